@@ -1,0 +1,1 @@
+"""Verified claims: the passes, their grounding, the ledger and its exports."""

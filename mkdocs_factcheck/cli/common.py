@@ -1,0 +1,34 @@
+"""The options and prompts that commands share."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from ..output.text import printable
+
+config_option = click.option(
+    "-f",
+    "--config-file",
+    type=click.Path(path_type=Path),
+    help="The site's config; by default mkdocs.yml in this folder.",
+)
+target_option = click.option(
+    "--target", "targets", metavar="ID", multiple=True, help="Only this fact. May be repeated."
+)
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    """Print one line, in which nothing from a page or a source can act on the terminal."""
+    click.echo(printable(text), err=err)
+
+
+def has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def show_progress(done: int, total: int, what: str = "Fetching sources") -> None:
+    """Keep a counter on one line of the terminal, and clear it at the end."""
+    if sys.stderr.isatty():
+        click.echo("\r\x1b[K" + (f"{what}: {done} of {total}" if done < total else ""), err=True, nl=False)

@@ -1,0 +1,1 @@
+"""Declared facts: their citations, baselines, statuses and edits."""

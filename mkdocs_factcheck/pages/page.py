@@ -1,0 +1,213 @@
+"""A parsed page, as rules see it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from ..catalog import RULES
+from ..config import PageOptions, validate
+from ..errors import FactcheckError
+from ..findings import Span
+from . import sentences
+from .front_matter import front_matter, read_meta
+from .layout import OBJECT, TEXT_KINDS, Block, Code, Comment, Layout, Link
+from .markers import Marker, read_marker
+from .text import Text, plain
+
+_START, _FIRST = attrgetter("start"), attrgetter("first")
+_ENTITY_REST = re.compile(r"(?<=&)#?\w{2,32};")
+
+
+@dataclass(frozen=True, eq=False)
+class Page(Text):
+    layout: Layout = field(repr=False)
+    _sentences: dict[Block, list[Sentence]] = field(default_factory=dict, repr=False, init=False)
+
+    @classmethod
+    def parse(cls, file: Path, source: str) -> Page:
+        from .blocks import parse  # A run that finds every page in the cache never needs markdown-it.
+
+        return cls(file, source, parse(source))
+
+    @cached_property
+    def meta(self) -> dict[str, Any]:
+        """The front matter. Dates in it are text."""
+        yaml, _ = front_matter(self.source)
+        return read_meta(plain(yaml)) if yaml else {}
+
+    def read_options(self) -> PageOptions:
+        """The front matter's `factcheck` key. Raises FactcheckError if it is malformed."""
+        match self.meta.get("factcheck"):
+            case None | True:
+                return _DEFAULTS
+            case False:
+                return _DEFAULTS.model_copy(update={"ignore": tuple(RULES)})
+            case given:
+                return validate(PageOptions, given, "front matter: factcheck")
+
+    @cached_property
+    def options(self) -> PageOptions:
+        try:
+            return self.read_options()
+        except FactcheckError:
+            # `bad-marker` reports it. Until it is mended, the page may well have been meant to be secret.
+            return _DEFAULTS.model_copy(update={"confidential": True})
+
+    @cached_property
+    def markers(self) -> list[Marker]:
+        return [marker for comment in self.layout.comments if (marker := read_marker(comment, self.source))]
+
+    @cached_property
+    def words(self) -> str:
+        """The prose with each character of a code span masked, so offsets in the two agree."""
+        prose, done = self.layout.prose, 0
+        pieces: list[str] = []
+        for first, last in self.layout.codes:
+            if first >= done:
+                pieces += prose[done:first], OBJECT * (last - first)
+                done = last
+        return "".join(pieces) + prose[done:]
+
+    @cached_property
+    def _lowered(self) -> str:
+        return self.layout.prose.replace("İ", "i").lower()  # The one letter that lowers to two.
+
+    @cached_property
+    def text_blocks(self) -> list[Block]:
+        return [block for block in self.layout.blocks if block.kind in TEXT_KINDS]
+
+    @cached_property
+    def footnotes(self) -> dict[str, Block]:
+        return {block.label: block for block in self.layout.blocks if block.kind == "footnote"}
+
+    def origin(self, offset: int) -> int:
+        """Where in the source the prose at `offset` stands."""
+        run = bisect_right(self.layout.runs, offset) - 1
+        return self.layout.origins[run] + offset - self.layout.runs[run]
+
+    def prose_span(self, first: int, last: int) -> Span:
+        """The source of a stretch of prose, with any markup inside it."""
+        start = self.origin(first)
+        end = max(start, self.origin(last - 1) + 1)
+        entity = _ENTITY_REST.match(self.source, end)
+        return self.span(start, entity.end() if entity else end)
+
+    def block_after(self, offset: int) -> Block | None:
+        """The outermost of the blocks that start next after an offset in the source."""
+        index = bisect_left(self.layout.blocks, offset, key=_START)
+        return self.layout.blocks[index] if index < len(self.layout.blocks) else None
+
+    def block_around(self, comment: Comment) -> Block:
+        """The block of text that holds a comment which does not stand alone."""
+        return self.text_blocks[bisect_right(self.text_blocks, comment.start, key=_START) - 1]
+
+    def sentences_in(self, block: Block) -> list[Sentence]:
+        """The sentences of a paragraph, heading, title or cell."""
+        if block not in self._sentences:
+            bounds = sentences.split(self.words[block.first : block.last])
+            self._sentences[block] = [
+                Sentence(self, block, block.first + a, block.first + b) for a, b in bounds
+            ]
+        return self._sentences[block]
+
+    def sentences(self) -> Iterator[Sentence]:
+        for block in self.text_blocks:
+            yield from self.sentences_in(block)
+
+    def sentence_at(self, offset: int) -> Sentence:
+        """The sentence that holds an offset in the prose, or that ended last before it."""
+        block = self.text_blocks[bisect_right(self.text_blocks, offset, key=_FIRST) - 1]
+        found = self.sentences_in(block) or [Sentence(self, block, block.first, block.first)]
+        return found[max(bisect_right(found, offset, key=_FIRST) - 1, 0)]
+
+    def sentence_before(self, comment: Comment) -> Sentence:
+        """The sentence that a comment is in. After a full stop, that is the one that just ended."""
+        return self.sentence_at(max(comment.at - 1, self.block_around(comment).first))
+
+    def sentences_with(self, *cues: str) -> list[Sentence]:
+        """The sentences that hold any of these lower-case strings, in order.
+
+        This is how a rule stays fast: a substring search is some fifty times quicker than a pattern, and
+        only the blocks that it hits are ever split into sentences.
+        """
+        found: dict[int, Sentence] = {}
+        for cue in cues:
+            offset = self._lowered.find(cue)
+            while offset >= 0:
+                sentence = self.sentence_at(offset)
+                found[sentence.first] = sentence
+                offset = self._lowered.find(cue, max(sentence.last, offset + 1))
+        return [found[first] for first in sorted(found)]
+
+    def headings_above(self, block: Block) -> list[str]:
+        """The titles of the sections that a block is in, outermost first."""
+        headings, trails = self._outline
+        index = bisect_right(headings, block.start, key=_START)
+        return [self.layout.prose[above.first : above.last] for above in (trails[index - 1] if index else ())]
+
+    @cached_property
+    def _outline(self) -> tuple[list[Block], list[list[Block]]]:
+        headings = [block for block in self.layout.blocks if block.kind == "heading"]
+        trails: list[list[Block]] = []
+        for heading in headings:
+            outer = [above for above in (trails[-1] if trails else ()) if above.label < heading.label]
+            trails.append([*outer, heading])
+        return headings, trails
+
+    def codes_between(self, first: int, last: int) -> list[Code]:
+        codes = self.layout.codes
+        return codes[bisect_left(codes, first, key=_FIRST) : bisect_left(codes, last, key=_FIRST)]
+
+    def links_between(self, first: int, last: int) -> list[Link]:
+        links = self.layout.links
+        return links[bisect_left(links, first, key=_FIRST) : bisect_right(links, last, key=_FIRST)]
+
+
+_DEFAULTS = PageOptions.model_construct()
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`first` and `last` are offsets in the page's prose."""
+
+    page: Page = field(repr=False)
+    block: Block
+    first: int
+    last: int
+
+    @property
+    def text(self) -> str:
+        """What a reader sees, code spans included."""
+        return self.page.layout.prose[self.first : self.last]
+
+    @property
+    def words(self) -> str:
+        """`text` with its code spans masked."""
+        return self.page.words[self.first : self.last]
+
+    def span(self, start: int = 0, end: int | None = None) -> Span:
+        """The source of `text[start:end]`."""
+        return self.page.prose_span(self.first + start, self.last if end is None else self.first + end)
+
+    @property
+    def urls(self) -> list[str]:
+        """The web pages that the sentence cites: by link, as a bare address, or through a footnote."""
+        page, urls = self.page, []
+        stretches = [(self.first, self.last)]
+        for link in page.links_between(self.first, self.last):
+            if link.url.startswith("^") and (note := page.footnotes.get(link.url[1:])):
+                stretches.append((note.first, note.last - 1))
+        for first, last in stretches:
+            urls += [link.url for link in page.links_between(first, last)]
+            urls += _BARE_URL.findall(page.words, first, last)
+        return [url for url in dict.fromkeys(urls) if url.startswith(("http://", "https://"))]
+
+
+_BARE_URL = re.compile(r"https?://(?:[^\s<>()\ufffc]|\([^\s()]*\))+(?<![.,;:!?'\"])")

@@ -1,0 +1,91 @@
+"""markdown-it's block state, made to write a layout instead of tokens."""
+
+import re
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from .. import limits
+from ..errors import SourceError
+from .inline import ProseWriter, reference_key
+from .layout import Block, Kind, Layout, TextKind
+
+_REFERENCE = re.compile(r"\n[ \t>]*+\[([^\[\]\n^][^\[\]\n]*+)\]:[ \t]*+\n?[ \t]*+<?([^\s>]++)")
+_CONTAINERS: dict[str, Kind] = {"ul": "list", "ol": "list", "li": "item", "blockquote": "quote"}
+
+
+class State(StateBlock):
+    def __init__(self, source: str, parser: MarkdownIt) -> None:
+        super().__init__(source, parser, {}, [])
+        self.layout = Layout()
+        references = {reference_key(label): url for label, url in _REFERENCE.findall("\n" + source)}
+        self.writer = ProseWriter(self.layout, references)
+        # Searches for a closing delimiter that failed. Repeating them would be quadratic.
+        self.unclosed: set[object] = set()
+        self._containers: list[int] = []
+        self._unused_token = Token("", "", 0)
+
+    def start(self, line: int) -> int:
+        """Where the line's content starts, behind indentation and the signs of lists and quotes."""
+        return self.bMarks[line] + self.tShift[line]
+
+    def content(self, line: int) -> str:
+        return self.src[self.bMarks[line] + self.tShift[line] : self.eMarks[line]]
+
+    def match(self, pattern: re.Pattern[str], line: int) -> re.Match[str] | None:
+        return pattern.match(self.src, self.bMarks[line] + self.tShift[line], self.eMarks[line])
+
+    def after(self, closer: str, position: int, end: int) -> int | None:
+        """The position just past the first `closer` between `position` and `end`."""
+        if (closer, end) not in self.unclosed:
+            if (found := self.src.find(closer, position, end)) >= 0:
+                return found + len(closer)
+            self.unclosed.add((closer, end))
+        return None
+
+    @property
+    def code_indent(self) -> int:
+        """Python-Markdown indents by fours, so under a `- ` item code starts at column 8, not at 6."""
+        return (self.blkIndent + 3) // 4 * 4 + 4
+
+    def is_code_block(self, line: int) -> bool:
+        return self.sCount[line] >= self.code_indent and self.writer.wrappers[-1:] != [True]
+
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        """markdown-it's own rules announce lists and quotes here."""
+        if nesting > 0:
+            self.open(_CONTAINERS[tag], self.line, tag if tag in ("ul", "ol") else "")
+        elif nesting < 0:
+            self.close()
+        return self._unused_token
+
+    def open(self, kind: Kind, line: int, label: str = "") -> None:
+        if self.level >= limits.NESTING:
+            raise SourceError(f"line {line + 1} is nested deeper than the limit of {limits.NESTING} levels")
+        self._containers.append(len(self.layout.blocks))
+        self.add(kind, line, line + 1, label)
+        self.level += 1
+
+    def close(self) -> None:
+        self.level -= 1
+        blocks, index = self.layout.blocks, self._containers.pop()
+        kind, start, end, first, _, depth, label = blocks[index]
+        end = max(end, self.eMarks[max(self.line - 1, 0)])
+        blocks[index] = Block(kind, start, end, first, self.writer.length, depth, label)
+
+    def add(self, kind: Kind, line: int, next_line: int, label: str = "") -> None:
+        """Add a block that is no prose."""
+        start, end, at = self.start(line), self.eMarks[next_line - 1], self.writer.length
+        self.layout.blocks.append(Block(kind, min(start, end), end, at, at, self.level, label))
+
+    def write(self, kind: TextKind, start: int, end: int, label: str = "") -> None:
+        self.writer.write(self.src[start:end], start, kind, self.level, label)
+
+    def write_lines(self, kind: TextKind, line: int, next_line: int, label: str = "") -> None:
+        """Write whole lines, with the signs of the quotes around them blanked."""
+        text = [self.content(line)]
+        for later in range(line + 1, next_line):
+            text += " " * (self.start(later) - self.eMarks[later - 1]), self.content(later)
+        self.writer.write("".join(text).rstrip(), self.start(line), kind, self.level, label)

@@ -1,0 +1,47 @@
+"""A file's text, and places in it."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..findings import Span
+
+_ODD_SPACE = re.compile("[\0\f\v\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+
+
+def plain(text: str) -> str:
+    """The text with plain line ends and spaces. Every character keeps its offset."""
+    return _ODD_SPACE.sub(" ", text.replace("\r\n", " \n").replace("\r", "\n"))
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """`source` is the file as saved, line ends included."""
+
+    file: Path
+    source: str
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", self.source))]
+
+    def span(self, start: int, end: int) -> Span:
+        starts = self._line_starts
+        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        column, end_column = start - starts[line - 1] + 1, end - starts[end_line - 1] + 1
+        return Span(self.file, start, end, line, column, end_line, end_column, self.source[start:end])
+
+    def line_range(self, offset: int) -> tuple[int, int]:
+        """Where the line that holds `offset` starts, and where the next one does."""
+        starts = self._line_starts
+        line = bisect_right(starts, offset)
+        return starts[line - 1], starts[line] if line < len(starts) else len(self.source)
+
+    def locate(self, *patterns: str) -> Span:
+        """The first match of the first pattern that has one, else the top of the file."""
+        for pattern in patterns:
+            if match := re.search(pattern, self.source, re.MULTILINE):
+                return self.span(*match.span(match.lastindex or 0))
+        return self.span(0, 0)

@@ -1,0 +1,1 @@
+"""The items of a plan, held against a diff."""

@@ -1,0 +1,159 @@
+"""One run's view of the world: the site, and the sources that a check may ask."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from . import limits
+from .config import Options
+from .errors import FactcheckError, SourceError, did_you_mean
+from .findings import Span, relative
+from .judges.claude import Claude
+from .pages import Page, Text
+from .pages.layout import Layout
+from .site import Site, absolute
+from .sources.cache import Cache, derived_key
+from .sources.files import read_json, read_text
+from .sources.git import Repository
+from .sources.guard import Guard
+from .sources.web import Mode, Web
+
+
+@dataclass(eq=False)
+class Project:
+    """Everything is opened on first use and read once, so a project serves for one run.
+
+    `is_partial` says that only some pages are checked, and `targets` that only those facts are.
+    `watched` gathers the files besides pages that the result depends on.
+    """
+
+    site: Site
+    mode: Mode = "live"
+    is_partial: bool = False
+    targets: frozenset[str] = frozenset()
+    progress: Callable[[int, int], None] | None = None
+    watched: set[Path] = field(default_factory=set)
+    _pages: dict[Path, Page] = field(default_factory=dict)
+    _unsaved: dict[str, Layout] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.options.offline:
+            self.mode = "offline"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._unsaved:
+            self.cache.set_all((key, layout.to_json()) for key, layout in self._unsaved.items())
+        self.cache.close()
+
+    @property
+    def root(self) -> Path:
+        return self.site.root
+
+    @property
+    def options(self) -> Options:
+        return self.site.options
+
+    @cached_property
+    def now(self) -> datetime:
+        if not (epoch := os.environ.get("SOURCE_DATE_EPOCH")):
+            return datetime.now(UTC).replace(microsecond=0)
+        try:
+            return datetime.fromtimestamp(int(epoch), UTC)
+        except (ValueError, OverflowError, OSError):
+            raise FactcheckError(f"SOURCE_DATE_EPOCH is `{epoch}`, not a number of seconds") from None
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @cached_property
+    def cache(self) -> Cache:
+        # Outside a site there is no folder that is ours to write to.
+        return Cache(self.root / self.options.cache_dir if self.site.config_file else None)
+
+    @cached_property
+    def web(self) -> Web:
+        return Web(self.options, self.cache, self.mode, self.progress)
+
+    @cached_property
+    def claude(self) -> Claude:
+        return Claude(self.options)
+
+    @cached_property
+    def repository(self) -> Repository:
+        return Repository(self.root, self.cache)
+
+    @cached_property
+    def related(self) -> dict[str, Path]:
+        """The folders of the related repositories, by name."""
+        given, base = self.options.repos, self.root
+        if not isinstance(given, str):
+            return {name: absolute(base / Path(path).expanduser()) for name, path in given.items()}
+        file = absolute(base / given)
+        self.watched.add(file)
+        try:
+            paths = {name: Path(repo["path"]).expanduser() for name, repo in read_json(file)["repos"].items()}
+        except (KeyError, TypeError, AttributeError):
+            raise FactcheckError(
+                f'{relative(file)}: expected {{"repos": {{"NAME": {{"path": "…"}}}}}}'
+            ) from None
+        except SourceError as error:
+            raise FactcheckError(str(error)) from None
+        return {name: absolute(file.parent / path) for name, path in paths.items()}
+
+    @cached_property
+    def _related_repositories(self) -> dict[str, Repository]:
+        return {name: Repository(folder, self.cache, name) for name, folder in self.related.items()}
+
+    def repository_named(self, name: str | None) -> Repository:
+        """A related repository, or with no name the project's own. Raises SourceError if it is not there."""
+        if name is None:
+            return self.repository
+        if name not in self.related:
+            raise SourceError(f"`repos` has no repository `{name}`{did_you_mean(name, self.related)}")
+        if not self.related[name].is_dir():
+            raise SourceError(
+                f"the repository `{name}` is not at {relative(self.related[name])}; clone it there"
+            )
+        return self._related_repositories[name]
+
+    @cached_property
+    def guard(self) -> Guard:
+        return Guard([self.root, *self.related.values()])
+
+    def page(self, file: Path) -> Page:
+        """The parsed page. Raises SourceError if it cannot be read."""
+        if file not in self._pages:
+            source = read_text(file, limits.PAGE_BYTES)
+            key = derived_key("page", source)
+            if known := self.cache.get(key):
+                self._pages[file] = Page(file, source, Layout.from_json(known))
+            else:
+                self._pages[file] = Page.parse(file, source)
+                self._unsaved[key] = self._pages[file].layout
+        return self._pages[file]
+
+    def in_config(self, *words: str) -> Span:
+        """The place for a finding that is about no page: where the config names the first of the words."""
+        return locate(self._config, words)
+
+    @cached_property
+    def _config(self) -> Text:
+        file = self.site.config_file
+        return Text(file, read_text(file)) if file else Text(self.root / "mkdocs.yml", "")
+
+
+def locate(config: Text, words: Iterable[str]) -> Span:
+    """Where a config file has the first of the words that it has: as a key, or else anywhere."""
+    forms = (r"""(?<![\w.-])({})["']?\s*:""", r"(?<![\w.-])({})(?![\w.-])")
+    return config.locate(*(form.format(re.escape(word)) for word in (*words, "factcheck") for form in forms))

@@ -1,0 +1,1 @@
+"""One small file for each rule. `catalog.py` lists them."""

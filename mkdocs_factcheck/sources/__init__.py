@@ -1,0 +1,1 @@
+"""All outside input: the web, files, git and the cache."""

@@ -1,0 +1,132 @@
+"""The cache. It only ever saves time: one that is damaged, locked or read-only acts as if it were empty."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import diskcache
+
+from .files import digest
+
+T = TypeVar("T")
+
+_FAILURES = (OSError, sqlite3.Error, diskcache.Timeout, ValueError, TypeError, KeyError)
+_SIZE_LIMIT = 256_000_000
+
+
+class _InlineText(diskcache.Disk):  # type: ignore[misc]
+    """Text in the row itself, and nothing else.
+
+    CI restores caches from elsewhere, and diskcache's own disks unpickle a row or delete the file that it
+    names, as the row says (CVE-2025-69872).
+    """
+
+    def put(self, key: str) -> tuple[str, bool]:
+        return key, True
+
+    def get(self, key: str, raw: bool) -> str:
+        return key
+
+    def store(self, value: str, read: bool, key: object = None) -> tuple[int, int, None, str]:
+        return 0, diskcache.core.MODE_RAW, None, value
+
+    def fetch(self, mode: int, filename: str | None, value: object, read: bool) -> str | None:
+        return value if mode == diskcache.core.MODE_RAW and isinstance(value, str) else None
+
+    def remove(self, file_path: str) -> None:
+        pass
+
+
+class Cache:
+    """JSON values by text key. With no folder, it keeps nothing."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._store: diskcache.Cache | None = None
+        self._lock = threading.Lock()
+
+    def _opened(self) -> diskcache.Cache | None:
+        with self._lock:
+            if self._folder:
+                self._store, self._folder = _open(self._folder), None
+        return self._store
+
+    def get(self, key: str) -> Any:
+        """The value, or None. An entry that fails its checksum was damaged, and is none."""
+        with suppress(*_FAILURES):
+            if (store := self._opened()) is not None and (entry := store.get(key)):
+                checksum, _, text = entry.partition(" ")
+                return json.loads(text) if checksum == digest(key, text) else None
+        return None
+
+    def set(self, key: str, value: object) -> None:
+        text = json.dumps(value, separators=(",", ":"))
+        with suppress(*_FAILURES):
+            if (store := self._opened()) is not None:
+                store.set(key, f"{digest(key, text)} {text}")
+
+    def set_all(self, entries: Iterator[tuple[str, object]]) -> None:
+        with suppress(*_FAILURES), self._transaction():
+            for key, value in entries:
+                self.set(key, value)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            if (store := self._opened()) is not None:
+                stack.enter_context(store.transact(retry=False))
+            yield
+
+    def remember(self, key: str, compute: Callable[[], T]) -> T:
+        """What `compute` gives. It must be plain JSON, and not None."""
+        value: T | None = self.get(key)
+        if value is None:
+            self.set(key, value := compute())
+        return value
+
+    def close(self) -> None:
+        if self._store is not None:
+            with suppress(*_FAILURES):
+                self._store.close()
+
+
+def _open(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
+    try:
+        if not (folder / "cache.db").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            if not any(folder.iterdir()):  # Never hide a folder that holds anything else.
+                (folder / ".gitignore").write_text("*\n")
+        return diskcache.Cache(
+            folder,
+            timeout=1,
+            disk=_InlineText,
+            size_limit=_SIZE_LIMIT,
+            sqlite_mmap_size=0,
+            sqlite_synchronous=0,
+        )
+    except (OSError, sqlite3.OperationalError, diskcache.Timeout):
+        return None
+    except _FAILURES:
+        with suppress(OSError):
+            for damaged in folder.glob("cache.db*"):
+                damaged.unlink()
+        return _open(folder, may_reset=False) if may_reset else None
+
+
+@cache
+def _code_version() -> str:
+    code = hashlib.sha256()
+    for module in sorted(Path(__file__).parent.parent.rglob("*.py")):
+        code.update(module.read_bytes())
+    return code.hexdigest()
+
+
+def derived_key(kind: str, *inputs: str) -> str:
+    """The key for what this package computes from `inputs`. Another version of it computes afresh."""
+    return f"{kind}:{digest(_code_version(), *inputs)}"

@@ -1,0 +1,135 @@
+"""A git repository, read through the `git` command and never written."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from .. import limits
+from ..errors import SourceError
+from ..findings import relative
+from .cache import Cache, derived_key
+from .files import digest
+
+SHALLOW = "the clone is shallow; run `git fetch --unshallow --tags`, or set `fetch-depth: 0` in CI"
+
+# A repository's own settings must not run a program, reach the network or change what git prints.
+_SETTINGS = (
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "color.ui=false",
+    "log.showSignature=false",
+    "log.follow=false",
+    "log.showRoot=true",
+    "i18n.logOutputEncoding=UTF-8",
+    "protocol.allow=never",
+)
+_ENVIRONMENT = {
+    "LC_ALL": "C",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+}
+# A git hook sets these for its own repository, which may not be the one that is asked.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """A lightweight tag has no date of its own, so both its dates are its commit's."""
+
+    name: str
+    commit: str
+    tagged: date
+    committed: date
+
+    @property
+    def version(self) -> tuple[int, ...] | None:
+        """The numbers of a stable version, bare or with `v`."""
+        stable = re.fullmatch(r"[vV]?([0-9]+(?:\.[0-9]+)*)", self.name)
+        return tuple(map(int, stable[1].split("."))) if stable else None
+
+
+def work_tree(folder: Path) -> Path | None:
+    """The top of the work tree that holds the folder."""
+    return next((top for top in (folder, *folder.parents) if (top / ".git").exists()), None)
+
+
+class Repository:
+    """`name` is that of a related repository; the project's own has none.
+
+    With no git or no work tree, `root` is the folder given, and every question raises SourceError.
+    """
+
+    def __init__(self, folder: Path, cache: Cache | None = None, name: str | None = None) -> None:
+        top = work_tree(folder)
+        self.root, self.exists, self.name = top or folder, top is not None, name
+        self.cache = cache or Cache(None)
+
+    def run(self, *arguments: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
+        """What git prints. Text from a page goes behind `--`, `--option=` or `--end-of-options`."""
+        if not self.exists:
+            raise SourceError(f"{relative(self.root)} is not in a git repository")
+        settings = [part for setting in _SETTINGS for part in ("-c", setting)]
+        environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+        try:
+            done = subprocess.run(
+                ["git", "--no-pager", *settings, *arguments],
+                cwd=self.root,
+                env=environment | _ENVIRONMENT,
+                input=os.fsencode(stdin),
+                capture_output=True,
+                timeout=limits.GIT_SECONDS,
+                check=False,
+            )
+        except FileNotFoundError:
+            raise SourceError("git is not installed") from None
+        except subprocess.TimeoutExpired:
+            raise SourceError(f"git {arguments[0]} took more than {limits.GIT_SECONDS} s") from None
+        except (OSError, ValueError) as error:
+            raise SourceError(f"cannot run git: {error}") from None
+        if done.returncode not in ok:
+            complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+            raise SourceError(f"git {arguments[0]} failed: {complaint}")
+        return done.stdout.decode(errors="replace")
+
+    def recall(self, *arguments: str) -> str:
+        """Like `run`, for a question whose answer changes only with the refs."""
+        return self.cache.remember(derived_key("git", self.state, *arguments), lambda: self.run(*arguments))
+
+    @cached_property
+    def state(self) -> str:
+        """A digest of everything that history depends on."""
+        return digest(str(self.is_shallow), self.run("show-ref", "--head", ok=(0, 1)))
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self.run("rev-parse", "--is-shallow-repository").strip() == "true"
+
+    @cached_property
+    def tags(self) -> dict[str, Tag]:
+        fields = (
+            "%(refname:strip=2) %(creatordate:short) %(*objectname) %(*committerdate:short) %(objectname)"
+        )
+        tags = {}
+        for line in self.recall("for-each-ref", f"--format={fields}", "refs/tags").splitlines():
+            name, tagged, commit, committed, own = line.split(" ")
+            if tagged:  # A tag of a tree or a blob has no date.
+                days = date.fromisoformat(tagged), date.fromisoformat(committed or tagged)
+                tags[name] = Tag(name, commit or own, *days)
+        return tags
+
+    @cached_property
+    def _ignored(self) -> frozenset[str]:
+        listing = self.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        return frozenset(entry.rstrip("/").casefold() for entry in listing.split("\0") if entry)
+
+    def ignores(self, file: Path) -> bool:
+        """Whether git ignores a file that exists in this work tree. Some file systems ignore case."""
+        path = file.relative_to(self.root)
+        return any(part.as_posix().casefold() in self._ignored for part in (path, *path.parents))

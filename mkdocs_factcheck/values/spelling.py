@@ -1,0 +1,70 @@
+"""The words and signs with which values are written."""
+
+# Scripts that set no spaces between words, so that a value may touch their letters.
+CJK = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uffdc"
+LETTER = rf"[^\W{CJK}]"
+
+_NARROW = {code: code - 0xFEE0 for code in map(ord, "０１２３４５６７８９．％＄／")} | {
+    ord(odd): ord(usual) for odd, usual in zip("−‑’￥￦", "--'¥₩", strict=True)
+}
+_NARROW |= dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), ord(" "))
+
+
+def narrow(text: str) -> str:
+    """The text with ASCII digits and signs. Every character keeps its offset."""
+    return text if text.isascii() else text.translate(_NARROW)
+
+
+MONTHS = [
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+]  # fmt: skip
+
+ONES = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+]  # fmt: skip
+TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+NUMBER_WORDS = {word: n for n, word in enumerate(ONES)} | {word: 20 + 10 * n for n, word in enumerate(TENS)}
+
+SCALES = {
+    "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12,
+    "k": 10**3, "m": 10**6, "b": 10**9, "bn": 10**9,
+    "천": 10**3, "万": 10**4, "萬": 10**4, "만": 10**4, "億": 10**8, "亿": 10**8, "억": 10**8,
+}  # fmt: skip
+
+CURRENCIES = {
+    "$": "$ usd us$ dollar dollars",
+    "€": "€ eur euro euros",
+    "£": "£ gbp",
+    "¥": "¥ jpy cny yen yuan 円 元",
+    "₩": "₩ krw 원",
+    "₹": "₹ inr rupees",
+    "chf": "chf",
+    "cad": "cad",
+    "aud": "aud",
+    "cent": "¢ cent cents",
+}
+_MEASURES = {
+    "%": "% percent pct",
+    "byte": "b byte bytes",
+    "bit": "bit bits",
+    **{
+        f"{prefix[0]}b": f"{prefix[0]}b {prefix[0]}bs {prefix}byte {prefix}bytes"
+        for prefix in ("kilo", "mega", "giga", "tera", "peta")
+    },
+    **{f"{prefix}ib": f"{prefix}ib {prefix}i" for prefix in "kmgtp"},
+    **{unit: unit for unit in ["kbps", "mbps", "gbps", "hz", "khz", "mhz", "ghz", "px", "°c", "°f"]},
+    **{unit: unit for unit in ["mm", "cm", "km", "mg", "kg", "ml", "kw", "kwh"]},
+    "ns": "ns nanosecond nanoseconds",
+    "µs": "µs μs microsecond microseconds",
+    "ms": "ms msec millisecond milliseconds",
+    "second": "s sec secs second seconds 秒 초",
+    "minute": "min mins minute minutes 分钟 分 분",
+    "hour": "h hr hrs hour hours 小时 時間 시간",
+    "day": "d day days 天 日 일",
+    "week": "wk week weeks 周 週間 주",
+    "month": "mo month months 个月 個月 ヶ月 か月 개월",
+    "year": "yr yrs year years 年 년",
+}
+UNITS = {spelling: name for name, known in (CURRENCIES | _MEASURES).items() for spelling in known.split()}
