@@ -6,9 +6,10 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from . import accepted, includes
 from .catalog import RULES
 from .errors import FactcheckError, SourceError
-from .findings import FactResult, Finding, Level, Outcome, PlanProgress, Report, Support, relative
+from .findings import Contents, FactResult, Finding, Level, Outcome, PlanProgress, Report, Support, relative
 from .pages import Page, Text
 from .pages.silence import Silence
 from .project import Project
@@ -31,35 +32,66 @@ def select_files(site: Site, paths: Iterable[Path | str] = ()) -> list[Path]:
 
 
 def load_pages(project: Project, files: Iterable[Path]) -> tuple[list[Page], list[Finding]]:
-    """The pages that can be read, and a finding for each of the others."""
-    pages, unreadable = [], []
-    has_blog = plugin_settings(project.site.settings or {}, "blog") is not None
-    for file in files:
+    """The pages that can be read, with the files that they pull in, and a finding for each of the others."""
+    pulled, unreadable = _load(project, files, drafts=False)
+    return list(pulled), unreadable
+
+
+def _load(
+    project: Project, files: Iterable[Path], *, drafts: bool
+) -> tuple[dict[Page, includes.Pulled], list[Finding]]:
+    pulled: dict[Page, includes.Pulled] = {}
+    unreadable: list[Finding] = []
+    skips_drafts = not drafts and _publishes_no_drafts(project.site)
+    finder = includes.Finder(project)
+    queue = list(dict.fromkeys(files))
+    queue += [] if project.is_partial else [file for file in finder.appended() if file not in queue]
+    seen = set(queue)
+    for file in queue:
         try:
             page = project.page(file)
         except SourceError as error:
             # It may hold markers, so letting it pass would be a false OK.
             place = Text(file, "").span(0, 0)
-            unreadable.append(
-                Finding("cannot-check", place, f"the page was not checked: {error}", level=Level.WARN)
-            )
-        else:
-            is_unpublished_draft = has_blog and project.mode != "cached" and page.meta.get("draft") is True
-            if not is_unpublished_draft:
-                pages.append(page)
-    return pages, unreadable
+            problem = f"the page was not checked: {error}"
+            unreadable.append(Finding("cannot-check", place, problem, level=Level.WARN))
+            continue
+        if skips_drafts and "draft" in page.source and page.meta.get("draft") is True:
+            continue
+        pulled[page] = finder.pulled_by(page)
+        unreadable += pulled[page].refused
+        queue += [each for each in pulled[page].files if each not in seen]
+        seen.update(pulled[page].files)
+    return pulled, unreadable
 
 
-def run(project: Project, files: Iterable[Path]) -> Report:
-    pages, unreadable = load_pages(project, files)
+def _publishes_no_drafts(site: Site) -> bool:
+    """Whether the site has Material's blog, which holds back a post that says `draft: true`."""
+    blogs = (plugin_settings(site.settings or {}, name) for name in ("blog", "material/blog"))
+    return any(isinstance(blog, dict) and not blog.get("draft") for blog in blogs)
+
+
+def run(project: Project, files: Iterable[Path], *, drafts: bool = False, coverage: bool = False) -> Report:
+    """Check the files. `coverage` also counts the values that cite no source."""
+    pulled, unreadable = _load(project, files, drafts=drafts)
+    pages = list(pulled)
     outcomes = [*unreadable, *_outcomes(project, pages)]
-    return Report(
+    findings = _weigh(project, pages, [each for each in outcomes if isinstance(each, Finding)])
+    new, known = accepted.split(project, pages, findings)
+    report = Report(
         pages=len(pages),
-        findings=_weigh(project, pages, [each for each in outcomes if isinstance(each, Finding)]),
+        findings=new,
         facts=tuple(each for each in outcomes if isinstance(each, FactResult)),
         supports=tuple(each for each in outcomes if isinstance(each, Support)),
         plans=tuple(each for each in outcomes if isinstance(each, PlanProgress)),
+        accepted=known,
+        contents=tuple(Contents(page.file, each.files, each.unread) for page, each in pulled.items()),
     )
+    if coverage:
+        from .coverage import with_coverage
+
+        return with_coverage(project, report)
+    return report
 
 
 def _outcomes(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:

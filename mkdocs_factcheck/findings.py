@@ -176,6 +176,22 @@ class PlanProgress:
     unverifiable: int = 0
 
 
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """What a checked file holds besides findings.
+
+    `includes` has the files that it pulls in, and `unread` the places where text is put that
+    no check saw. Where coverage was asked for, `values` counts its numbers, versions and dates, and
+    `uncited` has the offsets of those with no source.
+    """
+
+    file: Path
+    includes: tuple[Path, ...] = ()
+    unread: tuple[Span, ...] = ()
+    values: int = 0
+    uncited: tuple[tuple[int, int], ...] = ()
+
+
 Outcome = Finding | FactResult | Support | PlanProgress
 
 
@@ -188,6 +204,9 @@ class Report:
     facts: tuple[FactResult, ...] = ()
     supports: tuple[Support, ...] = ()
     plans: tuple[PlanProgress, ...] = ()
+    # Findings that were known when `accept` ran. They fail nothing.
+    accepted: tuple[Finding, ...] = ()
+    contents: tuple[Contents, ...] = ()
 
     @property
     def ok(self) -> bool:

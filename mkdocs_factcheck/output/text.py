@@ -7,11 +7,21 @@ from ..findings import Finding, Level, Report, Status
 
 # Control characters, and those that turn the direction of text.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CREDENTIALS = re.compile(
+    r"(?<=://)[^\s/@]{1,500}+@|(?:(?<=token=)|(?<=secret=)|(?<=password=)|(?<=signature=)|(?<=[?&_-]key=)"
+    r"|(?<=apikey=)|(?<=[?&]sig=))(?P<value>[\w.%+/=~-]{8,}+)",
+    re.IGNORECASE,
+)
 
 
 def printable(text: str) -> str:
     """One line that does nothing but show."""
     return _UNPRINTABLE.sub(lambda sign: " " if sign[0].isspace() else ascii(sign[0])[1:-1], text)
+
+
+def without_credentials(text: str) -> str:
+    """The text with no password or token in its URLs."""
+    return _CREDENTIALS.sub(lambda secret: "…" if secret["value"] else "", text) if "://" in text else text
 
 
 def counted(number: int, noun: str) -> str:
@@ -29,6 +39,7 @@ def summarize(report: Report) -> str:
     counts, statuses = report.counts, Counter(fact.status for fact in report.facts)
     found = ", ".join(f"{counts[level]} {level}" for level in reversed(Level) if counts[level])
     facts = ", ".join(f"{statuses[status]} {status}" for status in Status if statuses[status])
+    found = f"{found or 'no new findings'} ({len(report.accepted)} accepted)" if report.accepted else found
     summary = f"Checked {counted(report.pages, 'page')}: {found or 'no findings'}."
     return f"{summary} Facts: {facts}." if facts else summary
 

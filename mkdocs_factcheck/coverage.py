@@ -1,0 +1,76 @@
+"""How many of a site's numbers, versions and dates have a source."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+from .findings import Contents, Report
+from .pages import Page
+from .project import Project
+from .sources.cache import derived_key
+
+_Stretch = tuple[int, int]
+
+# Words with a digit, and enough of their neighbours for a month, a currency or a unit.
+_AROUND_DIGITS = re.compile(r"\d(?:[^\n\d]{0,16}+\d)*+[^\n\d]{0,16}+")
+_LEAD = 16
+# Part of an address or a name, or the number of a heading, step or issue.
+_LABEL_BEFORE = re.compile(r"(?:[/#@_=]|[^\W\d][-:]|\b(?:step|figure|table|section|part|example) )$", re.I)
+_LABEL_AFTER = re.compile(r"[/_@]\w|\.\w")
+_OPERATORS = 3
+
+
+def with_coverage(project: Project, report: Report) -> Report:
+    cited: defaultdict[Path, list[_Stretch]] = defaultdict(list)
+    for span in (*(s for fact in report.facts for s in fact.citations), *(s.span for s in report.supports)):
+        cited[span.file].append((span.start, span.end))
+    unsaved: dict[str, list[_Stretch]] = {}
+    contents: list[Contents] = []
+    for each in report.contents:
+        page = project.page(each.file)
+        key = derived_key("values", page.source)
+        if (values := project.cache.get(key)) is None:
+            values = unsaved[key] = list(_values(page))
+        contents.append(replace(each, values=len(values), uncited=_outside(values, cited[each.file])))
+    if unsaved:
+        project.cache.set_all(iter(unsaved.items()))
+    return replace(report, contents=tuple(contents))
+
+
+def _outside(values: list[_Stretch], cited: list[_Stretch]) -> tuple[_Stretch, ...]:
+    cited = sorted(cited)
+    reach = [0, *accumulate((end for _, end in cited), max)]
+    return tuple((start, end) for start, end in values if reach[bisect_left(cited, (end, 0))] <= start)
+
+
+def _values(page: Page) -> Iterator[_Stretch]:
+    """Where in the source the values stand that are written with digits."""
+    from .values import find_values
+
+    prose, done = page.layout.prose, 0
+    for window in _AROUND_DIGITS.finditer(prose):
+        first = max(done, window.start() - _LEAD)
+        first = max(first, prose.rfind("\n", first, window.start()) + 1)
+        for value in find_values(prose[first : window.end()]):
+            start, done = first + value.start, first + value.end
+            if any(sign.isdigit() for sign in value.text) and _is_stated(page, start, done):
+                span = page.prose_span(start, done)
+                yield span.start, span.end
+
+
+def _is_stated(page: Page, start: int, end: int) -> bool:
+    """Whether a value says something, and is not part of a name or a longer piece of code."""
+    prose, codes = page.layout.prose, page.layout.codes
+    index = bisect_left(codes, (start + 1, 0))
+    if index and (code := codes[index - 1]).last >= end:
+        return code.last - code.first <= end - start + _OPERATORS
+    is_numbering = prose[start - 1 : start] in ("", "\n") and prose[end : end + 2] in (". ", ") ")
+    return not (
+        is_numbering
+        or _LABEL_BEFORE.search(prose, max(start - 9, 0), start)
+        or _LABEL_AFTER.match(prose, end)
+    )

@@ -1,0 +1,132 @@
+"""The files that a page pulls in through snippets, include-markdown, macros or markdown-include."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .errors import SourceError
+from .findings import Finding, Span
+from .pages import Page
+from .pages.markers import OPENING
+from .pages.text import plain
+from .project import Project
+from .site import MARKDOWN, absolute, plugin_settings
+from .sources.files import read_text
+
+_SCISSORS = re.compile(r"-++8<-++")
+# Behind a snippet's name may stand a range of lines or the name of a section.
+_PART = re.compile(r"(?::-?\d*+(?::-?\d*+)?(?:,-?\d*+(?::-?\d*+)?)*+|:[a-z][\w-]*+)$", re.IGNORECASE)
+_INCLUDE = re.compile(r"""\{%-?\s*+include(?:-markdown)?\s++(["'])(.+?)\1|\{!\s*+(.+?)\s*+!""")
+
+
+@dataclass(frozen=True, slots=True)
+class Pulled:
+    """`unread` has the places where text is put that is in none of the `files`."""
+
+    files: tuple[Path, ...] = ()
+    unread: tuple[Span, ...] = ()
+    refused: tuple[Finding, ...] = ()
+
+
+class Finder:
+    def __init__(self, project: Project) -> None:
+        self._project, self._site = project, project.site
+
+    def appended(self) -> list[Path]:
+        """The snippets that the config adds to every page."""
+        files = (file for name in _listed(self._snippets.get("auto_append")) for file in self._snippet(name))
+        return self._site.without_excluded(file for file in files if _is_prose(file))
+
+    def pulled_by(self, page: Page) -> Pulled:
+        files: list[Path] = []
+        unread: list[Span] = []
+        refused: list[Finding] = []
+        for span in _embeds(page):
+            if span.text.lstrip("-8< ").startswith(("[start:", "[end:")):
+                continue
+            named = list(self._named(plain(span.text), page.file))
+            try:
+                admitted = [file for file in named if _is_prose(self._project.guard.admit(file))]
+            except SourceError as error:
+                admitted = []
+                refused.append(Finding("cannot-check", span, f"the included text was not checked: {error}"))
+            files += admitted
+            if not named or admitted != named:
+                unread.append(span)
+        return Pulled(
+            tuple(self._site.without_excluded(files)) if files else (), tuple(unread), tuple(refused)
+        )
+
+    def _named(self, directive: str, includer: Path) -> Iterator[Path]:
+        if _SCISSORS.match(directive):
+            for line in directive.splitlines():
+                name = _SCISSORS.sub("", line).strip(" \t>").strip("\"'")
+                if name and not name.startswith(";"):
+                    yield from self._snippet(_PART.sub("", name), includer.parent)
+        elif include := _INCLUDE.match(directive):
+            name = include[2] or include[3]
+            folders = [includer.parent] if name.startswith(("./", "../")) else []
+            yield from self._first(name, [*folders, *self._include_folders])
+
+    def _snippet(self, name: str, *beside: Path) -> list[Path]:
+        bases = _listed(self._snippets.get("base_path", "."))
+        folders: list[Path] = []
+        for base in bases:  # These are the forms of MkDocs' `!relative` tag.
+            path = base.replace("$config_dir", ".").replace("$docs_dir", str(self._site.docs_dir or "."))
+            folders += [self._site.root / path] if path else beside
+        return self._first(name, folders)
+
+    def _first(self, name: str, folders: list[Path]) -> list[Path]:
+        """The files of that name in the first folder that has any."""
+        for folder in folders:
+            try:
+                if (file := absolute(folder / name)).is_file():
+                    return [file]
+                # A pattern that starts outside the site could walk the whole disk.
+                is_pattern = re.search(r"[*?\[]", name) and file.is_relative_to(self._site.root)
+                if is_pattern and (files := self._site.glob([str(file.relative_to(self._site.root))])):
+                    return files
+            except (OSError, ValueError):
+                break
+        return []
+
+    @cached_property
+    def _snippets(self) -> dict[str, Any]:
+        settings = self._site.settings or {}
+        found = plugin_settings(settings, "pymdownx.snippets", "markdown_extensions")
+        if isinstance(nested := plugin_settings(settings, "pymdownx", "markdown_extensions"), dict):
+            found = nested.get("snippets")  # In zensical.toml, the dot nests a table.
+        return found if isinstance(found, dict) else {}
+
+    @cached_property
+    def _include_folders(self) -> list[Path]:
+        macros = plugin_settings(self._site.settings or {}, "macros")
+        own = _listed(macros.get("include_dir")) if isinstance(macros, dict) else []
+        root = self._site.root
+        return [*(root / folder for folder in own), self._site.docs_dir or root, root]
+
+
+def _embeds(page: Page) -> Iterator[Span]:
+    """The blocks that stand for text from elsewhere, and the directives that do so within a line."""
+    blocks = [block for block in page.layout.blocks if block.kind == "embed"]
+    yield from (page.span(block.start, block.end) for block in blocks)
+
+
+def _is_prose(file: Path) -> bool:
+    """A file of another kind, such as code, is read as Markdown only for the sake of its markers."""
+    if file.name.endswith(MARKDOWN):
+        return True
+    try:
+        text = read_text(file)
+    except SourceError:
+        return False
+    return any(OPENING.match(text, comment.end()) for comment in re.finditer("<!--", text))
+
+
+def _listed(value: object) -> list[str]:
+    return [
+        str(each or "") for each in (value if isinstance(value, list) else [] if value is None else [value])
+    ]

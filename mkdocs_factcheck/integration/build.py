@@ -1,0 +1,100 @@
+"""One build of a site, with all its languages."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import get_plugin_logger
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+from .. import engine
+from ..config import When
+from ..findings import Level, Report, relative
+from ..output import page as report_html
+from ..output.text import counted, describe, summarize
+from ..output.view import Address, View
+from ..project import Project
+from ..site import Site, absolute, load_site, read_options
+from . import report_page
+from .server import Server
+from .sources import Sources
+
+log = get_plugin_logger("factcheck")
+
+_LOG_LEVELS = {Level.INFO: logging.INFO, Level.WARN: logging.WARNING, Level.ERROR: logging.ERROR}
+
+
+def read_site(config: MkDocsConfig, given: dict[str, Any]) -> Site:
+    """The site as the command line reads it, so that the two agree."""
+    file = absolute(config.config_file_path or "mkdocs.yml")
+    options = read_options(given, file)
+    if config.config_file_path and file.is_file():
+        return replace(load_site(file), options=options)
+    return Site(Path.cwd(), options, docs_dir=absolute(config.docs_dir))  # The config came from a pipe.
+
+
+@dataclass
+class Build:
+    """`serve --clean` has a `server`, but is no preview: it shows what would be published."""
+
+    site: Site
+    server: Server | None
+    is_preview: bool
+    sources: Sources = field(default_factory=Sources)
+    report_file: File | None = None
+    view: View | None = None
+
+    def wants(self, when: When) -> bool:
+        return when == "always" or (when == "serve" and self.is_preview)
+
+    @property
+    def annotates(self) -> bool:
+        return self.wants(self.site.options.annotate)
+
+    def check(self, files: Files, config: MkDocsConfig) -> None:
+        with Project(self.site, "cached" if self.server else "live") as project:
+            if self.server:
+                self.server.prepare(project)
+            to_check = self.sources.to_check(self.site, files, drafts=self.is_preview)
+            report = engine.run(project, to_check, drafts=self.is_preview, coverage=bool(self.report_file))
+            if self.server:
+                self.server.follow(project, [page.file for page in report.contents])
+        self.view = View(project, report, self._addresses(files), self.is_preview, self.annotates)
+        self._log(report, config)
+
+    def _addresses(self, files: Files) -> dict[Path, Address]:
+        pages = [file for file in files.documentation_pages(inclusion=lambda _: True) if file.page]
+        translations = [other for file in pages for other in getattr(file, "alternates", {}).values()]
+        addresses: dict[Path, Address] = {}
+        for file in (*pages, *translations):
+            if source := self.sources.of(file):
+                addresses.setdefault(source, Address(file.url, file.page.edit_url if file.page else None))
+        return addresses
+
+    def _log(self, report: Report, config: MkDocsConfig) -> None:
+        for finding in self.server.news(report) if self.server else report.findings:
+            # A strict server stops at the first build's first warning.
+            level = logging.INFO if self.server and config.strict else _LOG_LEVELS[finding.level]
+            log.log(level, describe(finding))
+        log.info(summarize(report))
+
+    def finish_page(self, page: Page, config: MkDocsConfig) -> None:
+        if self.view and page.file is self.report_file:
+            report_page.fill(page, report_html.render(self.view, page.url), config)
+
+    def failure(self, config: MkDocsConfig) -> str | None:
+        """Why the build fails, if it does."""
+        if self.server or not self.view:
+            return None
+        counts = self.view.report.counts
+        if not (failing := counts[Level.ERROR] + (counts[Level.WARN] if config.strict else 0)):
+            return None
+        message = f"factcheck: {counted(failing, 'finding')} to mend"
+        if self.report_file:
+            return f"{message}; see {relative(Path(self.report_file.abs_dest_path))}"
+        return f"{message}; `mkdocs-factcheck check` lists them"

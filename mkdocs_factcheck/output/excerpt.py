@@ -1,0 +1,55 @@
+"""The words around a place, as a reader sees them."""
+
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
+from typing import NamedTuple
+
+from ..findings import Span
+from ..pages import Page
+from ..pages.layout import OBJECT
+
+_REACH = 120
+_START = attrgetter("start")
+
+
+class Excerpt(NamedTuple):
+    before: str
+    words: str
+    after: str
+
+
+def prose_offset(page: Page, offset: int) -> int:
+    """Where the prose is when the source is at `offset`. The inverse of `Page.origin`."""
+    return bisect_left(range(len(page.layout.prose)), offset, key=page.origin)
+
+
+def is_in_code(page: Page, span: Span) -> bool:
+    blocks = page.layout.blocks
+    index = bisect_right(blocks, span.start, key=_START)
+    return index > 0 and blocks[index - 1].kind == "code" and span.start < blocks[index - 1].end
+
+
+def excerpt(page: Page, span: Span) -> Excerpt | None:
+    """The sentence or line of code around a span. None if it stands in neither, as front matter does."""
+    if is_in_code(page, span):
+        start, end = page.line_range(span.start)[0], page.line_range(span.end)[1]
+        return _cut(page.source, start, span.start, span.end, end)
+    blocks = page.text_blocks
+    index = bisect_right(blocks, span.start, key=_START)
+    if not index or span.start >= (block := blocks[index - 1]).end or block.first == block.last:
+        return None
+    first, last = (min(max(prose_offset(page, at), block.first), block.last) for at in (span.start, span.end))
+    opening = page.sentence_at(first if first < last else max(first - 1, block.first))
+    closing = page.sentence_at(max(last - 1, block.first))
+    return _cut(page.layout.prose, min(opening.first, first), first, last, max(closing.last, last))
+
+
+def _cut(text: str, start: int, first: int, last: int, end: int) -> Excerpt:
+    before, after = text[max(start, first - _REACH) : first], text[last : min(end, last + _REACH)]
+    if first - start > _REACH:
+        before = "…" + before.split(" ", 1)[-1]
+    if end - last > _REACH:
+        after = after.rsplit(" ", 1)[0] + "…"
+    return Excerpt(
+        *(part.replace(OBJECT, "…") for part in (before.lstrip(), text[first:last], after.rstrip()))
+    )

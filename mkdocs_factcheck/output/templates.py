@@ -1,0 +1,78 @@
+"""HTML from the templates in `assets`. Every value is escaped, and only a web address becomes a link."""
+
+import re
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+
+from ..findings import Level, Span, Status
+from ..sources.files import digest
+from .text import counted, printable
+from .view import View
+
+_ASSETS = Path(__file__).with_name("assets")
+_CODE = re.compile(r"`([^`]{1,200})`")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+
+# A tone has a colour and a shape of its own, and stands beside a word.
+_LEVELS = {Level.ERROR: ("bad", "Error"), Level.WARN: ("warn", "Warning"), Level.INFO: ("info", "Advice")}
+_STATUSES = {
+    Status.ERROR: ("bad", "Error"),
+    Status.DRIFT: ("warn", "Drift"),
+    Status.CONTENT_MISMATCH: ("differs", "Mismatch"),
+    Status.NEW: ("info", "New"),
+    Status.UNCHECKED: ("none", "Unchecked"),
+    Status.OK: ("ok", "OK"),
+}
+
+
+def anchor(span: Span, view: View) -> str:
+    """The id of the mark on a span."""
+    return f"fc-{digest(view.name(span.file))[:4]}-{span.line}-{span.column}"
+
+
+@pass_context
+def _shown(context: Context, value: object) -> object:
+    if isinstance(value, Markup) or not isinstance(value, str):
+        return "" if value is None else value
+    return printable(context["view"].public(value))
+
+
+@pass_context
+def _message(context: Context, text: str) -> Markup:
+    """A message, with what stands in backticks as code."""
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(_shown(context, text)))))
+
+
+def _moment(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"message": _message, "counted": counted, "moment": _moment}
+    environment.tests["web_address"] = _WEB_ADDRESS.fullmatch
+    environment.globals |= {"asset": asset, "anchor": anchor, "LEVELS": _LEVELS, "STATUSES": _STATUSES}
+    return environment
+
+
+@cache
+def asset(name: str) -> Markup:
+    return Markup((_ASSETS / name).read_text(encoding="utf-8"))
+
+
+def fill(template: str, view: View, **values: object) -> str:
+    return _environment().get_template(template).render(view=view, **values)

@@ -1,0 +1,132 @@
+"""A report as one built site shows it: where its links lead, and what a published page may say."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import quote, urljoin
+
+from ..findings import Evidence, FactResult, Finding, Report, Span, relative
+from ..pages import Page
+from ..project import Project
+from ..sources.git import work_tree
+from .excerpt import Excerpt, excerpt
+from .text import without_credentials
+
+_LONGEST_VALUE = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """`url` is relative to the site's root."""
+
+    url: str
+    edit_url: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Only a preview, which the author alone sees, shows what is private."""
+
+    project: Project
+    report: Report
+    addresses: Mapping[Path, Address]
+    is_preview: bool
+    has_marks: bool
+
+    @cached_property
+    def pages(self) -> dict[Path, Page]:
+        return {each.file: self.project.page(each.file) for each in self.report.contents}
+
+    @cached_property
+    def facts(self) -> dict[str, FactResult]:
+        return {fact.id: fact for fact in self.report.facts}
+
+    @cached_property
+    def _includes(self) -> dict[Path, tuple[Path, ...]]:
+        return {each.file: each.includes for each in self.report.contents if each.includes}
+
+    def shown_in(self, file: Path) -> list[Path]:
+        """The file, and those that it pulls in at any depth."""
+        files = [file]
+        for each in files:
+            files += [other for other in self._includes.get(each, ()) if other not in files]
+        return files
+
+    @cached_property
+    def _homes(self) -> dict[Path, Address]:
+        """A file that is no page is seen on the first page that pulls it in."""
+        hosts = [file for file in reversed(self._includes) if file in self.addresses]
+        return {file: self.addresses[host] for host in hosts for file in self.shown_in(host)} | {
+            **self.addresses
+        }
+
+    def name(self, file: Path) -> str:
+        return relative(file, self.project.root)
+
+    def url(self, file: Path, origin: str) -> str | None:
+        """The link from the page at `origin` to the page that shows the file."""
+        return link(self._homes[file].url, origin) if file in self._homes else None
+
+    def edit_url(self, file: Path) -> str | None:
+        if file in self.addresses and self.addresses[file].edit_url:
+            return self.addresses[file].edit_url
+        if not self._editable or not file.is_relative_to(self._top):
+            return None
+        known, url = self._editable
+        return urljoin(url, quote(relative(file, known.parent)))
+
+    @cached_property
+    def _editable(self) -> tuple[Path, str] | None:
+        """A page whose edit link ends in its path. Those of other files follow from it."""
+        for file, address in self.addresses.items():
+            if address.edit_url and address.edit_url.endswith(quote(self.name(file))):
+                return file, address.edit_url
+        return None
+
+    @cached_property
+    def _top(self) -> Path:
+        return work_tree(self.project.root) or self.project.root
+
+    def excerpt(self, span: Span) -> Excerpt | None:
+        return excerpt(self.pages[span.file], span) if span.file in self.pages else None
+
+    def stale_value(self, finding: Finding) -> str:
+        """What stands where the expected value belongs; nothing for a marker or a whole passage."""
+        around = self.excerpt(finding.span)
+        words = around.words if around else ""
+        return words if len(words) <= _LONGEST_VALUE and words != finding.expected else ""
+
+    def evidence(self, given: Iterable[Evidence]) -> list[Evidence]:
+        return [each for each in given if self.is_preview or not each.private]
+
+    def quote(self, fact: FactResult) -> str | None:
+        return fact.quote if self.is_preview or not fact.private else None
+
+    def public(self, text: str) -> str:
+        """The text with paths as seen from the site's folder, which tell nothing of this machine."""
+        pattern, names = self._folders
+        return without_credentials(pattern.sub(lambda path: names[path[0]], text))
+
+    @cached_property
+    def _folders(self) -> tuple[re.Pattern[str], dict[str, str]]:
+        root = self.project.root
+        names = {f"{Path.home().as_posix()}/": "~/"} if len(Path.home().parts) > 1 else {}
+        for folder in (self._top, root):
+            name = "" if folder == root else f"{self.name(folder)}/"
+            names[f"{folder.as_posix()}/"] = name
+            if not Path.cwd().is_relative_to(self._top):
+                names[f"{relative(folder)}/"] = name
+        longest_first = sorted(names, key=len, reverse=True)
+        return re.compile(rf"(?<![\w./-])(?:{'|'.join(map(re.escape, longest_first))})"), names
+
+
+def link(url: str, origin: str) -> str:
+    """A URL of the site, relative to another. It starts with a dot, so no file's name can be a scheme."""
+    path = posixpath.relpath(f"/{url}", posixpath.dirname(f"/{origin}"))
+    path += "/" if url.endswith("/") or not url else ""
+    return path if path.startswith(("./", "../")) else f"./{path}"

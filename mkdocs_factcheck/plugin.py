@@ -1,0 +1,134 @@
+"""The MkDocs hooks. Each hands its work to `integration`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from jinja2 import Environment
+from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+
+from .errors import FactcheckError
+from .integration import report_page
+from .integration.build import Build, read_site
+from .integration.markers import HideMarkers, hide_markers
+from .integration.server import Server
+from .output.text import printable
+from .output.tokens import without_tokens
+
+# After every plugin that keeps to MkDocs' range of 100 to -100, such as Material's blog and static-i18n.
+_LAST = -101
+
+
+@contextmanager
+def _as_plugin_error() -> Iterator[None]:
+    try:
+        yield
+    except FactcheckError as error:
+        raise PluginError(printable(str(error))) from None
+
+
+class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    _build: Build
+
+    def __init__(self) -> None:
+        self._given: dict[str, Any] = {}
+        self._server: Server | None = None
+        self._is_preview = False
+        self._extension = HideMarkers()
+        # static-i18n builds each further language within the first one's `on_post_build`.
+        self._depth = 0
+
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[ConfigErrors, ConfigWarnings]:
+        """The options have one schema, which the command line shares. `on_config` applies it."""
+        self._given, self._depth = options, 0
+        return super().load_config({}, config_file_path)
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self._is_preview = command == "serve"
+        invoked = click.get_current_context(silent=True)  # `serve --clean` calls itself `build`.
+        if self._is_preview or (invoked and invoked.info_name == "serve"):
+            self._server = Server()
+
+    def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
+        if self._server:
+            self._server.attach(server)
+
+    def on_shutdown(self) -> None:
+        if self._server:
+            self._server.close()
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        if not self._depth:
+            with _as_plugin_error():
+                self._build = Build(read_site(config, self._given), self._server, self._is_preview)
+        self._depth += 1
+        self._extension.keeps_tokens = self._build.annotates
+        if self._extension not in config["markdown_extensions"]:
+            config["markdown_extensions"].append(self._extension)
+
+    @event_priority(100)  # Material's blog reads its posts in this event.
+    def _recode_pages(self, files: Files, /, **_: Any) -> None:
+        self._build.sources.recode(files)
+
+    @event_priority(_LAST)  # static-i18n cannot take a page that has no file.
+    def _add_report(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        build, options = self._build, self._build.site.options
+        build.sources.recode(files)
+        if self._depth == 1 and build.wants(options.report):
+            with _as_plugin_error():
+                build.report_file = report_page.add_file(options.report_path, files, config)
+
+    on_files = CombinedEvent(_recode_pages, _add_report)
+
+    @event_priority(_LAST)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._build.report_file and self._build.site.options.report_nav:
+            report_page.add_to_nav(self._build.report_file, nav, files, config)
+
+    @event_priority(99)  # After include-markdown has pulled files in, and before macros runs the page.
+    def on_page_markdown(self, markdown: str, /, **_: Any) -> str:
+        return hide_markers(markdown)
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Only now is the list of pages final."""
+        if self._depth == 1:
+            with _as_plugin_error():
+                self._build.check(files, config)
+
+    def on_template_context(self, context: TemplateContext, /, *, template_name: str, **_: Any) -> None:
+        if template_name == "sitemap.xml":
+            context["pages"] = [file for file in context["pages"] if file is not self._build.report_file]
+
+    @event_priority(_LAST)  # The search plugins have read the page by now.
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, **_: Any
+    ) -> None:
+        with _as_plugin_error():
+            self._build.finish_page(page, config)
+
+    @event_priority(100)  # Before a minifier.
+    def on_post_page(self, output: str, /, **_: Any) -> str:
+        return without_tokens(output) if self._build.annotates else output
+
+    @event_priority(_LAST)  # The site and its report are written, whatever the verdict.
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self._build.sources.close()
+            # MkDocs counts logged warnings, and with `--quiet` there are none.
+            if failure := self._build.failure(config):
+                raise PluginError(failure)
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._depth = 0
