@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from decimal import Decimal
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -20,6 +19,10 @@ from .errors import FactcheckError, did_you_mean
 from .findings import Level
 
 M = TypeVar("M", bound=BaseModel)
+
+
+class _Invalid(FactcheckError, ValueError):
+    """Pydantic gathers it as a ValueError; elsewhere it is the package's own."""
 
 
 def validate(model: type[M], data: object, where: str) -> M:
@@ -44,9 +47,9 @@ def _known_rule(name: str) -> str:
     return name
 
 
-def _file_name(name: str) -> str:
+def check_fact_id(name: str) -> str:
     if not re.fullmatch(r"\w[\w.+-]{0,199}", name):
-        raise ValueError("a fact's id names its baseline file: use letters, digits, `.`, `-` and `_`")
+        raise _Invalid("a fact's id names its baseline file: use letters, digits, `.`, `-` and `_`")
     return name
 
 
@@ -70,7 +73,7 @@ def _text(value: object) -> object:
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Text = Annotated[str, BeforeValidator(_text)]
 RuleId = Annotated[str, AfterValidator(_known_rule)]
-FactId = Annotated[Text, AfterValidator(_file_name)]
+FactId = Annotated[Text, AfterValidator(check_fact_id)]
 When = Literal["always", "serve", "never"]
 GitQuery = Literal[
     "latest-tag", "tag-date", "first-tag", "first-commit", "last-commit", "commit-count", "contributors"
@@ -125,16 +128,11 @@ class FactSpec(Schema):
     citation_files: Names = ()
     citation_globs: Names = ()
     doc_slug: str | None = None
-    name: str = ""
-    notes: str = ""
+    name: Text = ""
+    notes: Text = ""
 
     def given(self, *keys: str) -> list[str]:
         return [key for key in keys if getattr(self, key)]
-
-    def margin(self, amount: Decimal) -> Decimal:
-        """How far a page may stray from the source's `amount`."""
-        allowed = Decimal((self.tolerance or "0").rstrip(" %"))
-        return abs(amount) * allowed / 100 if (self.tolerance or "").endswith("%") else allowed
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

@@ -18,7 +18,7 @@ from .findings import Span, relative
 from .judges.claude import Claude
 from .pages import Page, Text
 from .pages.layout import Layout
-from .site import Site, absolute
+from .site import MARKDOWN, Site, absolute
 from .sources.cache import Cache, derived_key
 from .sources.files import read_json, read_text
 from .sources.git import Repository
@@ -41,6 +41,7 @@ class Project:
     progress: Callable[[int, int], None] | None = None
     watched: set[Path] = field(default_factory=set)
     _pages: dict[Path, Page] = field(default_factory=dict)
+    _texts: dict[Path, Text] = field(default_factory=dict)
     _unsaved: dict[str, Layout] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -143,17 +144,21 @@ class Project:
                 self._unsaved[key] = self._pages[file].layout
         return self._pages[file]
 
+    def text(self, file: Path) -> Text:
+        """Any text file, as it was when this run first read it. A Markdown file is a Page."""
+        if file in self._pages or file.suffix.lower() in MARKDOWN:
+            return self.page(file)
+        if file not in self._texts:
+            self._texts[file] = Text(file, read_text(file))
+        return self._texts[file]
+
     def in_config(self, *words: str) -> Span:
         """The place for a finding that is about no page: where the config names the first of the words."""
-        return locate(self._config, words)
-
-    @cached_property
-    def _config(self) -> Text:
         file = self.site.config_file
-        return Text(file, read_text(file)) if file else Text(self.root / "mkdocs.yml", "")
+        return locate(self.text(file) if file else Text(self.root / "mkdocs.yml", ""), words)
 
 
 def locate(config: Text, words: Iterable[str]) -> Span:
     """Where a config file has the first of the words that it has: as a key, or else anywhere."""
-    forms = (r"""(?<![\w.-])({})["']?\s*:""", r"(?<![\w.-])({})(?![\w.-])")
+    forms = (r'"id"\s*:\s*"({})"', r"""(?<![\w.-])({})["']?\s*:""", r"(?<![\w.-])({})(?![\w.-])")
     return config.locate(*(form.format(re.escape(word)) for word in (*words, "factcheck") for form in forms))

@@ -31,6 +31,10 @@ class Block(NamedTuple):
     depth: int
     label: str = ""
 
+    @property
+    def is_container(self) -> bool:
+        return self.kind not in TEXT_KINDS and self.kind not in ("code", "embed")
+
 
 class Comment(NamedTuple):
     """An HTML comment. `at` is its place in the prose; `alone` says that no text stands beside it."""

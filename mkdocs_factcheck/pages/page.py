@@ -104,6 +104,12 @@ class Page(Text):
         index = bisect_left(self.layout.blocks, offset, key=_START)
         return self.layout.blocks[index] if index < len(self.layout.blocks) else None
 
+    def blocks_within(self, outer: Block) -> list[Block]:
+        """A block, and all that it holds."""
+        blocks = self.layout.blocks
+        start, end = bisect_left(blocks, outer.start, key=_START), bisect_left(blocks, outer.end, key=_START)
+        return blocks[start:end]
+
     def block_around(self, comment: Comment) -> Block:
         """The block of text that holds a comment which does not stand alone."""
         return self.text_blocks[bisect_right(self.text_blocks, comment.start, key=_START) - 1]
@@ -206,8 +212,8 @@ class Sentence:
                 stretches.append((note.first, note.last - 1))
         for first, last in stretches:
             urls += [link.url for link in page.links_between(first, last)]
-            urls += _BARE_URL.findall(page.words, first, last)
+            urls += BARE_URL.findall(page.words, first, last)
         return [url for url in dict.fromkeys(urls) if url.startswith(("http://", "https://"))]
 
 
-_BARE_URL = re.compile(r"https?://(?:[^\s<>()\ufffc]|\([^\s()]*\))+(?<![.,;:!?'\"])")
+BARE_URL = re.compile(r"https?://(?:[^\s<>()\ufffc]|\([^\s()]*\))+(?<![.,;:!?'\"])")

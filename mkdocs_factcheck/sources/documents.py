@@ -6,6 +6,7 @@ import codecs
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ from .web import Response
 
 if TYPE_CHECKING:
     from .html import Html
+    from .structured import Structured
 
 _CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _HTML_START = re.compile(
@@ -40,6 +42,12 @@ class Document:
     text: str = field(repr=False)
     format: str = ""
     html: Html | None = None
+
+    @cached_property
+    def structured(self) -> Structured:
+        from .structured import Structured
+
+        return Structured(self.text, self.format)
 
 
 def from_response(response: Response) -> Document:

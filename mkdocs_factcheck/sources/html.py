@@ -94,6 +94,11 @@ def _line_of(node: LexborNode) -> str:
     return _visible(node)
 
 
+def _is_hidden(node: LexborNode) -> bool:
+    attributes = node.attributes
+    return "hidden" in attributes or "display:none" in (attributes.get("style") or "").replace(" ", "")
+
+
 def _visible(top: LexborNode) -> str:
     lines = (" ".join(line.split()) for line in "".join(_pieces(top)).split("\n"))
     return "\n".join(filter(None, lines))
@@ -109,7 +114,7 @@ def _pieces(top: LexborNode) -> Iterator[str]:
         if (tag := node.tag) == "-text":
             text = node.text_content or ""
             yield text if keeps_lines else text.replace("\n", " ")
-        elif node is top or (tag not in _UNSEEN and "hidden" not in node.attributes):
+        elif node is top or (tag not in _UNSEEN and not _is_hidden(node)):
             gap = "\n" if tag in _BLOCKS else " " if tag in ("td", "th") else ""
             children = [(child, keeps_lines or tag == "pre") for child in node.iter(include_text=True)]
             pending += gap, *reversed(children), gap

@@ -1,0 +1,118 @@
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from .. import engine
+from ..catalog import RULES
+from ..errors import FactcheckError
+from ..facts import edits
+from ..facts.assessment import Assessment
+from ..findings import Edit, Finding, Level, Status
+from ..output.text import counted, describe
+from ..project import Project
+from ..site import load_site
+from .baseline import capture, preview, survey
+from .common import config_option, has_terminal, say, show_progress, target_option, yes_option
+
+_OTHER_MENDS = ("release-date", "runtime-version")
+
+
+@click.command()
+@config_option
+@target_option
+@click.option("--dry-run", is_flag=True, help="Show the edits, and change nothing.")
+@yes_option
+def apply(config_file: Path | None, targets: tuple[str, ...], dry_run: bool, yes: bool) -> None:
+    """Mend stale values in the pages, and refresh their baselines.
+
+    With --yes, only values that a marker or a rule points at are edited: a bare match in a citation scope
+    may be another number, so it waits for a person.
+    """
+    asks = has_terminal() and not yes and not dry_run
+    acts = asks or (yes and not dry_run)
+    with Project(
+        load_site(config_file), "refresh", targets=frozenset(targets), progress=show_progress
+    ) as project:
+        assessments = survey(project)
+        stale = [*(finding for each in assessments for finding in _stale(each, project)), *_others(project)]
+        chosen: list[Finding] = []
+        dismissed: list[Finding] = []
+        for finding in stale:
+            _show(finding, project)
+            if finding.mend and asks:
+                (chosen if click.confirm("Make this edit?") else dismissed).append(finding)
+            elif finding.mend and acts and finding.mend.sure:
+                chosen.append(finding)
+        mended = _save(chosen, project)
+        waiting = set(stale) - {*mended, *dismissed}
+        drifted = [each for each in assessments if each.status is Status.DRIFT]
+        refreshed = 0
+        for each in drifted:
+            if not any(finding.fact == each.fact.id for finding in waiting):
+                preview(each)
+                if acts and (
+                    each.stale or not asks or click.confirm("The pages agree. Refresh the baseline?")
+                ):
+                    capture(project, each)
+                    refreshed += 1
+    unread = [each for each in assessments if each.status is Status.ERROR]
+    for each in unread:
+        say(f"{each.fact.label} was left alone: {each.error}", err=True)
+    left = f"; {len(waiting)} left" if waiting else ""
+    say(f"Mended {counted(len(mended), 'value')} and refreshed {counted(refreshed, 'baseline')}{left}.")
+    if (stale or drifted) and not acts and not dry_run:
+        say("There is no terminal to ask at; pass --yes to make the edits that are sure.", err=True)
+    raise SystemExit(1 if waiting or unread or refreshed < len(drifted) else 0)
+
+
+def _stale(assessment: Assessment, project: Project) -> list[Finding]:
+    places = {citation.span for citation in assessment.stale}
+    return [
+        finding
+        for finding in assessment.findings()
+        if finding.rule in ("fact-drift", "fact-mismatch") and finding.span in places
+        if project.options.level(finding.rule) is not Level.IGNORE
+    ]
+
+
+def _others(project: Project) -> list[Finding]:
+    """The findings of the other rules that know their mend. Pages are shared, so each is read only once."""
+    if project.targets:
+        return []
+    levels = {rule: project.options.level(rule) if rule in _OTHER_MENDS else Level.IGNORE for rule in RULES}
+    site = replace(project.site, options=project.options.model_copy(update={"rules": levels}))
+    report = engine.run(replace(project, site=site), engine.select_files(site))
+    return [finding for finding in report.findings if finding.mend]
+
+
+def _show(finding: Finding, project: Project) -> None:
+    click.echo(describe(replace(finding, advice="" if finding.mend else finding.advice)))
+    if not finding.mend:
+        say("    this one needs an edit by hand")
+        return
+    text, spans = project.text(finding.span.file), sorted(edit.span for edit in finding.mend.edits)
+    start = max(text.line_range(spans[0].start)[0], spans[0].start - 100)
+    end = min(text.line_range(spans[-1].end)[1], spans[-1].end + 100)
+    say(f"    - {text.source[start:end].strip()}")
+    say(f"    + {edits.edited(text.source, finding.mend.edits, start, end).strip()}")
+    if not finding.mend.sure:
+        say("    no marker points at this value, so a person has to confirm it")
+
+
+def _save(chosen: Sequence[Finding], project: Project) -> list[Finding]:
+    """Write each file whole or not at all, and return the findings that are mended."""
+    by_file: defaultdict[Path, list[Finding]] = defaultdict(list)
+    for finding in chosen:
+        by_file[finding.span.file].append(finding)
+    mended: list[Finding] = []
+    for file, findings in by_file.items():
+        wanted: list[Edit] = [edit for finding in findings if finding.mend for edit in finding.mend.edits]
+        try:
+            edits.save(project.text(file), wanted)
+            mended += findings
+        except FactcheckError as error:
+            say(str(error), err=True)
+    return mended

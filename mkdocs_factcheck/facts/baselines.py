@@ -1,0 +1,73 @@
+"""Baselines: each fact's remembered value, committed as one small file."""
+
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..config import Text, validate
+from ..errors import FactcheckError, SourceError
+from ..findings import relative
+from ..project import Project
+from ..site import absolute
+from ..sources.files import read_json, write_json
+from ..values import read_date
+from .declared import Fact
+
+
+class Baseline(BaseModel):
+    """`page_hash` is that of the page and instruction from which a model read the value."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    value: Annotated[Text, Field(min_length=1)]
+    source_url: str
+    captured_at: Text
+    quote: str | None = None
+    provenance: str | None = None
+    page_hash: str | None = None
+
+    @property
+    def captured(self) -> date | None:
+        day = read_date(self.captured_at)
+        return day.days[0] if day and day.days else None
+
+
+def file_of(project: Project, fact: Fact) -> Path:
+    return absolute(project.root / project.options.baseline_dir / f"{fact.id}.json")
+
+
+def load(project: Project, fact: Fact) -> Baseline | None:
+    """The fact's baseline. One from another source is none; a damaged one raises SourceError."""
+    file = file_of(project, fact)
+    project.watched.add(file)
+    if not file.exists():
+        return None
+    try:
+        baseline = validate(Baseline, read_json(file, parse_float=str), relative(file))
+    except FactcheckError as error:
+        raise SourceError(
+            f"the baseline is damaged ({error}); restore it, "
+            f"or run `mkdocs-factcheck baseline --target {fact.id}`"
+        ) from None
+    return baseline if baseline.source_url.strip() in (fact.source, fact.spec.url) else None
+
+
+def save(project: Project, fact: Fact, baseline: Baseline) -> None:
+    """Keys that others have added to the file stay."""
+    file, others = file_of(project, fact), {}
+    with suppress(SourceError, AttributeError):
+        others = {key: value for key, value in read_json(file).items() if key not in Baseline.model_fields}
+    write_json(file, baseline.model_dump(exclude_none=True) | others)
+
+
+def ignored_by_git(project: Project, fact: Fact) -> str | None:
+    """A warning, if CI would never see the fact's baseline."""
+    with suppress(SourceError):
+        if project.repository.run("check-ignore", "--", str(file_of(project, fact)), ok=(0, 1)):
+            return (
+                f"git ignores {project.options.baseline_dir}, so CI will see no baselines; stop ignoring it"
+            )
+    return None

@@ -1,0 +1,33 @@
+"""Write mends into files, and change nothing else."""
+
+from collections.abc import Iterable
+
+from ..errors import FactcheckError
+from ..findings import Edit, relative
+from ..pages import Text
+from ..sources.files import decode, read_bytes, write_bytes
+
+
+def edited(source: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
+    """`source[start:end]` with the edits made."""
+    pieces: list[str] = []
+    for edit in sorted(set(edits), key=lambda edit: edit.span):
+        if edit.span.start < start:
+            raise FactcheckError(f"two facts want different text at {edit.span}; mend it by hand")
+        pieces += source[start : edit.span.start], edit.replacement
+        start = edit.span.end
+    return "".join(pieces) + source[start:end]
+
+
+def save(planned: Text, edits: Iterable[Edit]) -> None:
+    """Make all of the edits to the file as it was when they were planned, or raise and make none."""
+    name, data = relative(planned.file), read_bytes(planned.file)
+    saved = decode(data)
+    if saved.text != planned.source:
+        raise FactcheckError(f"{name} has changed since the edits were shown; run `apply` again")
+    try:
+        if saved.encode(saved.text) != data:
+            raise UnicodeError
+        write_bytes(planned.file, saved.encode(edited(saved.text, edits)))
+    except UnicodeError:
+        raise FactcheckError(f"{name} cannot be written back in {saved.encoding}; save it as UTF-8") from None

@@ -1,0 +1,44 @@
+"""The smallest edits that make a citation say what its source says."""
+
+import re
+
+from ..findings import Edit, Mend
+from ..values import Number, Value, fold, respell
+from ..values.model import Unit
+from .passages import Passage
+
+# A source's words must stay words once they are in a page.
+_MARKUP = re.compile(r"[<>`\[\]{}|*\\\0-\x1f]|&#?\w+;")
+
+
+def for_value(passage: Passage, said: Value, source: Value) -> Mend | None:
+    changes = [(said.start, said.end, respell(said, source))]
+    match said, source:
+        case Number(unit=Unit() as old), Number(unit=Unit() as new) if old.name != new.name:
+            if (old.start < said.start) != (new.start < source.start):
+                return None
+            changes.append((old.start, old.end, new.text))
+    edits = [_edits(passage, *change) for change in changes]
+    return None if None in edits else Mend(tuple(edit for each in edits for edit in each or ()))
+
+
+def for_phrase(passage: Passage, start: int, end: int, new: str) -> Mend | None:
+    edits = None if _MARKUP.search(new) else _edits(passage, start, end, new)
+    return Mend(tuple(edits)) if edits else None
+
+
+def _edits(passage: Passage, start: int, end: int, new: str) -> list[Edit] | None:
+    """Word by word where that can be done, so that line breaks and markup between the words stay."""
+    old, words = list(re.finditer(r"\S+", passage.text[start:end])), new.split()
+    if len(old) == len(words):
+        changes = [(start + was.start(), start + was.end(), now) for was, now in zip(old, words, strict=True)]
+    else:
+        changes = [(start, end, new)]
+    edits = []
+    for first, last, replacement in changes:
+        if replacement != passage.text[first:last]:
+            span = passage.span(first, last)
+            if fold(span.text) != fold(passage.text[first:last]):
+                return None
+            edits.append(Edit(span, replacement))
+    return edits

@@ -1,0 +1,85 @@
+"""The stretches of a file in which a cited value may stand."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..findings import Span
+from ..pages import Comment, Page, Text
+from ..pages.front_matter import front_matter
+from ..values import Number, Value, Version, find_values
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Part of a page's prose or, for code and files that are not Markdown, of the source itself."""
+
+    file: Text
+    first: int
+    last: int
+    is_prose: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        whole = self.file.layout.prose if self.is_prose and isinstance(self.file, Page) else self.file.source
+        return whole[self.first : self.last]
+
+    @cached_property
+    def values(self) -> list[Value]:
+        return find_values(self.text)
+
+    def values_like(self, value: Value) -> list[Value]:
+        """The only values that can be the same as this one."""
+        return self._by_lead[_lead(value)]
+
+    @cached_property
+    def _by_lead(self) -> defaultdict[int | None, list[Value]]:
+        index = defaultdict(list)
+        for value in self.values:
+            index[_lead(value)].append(value)
+        return index
+
+    def span(self, start: int, end: int) -> Span:
+        if self.is_prose and isinstance(self.file, Page):
+            return self.file.prose_span(self.first + start, self.first + end)
+        return self.file.span(self.first + start, self.first + end)
+
+
+def _lead(value: Value) -> int | None:
+    return (
+        int(value.amount)
+        if isinstance(value, Number)
+        else value.parts[0]
+        if isinstance(value, Version)
+        else None
+    )
+
+
+def around(page: Page, comment: Comment) -> Passage:
+    """The sentence or cell of a marker that stands beside text."""
+    block = page.block_around(comment)
+    within = block if block.kind == "cell" else page.sentence_before(comment)
+    return Passage(page, within.first, within.last, is_prose=True)
+
+
+def below(page: Page, comment: Comment) -> Iterator[Passage]:
+    """The text and code of the block that follows a marker which stands alone."""
+    if outer := page.block_after(comment.end):
+        for block in page.blocks_within(outer):
+            if block.kind == "code":
+                yield Passage(page, block.start, block.end)
+            elif not block.is_container:
+                yield Passage(page, block.first, block.last, is_prose=True)
+
+
+def throughout(file: Text) -> Iterator[Passage]:
+    """All that readers see of a file. Comments and link targets are no part of it."""
+    if not isinstance(file, Page):
+        yield Passage(file, 0, len(file.source))
+        return
+    yield Passage(file, 0, len(file.layout.prose), is_prose=True)
+    yield from (Passage(file, block.start, block.end) for block in file.layout.blocks if block.kind == "code")
+    yield Passage(file, 0, front_matter(file.source)[1])

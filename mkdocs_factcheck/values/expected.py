@@ -1,0 +1,128 @@
+"""What a source says, as something to hold a page against."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from .find import find_values
+from .model import Boolean, Date, Number, Value, Version, as_kind, same
+from .phrases import find_phrase, fold
+
+_Fits = Callable[[Value], bool]
+
+
+@dataclass(frozen=True)
+class Expected:
+    """`kind`, `compare` and `tolerance` are the fact's options of those names."""
+
+    text: str
+    kind: str | None = None
+    compare: str | None = None
+    tolerance: str | None = None
+
+    @cached_property
+    def value(self) -> Value | None:
+        """The one number, version, date or boolean in the text. Without one, the fact is plain text."""
+        values = find_values(self.text)
+        if self.kind:
+            values = [value for each in values if (value := as_kind(each, self.kind))]
+            return values[0] if len(values) == 1 else None
+        if len(values) != 1:
+            return None
+        [value] = values
+        before, after = self.text[: value.start], self.text[value.end :]
+        if isinstance(value, Number) and value.unit and value.unit.start > value.start:
+            after = self.text[value.unit.end :]
+        if isinstance(value, Boolean) or (isinstance(value, Number) and value.text[0].isalpha()):
+            return None if re.search(r"\w", before + after) else value
+        # The number in `us-east-1` or `/api/v2` is part of a name.
+        if re.search(r"[^\W\d][-_/]$", before) and not isinstance(value, Date) and "." not in value.text:
+            return None
+        if re.search(r"(?:[<>=~]=|[~^]) ?$", before) and isinstance(value, Number) and not value.is_measure:
+            return value.as_version() if "." in value.text else value
+        return value
+
+    def candidates(self) -> tuple[_Fits, ...]:
+        """Which of a page's values a marker may cite: those that pass the first test that any passes."""
+        match self.value:
+            case Version():
+                return _looks_like_version, lambda each: as_kind(each, "version") is not None
+            case Date():
+                return _is(Date), lambda each: as_kind(each, "date") is not None
+            case Number() as number if _looks_like_version(number) and not self.kind:
+                return (_is(Number, Version),)
+            case Number():
+                return _is(Number), _is(Version, Date)
+        return (_is(Boolean),)
+
+    def accepts(self, said: Value) -> bool:
+        """Whether a page that says this agrees with the source."""
+        if (source := self.value) is None:
+            return False
+        if same(source, said) or self._is_near(source, said):
+            return True
+        return bool(self.compare) and _is_above(source, said) is (self.compare == "at-least")
+
+    def equals(self, other: str) -> bool:
+        """Whether another reading, such as a baseline, agrees with the source as a page would have to."""
+        if _bare(other) == _bare(self.text):
+            return True
+        said = Expected(other, self.kind).value
+        return said is not None and self.accepts(said)
+
+    def phrases_in(self, text: str) -> Iterator[tuple[int, int]]:
+        return find_phrase(text, self.text)
+
+    def stands_in(self, quote: str) -> bool:
+        """Whether the quote holds the text or, for a reworded answer, each of its values."""
+        ours, theirs = find_values(self.text), find_values(quote)
+        if self.value is None and (not ours or len(self.text.split()) == len(ours) == 1):
+            return any(self.phrases_in(quote))
+        return all(any(_vouches(each, value) for each in theirs) for value in ours)
+
+    def _is_near(self, source: Value, said: Value) -> bool:
+        """Where the fact is known to be a quantity, only the amount counts, and not its trailing zeros."""
+        if not (isinstance(source, Number) and isinstance(said, Number) and source.same_unit(said)):
+            return False
+        if not self.tolerance:
+            return self.kind == "number" and source.amount == said.amount
+        margin = Decimal(self.tolerance.rstrip(" %"))
+        if self.tolerance.endswith("%"):
+            margin *= abs(source.amount) / 100
+        return abs(source.amount - said.amount) <= margin
+
+
+def _is(*kinds: type) -> _Fits:
+    return lambda value: isinstance(value, kinds)
+
+
+def _looks_like_version(value: Value) -> bool:
+    if isinstance(value, Number):
+        return "." in value.text and not value.is_measure and value.as_version() is not None
+    return isinstance(value, Version)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d{3})", "", fold(text))
+
+
+def _vouches(quoted: Value, claimed: Value) -> bool:
+    """A quote may be more exact than the answer, but not less."""
+    if isinstance(claimed, Date):
+        date = as_kind(quoted, "date")
+        return isinstance(date, Date) and set(claimed.fields) <= set(date.fields) and date.matches(claimed)
+    return same(quoted, claimed)
+
+
+def _is_above(source: Value, said: Value) -> bool | None:
+    """None if the two have no order."""
+    match as_kind(source, said.kind) or source, as_kind(said, source.kind) or said:
+        case Number() as a, Number() as b if a.same_unit(b):
+            return a.amount > b.amount if a.amount != b.amount else None
+        case Version() as a, Version() as b:
+            return a.order > b.order
+        case Date(days=(ours, _)), Date(days=(theirs, _)):
+            return ours > theirs
+    return None
