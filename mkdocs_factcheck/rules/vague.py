@@ -23,7 +23,7 @@ _CROWD = (
 _TALLY = r"errors|bugs|issues|problems|failures|crashes|incidents|outages|complaints|regressions|downloads"
 _GREATLY = (
     r"significantly|dramatically|drastically|substantially|considerably|vastly|massively|hugely|greatly"
-    r"|markedly|noticeably|tremendously|enormously|sharply|radically|exponentially"
+    r"|markedly|noticeably|tremendously|enormously|sharply|radically"
 )
 _GREAT = r"significant|dramatic|drastic|substantial|considerable|massive|huge|tremendous|enormous|noticeable"
 _FASTER = r"faster|slower|quicker|cheaper|(?:more|less) (?:efficient|performant|expensive|costly)"
@@ -48,7 +48,7 @@ _KINDS = {
         rf"(?:{_GREATLY}) (?:{_CHANGED}|{_SMALLER})|(?:{_CHANGED})(?: [\w\ufffc-]+){{0,3}} (?:{_GREATLY})"
         rf"|(?:{_GREAT})(?: \w+)? (?:{_GAIN})"
     ),
-    "crowd": rf"(?:{_MANY}) (?:of (?:our|the) )?(?:(?!of |to |for |and |that )[\w-]+ )?(?:{_CROWD})",
+    "crowd": rf"(?:{_MANY}) (?:of (?:our|the) )?(?:(?!of |to |for |and |that |other )[\w-]+ )?(?:{_CROWD})",
     "tally": rf"(?:{_MANY}) (?:{_TALLY})(?= (?:remain|were|have been|had been|occurred))",
 }
 _QUESTIONS = {
@@ -73,7 +73,7 @@ _CUES = (
     ),
     *("plenty", "faster", "slower", "quicker", "cheaper", "efficient", "performant", "expensive", "costly"),
     *("significant", "dramatic", "drastic", "substantial", "considerabl", "vastly", "massive", "huge"),
-    *("greatly", "markedly", "noticeabl", "tremendous", "enormous", "sharply", "radically", "exponentially"),
+    *("greatly", "markedly", "noticeabl", "tremendous", "enormous", "sharply", "radically"),
 )
 _VAGUE = re.compile(
     rf"(?<![\w-])(?:{'|'.join(f'(?P<{kind}>{form})' for kind, form in _KINDS.items())})(?![\w-])"
@@ -98,10 +98,12 @@ _ANSWERS = {
 }
 _VERSION_OF = re.compile(r"\b(?:[A-Z]\w+|version|release) \d+(?:\.\d+)*\b(?! ?[%x×])")
 _NO_QUANTITY = re.compile(r"\b(?:how|as|too|so|that|this) $")
+_DENIED_OR_SIZED = re.compile(r"\b(?:no|not|without|tens of|hundreds of) $")
+_HEDGED = re.compile(r"\b(?:can|could|may|might|should|helps?)\b[^,;:]*$")
 # A condition or an instruction claims nothing, so no figure is owed.
 _SUPPOSED = re.compile(r"\b(?:if|when|whenever|unless|in case|suppose|imagine|where)\b[^,;:]*$")
 _OBJECT_OF = re.compile(
-    r"\b(?:with|have|has|having|manage|add|create|across|between|support|supports|serve|to) $"
+    r"\b(?:with|have|has|having|manage|add|create|across|between|support|supports|serve|to|for) $"
 )
 _LIST_INTRODUCTION = re.compile(r"\b(?:there (?:are|is)|here are)\b.*:$")
 
@@ -150,6 +152,8 @@ def _is_claim(match: re.Match[str]) -> bool:
     before = match.string[max(match.start() - 150, 0) : match.start()]
     after = match.string[match.end() : match.end() + 60]
     if _NO_QUANTITY.search(before) and match[0].startswith(("many", "few", "much")):
+        return False
+    if _DENIED_OR_SIZED.search(before) or (match[0].startswith(("much", "far")) and _HEDGED.search(before)):
         return False
     if _SUPPOSED.search(before) or before.count('"') % 2 or before.count("“") > before.count("”"):
         return False
