@@ -31,9 +31,8 @@ class Entry(NamedTuple):
 
 
 def can_accept(finding: Finding) -> bool:
-    """The author asked for a fact's checks, and a mistyped marker or an unread page would hide one."""
-    is_about_a_fact = finding.rule.startswith("fact-") or finding.fact is not None
-    return not is_about_a_fact and finding.rule not in ("bad-marker", "cannot-check")
+    """The author asked for a fact's checks, and what was not checked is never OK."""
+    return not finding.rule.startswith("fact-") and finding.rule != "cannot-check"
 
 
 def entry(finding: Finding, page: Page | None, root: Path) -> Entry:
@@ -52,17 +51,19 @@ def split(
 ) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
     """The new findings, and the accepted ones. An entry covers one finding, so a further copy is new."""
     project.watched.add(project.root / FILE)
-    if not (left := read(project.root)):
+    if not (stored := read(project.root)):
         return tuple(findings), ()
+    # The entries of a page that has moved follow it, wherever it went.
+    gone = {path for path in {each.path for each in stored} if not (project.root / path).exists()}
+    left = Counter(each._replace(path="") if each.path in gone else each for each in stored.elements())
     by_file = {page.file: page for page in pages}
-    new, known = [], []
+    new: list[Finding] = []
+    known: list[Finding] = []
     for finding in findings:
-        key = entry(finding, by_file.get(finding.span.file), project.root)
-        if can_accept(finding) and left[key] > 0:
-            left[key] -= 1
-            known.append(finding)
-        else:
-            new.append(finding)
+        own = entry(finding, by_file.get(finding.span.file), project.root)
+        key = own if left[own] > 0 else own._replace(path="")
+        (known if can_accept(finding) and left[key] > 0 else new).append(finding)
+        left[key] -= 1
     return tuple(new), tuple(known)
 
 
@@ -77,13 +78,10 @@ def read(root: Path) -> Counter[Entry]:
             raise FactcheckError(
                 f"{relative(file)} was written by a newer mkdocs-factcheck; upgrade this one"
             )
-        return Counter(
-            Entry(*(_squeezed(row[key]) if key != "path" else row[key] for key in Entry._fields))
-            for row in stored["findings"]
-        )
+        return Counter(Entry(*(str(row[key]) for key in Entry._fields)) for row in stored["findings"])
     except SourceError as error:
         raise FactcheckError(f"{error}; {mend}") from None
-    except (KeyError, TypeError, AttributeError):
+    except (KeyError, TypeError):
         raise FactcheckError(f"{relative(file)} is not a list of accepted findings; {mend}") from None
 
 

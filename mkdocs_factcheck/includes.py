@@ -9,7 +9,9 @@ from typing import Any
 
 from .errors import SourceError
 from .findings import Finding, Span
+from .output.excerpt import prose_offset
 from .pages import Page
+from .pages.layout import OBJECT
 from .pages.markers import OPENING
 from .pages.text import plain
 from .project import Project
@@ -20,6 +22,7 @@ _SCISSORS = re.compile(r"-++8<-++")
 # Behind a snippet's name may stand a range of lines or the name of a section.
 _PART = re.compile(r"(?::-?\d*+(?::-?\d*+)?(?:,-?\d*+(?::-?\d*+)?)*+|:[a-z][\w-]*+)$", re.IGNORECASE)
 _INCLUDE = re.compile(r"""\{%-?\s*+include(?:-markdown)?\s++(["'])(.+?)\1|\{!\s*+(.+?)\s*+!""")
+_WITHIN_A_LINE = re.compile(r"\{%-?\s*+include[^%{]{1,500}+%\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,8 +114,11 @@ class Finder:
 
 def _embeds(page: Page) -> Iterator[Span]:
     """The blocks that stand for text from elsewhere, and the directives that do so within a line."""
-    blocks = [block for block in page.layout.blocks if block.kind == "embed"]
-    yield from (page.span(block.start, block.end) for block in blocks)
+    yield from (page.span(block.start, block.end) for block in page.layout.blocks if block.kind == "embed")
+    for directive in _WITHIN_A_LINE.finditer(page.source) if "{%" in page.source else ():
+        at = prose_offset(page, directive.start())
+        if page.layout.prose.startswith(OBJECT, at) and page.origin(at) == directive.start():
+            yield page.span(*directive.span())
 
 
 def _is_prose(file: Path) -> bool:

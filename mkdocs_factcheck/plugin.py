@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import click
-from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -58,7 +57,7 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._is_preview = command == "serve"
         invoked = click.get_current_context(silent=True)  # `serve --clean` calls itself `build`.
         if self._is_preview or (invoked and invoked.info_name == "serve"):
-            self._server = Server()
+            self._server = Server(is_dirty=dirty)
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
         if self._server:
@@ -91,20 +90,19 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
 
     on_files = CombinedEvent(_recode_pages, _add_report)
 
-    @event_priority(_LAST)
+    @event_priority(_LAST)  # Only now is the list of pages final: Material's blog hides its posts till here.
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        if self._build.report_file and self._build.site.options.report_nav:
-            report_page.add_to_nav(self._build.report_file, nav, files, config)
+        build = self._build
+        if build.report_file and build.site.options.report_nav:
+            report_page.add_to_nav(build.report_file, nav, files, config)
+        if self._depth == 1:
+            with _as_plugin_error():
+                build.check(files, config)
+        build.expire_pages(files)
 
     @event_priority(99)  # After include-markdown has pulled files in, and before macros runs the page.
     def on_page_markdown(self, markdown: str, /, **_: Any) -> str:
         return hide_markers(markdown)
-
-    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        """Only now is the list of pages final."""
-        if self._depth == 1:
-            with _as_plugin_error():
-                self._build.check(files, config)
 
     def on_template_context(self, context: TemplateContext, /, *, template_name: str, **_: Any) -> None:
         if template_name == "sitemap.xml":

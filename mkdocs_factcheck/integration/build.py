@@ -7,16 +7,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from .. import engine
+from ..claims.corrections import notes
 from ..config import When
 from ..findings import Level, Report, relative
+from ..output import marks
 from ..output import page as report_html
-from ..output.text import counted, describe, summarize
+from ..output.text import counted, describe, summarize, visible
 from ..output.view import Address, View
 from ..project import Project
 from ..site import Site, absolute, load_site, read_options
@@ -48,6 +51,9 @@ class Build:
     sources: Sources = field(default_factory=Sources)
     report_file: File | None = None
     view: View | None = None
+    _marks: dict[Path, list[marks.Mark]] = field(default_factory=dict)
+    _corrections: dict[Path, list[str]] = field(default_factory=dict)
+    _changed: set[Path] = field(default_factory=set)
 
     def wants(self, when: When) -> bool:
         return when == "always" or (when == "serve" and self.is_preview)
@@ -62,10 +68,31 @@ class Build:
                 self.server.prepare(project)
             to_check = self.sources.to_check(self.site, files, drafts=self.is_preview)
             report = engine.run(project, to_check, drafts=self.is_preview, coverage=bool(self.report_file))
-            if self.server:
-                self.server.follow(project, [page.file for page in report.contents])
-        self.view = View(project, report, self._addresses(files), self.is_preview, self.annotates)
+            self.view = View(project, report, self._addresses(files), self.is_preview, self.annotates)
+            self._corrections = {file: notes(project, page) for file, page in self.view.pages.items()}
+        self._marks = marks.collect(report) if self.annotates else {}
+        if self.server:
+            self.server.follow(project, report)
+            self._changed = self.server.changed({file: self._additions(file) for file in self.view.pages})
         self._log(report, config)
+
+    def _marks_on(self, file: Path) -> list[marks.Mark]:
+        shown = self.view.shown_in(file) if self.view else []
+        return [mark for each in shown for mark in self._marks.get(each, ())]
+
+    def _additions(self, file: Path) -> object:
+        """What the page gets besides its own text, but for the time of the check."""
+        return self._corrections[file], [
+            replace(mark, facts=[replace(fact, checked_at=None) for fact in mark.facts])
+            for mark in self._marks_on(file)
+        ]
+
+    def expire_pages(self, files: Files) -> None:
+        """`--dirty` builds a page again only if it was edited, or is missing from the site."""
+        if self.server and self.server.is_dirty:
+            for file in files.documentation_pages(inclusion=lambda _: True):
+                if self.sources.of(file) in self._changed:
+                    Path(file.abs_dest_path).unlink(missing_ok=True)
 
     def _addresses(self, files: Files) -> dict[Path, Address]:
         pages = [file for file in files.documentation_pages(inclusion=lambda _: True) if file.page]
@@ -77,15 +104,23 @@ class Build:
         return addresses
 
     def _log(self, report: Report, config: MkDocsConfig) -> None:
-        for finding in self.server.news(report) if self.server else report.findings:
+        for finding in self.server.unlogged(report) if self.server else report.findings:
             # A strict server stops at the first build's first warning.
             level = logging.INFO if self.server and config.strict else _LOG_LEVELS[finding.level]
             log.log(level, describe(finding))
         log.info(summarize(report))
 
     def finish_page(self, page: Page, config: MkDocsConfig) -> None:
-        if self.view and page.file is self.report_file:
+        if not self.view:
+            return
+        if page.file is self.report_file:
             report_page.fill(page, report_html.render(self.view, page.url), config)
+        elif (file := self.sources.of(page.file)) and file in self.view.pages and page.content is not None:
+            if on_page := self._marks_on(file):
+                report_url = self.report_file.url if self.report_file else None
+                page.content = marks.annotate(page.content, on_page, self.view, file, page.url, report_url)
+            for note in self._corrections[file]:
+                page.content += f'\n<p class="factcheck-correction"><em>{escape(visible(note))}</em></p>'
 
     def failure(self, config: MkDocsConfig) -> str | None:
         """Why the build fails, if it does."""

@@ -1,9 +1,13 @@
 """What outlives a rebuild under `mkdocs serve`: watched files, and web sources read in the background."""
 
+from __future__ import annotations
+
 import threading
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from mkdocs.livereload import LiveReloadServer
 
@@ -14,87 +18,114 @@ from ..sources.web import Request, Response, Result
 
 # However short `cache_ttl` is, saving a page again and again must not hammer a source.
 _LEAST_SECONDS = 60
+_POLL_SECONDS = 0.25
+
+
+class _Answer(NamedTuple):
+    time: float
+    result: Result
+
+    @property
+    def gist(self) -> object:
+        return self.result.body if isinstance(self.result, Response) else str(self.result)
+
+    def is_stale(self, ttl: int) -> bool:
+        lasts = max(ttl, _LEAST_SECONDS) if isinstance(self.result, Response) else _LEAST_SECONDS
+        return time.time() - self.time > lasts
 
 
 class Server:
-    def __init__(self) -> None:
-        self._live_reload: LiveReloadServer | None = None
-        self._wanted: set[Path] = set()
-        self._watched: set[Path] = set()
-        self._logged: set[tuple[str, Path, str, str]] = set()
+    """MkDocs cannot watch a file that is not there yet, such as a first baseline, so this polls."""
+
+    def __init__(self, *, is_dirty: bool) -> None:
+        self.is_dirty = is_dirty
         self._lock = threading.Lock()
-        self._answers: dict[Request, tuple[float, Result]] = {}
+        self._closing = threading.Event()
+        self._stamps: dict[Path, object] = {}
+        self._answers: dict[Request, _Answer] = {}
         self._asking: set[Request] = set()
-        # Writing to a watched file is the one public way to ask for a rebuild.
-        self._folder = TemporaryDirectory(prefix="factcheck_")
-        self._bell = Path(self._folder.name, "sources")
+        self._has_news = False
+        self._logged: set[object] = set()
+        self._shown: Mapping[Path, object] = {}
+        self._watcher: threading.Thread | None = None
 
     def attach(self, live_reload: LiveReloadServer) -> None:
-        self._live_reload = live_reload
-        live_reload.watch(self._folder.name)
-        self._watch()
-        # The watcher starts a moment from now, and would miss an answer that came before it.
-        threading.Thread(target=self._ring_once_watched, args=(live_reload,), daemon=True).start()
+        # Writing to a watched folder is the one public way to ask for a rebuild.
+        folder = TemporaryDirectory(prefix="factcheck_")
+        live_reload.watch(folder.name)
+        self._watcher = threading.Thread(target=self._watch, args=(live_reload, folder), daemon=True)
+        self._watcher.start()
 
     def close(self) -> None:
-        with self._lock:
-            self._live_reload = None
-            self._folder.cleanup()
+        self._closing.set()
+        if self._watcher:
+            self._watcher.join()
 
     def prepare(self, project: Project) -> None:
         """Hand over what the background has read, failures too: the cache holds none of those."""
-        if project.mode == "cached":
-            with self._lock:
-                project.web.results |= {request: answer for request, (_, answer) in self._answers.items()}
-
-    def follow(self, project: Project, files: list[Path]) -> None:
-        """Watch what the result depends on, and fetch what it lacked or has had for too long."""
-        docs_dir = project.site.docs_dir
-        outside = (file for file in (*project.watched, *files) if not file.is_relative_to(docs_dir or file))
-        self._wanted.update(outside)
-        self._watch()
-        oldest = time.monotonic() - max(project.options.cache_ttl, _LEAST_SECONDS)
         with self._lock:
-            stale = {request for request, (at, _) in self._answers.items() if at < oldest}
-            requests = (project.web.deferred | stale) - self._asking
-            self._asking |= requests
-        if requests and project.mode == "cached":
-            threading.Thread(target=self._fetch, args=(project.site, requests), daemon=True).start()
+            answers, self._has_news = dict(self._answers), False
+        for request, answer in answers.items() if project.mode == "cached" else ():
+            cached = project.web.last_good(request)  # A command may have read the source since.
+            project.web.results[request] = cached if cached and cached.time > answer.time else answer.result
 
-    def news(self, report: Report) -> list[Finding]:
+    def follow(self, project: Project, report: Report) -> None:
+        """Watch what the result depends on, and fetch what it lacked or has had for too long."""
+        site = project.site
+        files = {*project.watched, *(each.file for each in report.contents)} - {site.config_file}
+        unwatched = [file for file in files if file and not file.is_relative_to(site.docs_dir or file)]
+        with self._lock:
+            self._stamps = {file: self._stamps.get(file) or _stamp(file) for file in unwatched}
+            stale = {
+                each for each, answer in self._answers.items() if answer.is_stale(site.options.cache_ttl)
+            }
+            requests = (project.web.deferred | stale) - self._asking if project.mode == "cached" else set()
+            self._asking |= requests
+        if requests:
+            threading.Thread(target=self._fetch, args=(site, requests), daemon=True).start()
+
+    def unlogged(self, report: Report) -> list[Finding]:
         """The findings that the last rebuild did not have."""
         keyed = [((each.rule, each.span.file, each.text, each.message), each) for each in report.findings]
         known, self._logged = self._logged, {key for key, _ in keyed}
         return [finding for key, finding in keyed if key not in known]
 
-    def _watch(self) -> None:
-        if self._live_reload:
-            for file in self._wanted - self._watched:
-                if file.exists():
-                    self._live_reload.watch(str(file))
-                    self._watched.add(file)
+    def changed(self, shown: Mapping[Path, object]) -> set[Path]:
+        """The files for which there is something else to show than at the last rebuild."""
+        before, self._shown = self._shown, shown
+        return {file for file in {*before, *shown} if before.get(file) != shown.get(file)}
 
     def _fetch(self, site: Site, requests: set[Request]) -> None:
-        with Project(site) as project:
-            project.web.prefetch(requests)
+        try:
+            with Project(site) as project:
+                project.web.prefetch(requests)
+            with self._lock:
+                for request in requests:
+                    known = self._answers.get(request)
+                    self._answers[request] = answer = _Answer(time.time(), project.web.results[request])
+                    self._has_news |= known is None or known.gist != answer.gist
+        finally:
+            with self._lock:
+                self._asking -= requests
+
+    def _watch(self, live_reload: LiveReloadServer, folder: TemporaryDirectory[str]) -> None:
+        with folder:
+            while not self._closing.wait(_POLL_SECONDS):
+                # MkDocs starts to watch just before it starts to serve.
+                if live_reload.serve_thread.is_alive() and self._needs_rebuild():
+                    Path(folder.name, "rebuild").write_text(str(time.time_ns()))
+
+    def _needs_rebuild(self) -> bool:
         with self._lock:
-            known = {request: _gist(answer) for request, (_, answer) in self._answers.items()}
-            self._answers |= {each: (time.monotonic(), project.web.results[each]) for each in requests}
-            self._asking -= requests
-        if any(known.get(request) != _gist(project.web.results[request]) for request in requests):
-            self._ring()
-
-    def _ring_once_watched(self, live_reload: LiveReloadServer) -> None:
-        while self._live_reload and not live_reload.serve_thread.is_alive():
-            time.sleep(0.05)
-        if self._answers:
-            self._ring()
-
-    def _ring(self) -> None:
-        with self._lock:
-            if self._live_reload:
-                self._bell.write_text(str(time.time_ns()))
+            stamps = {file: _stamp(file) for file in self._stamps}
+            needs = self._has_news or stamps != self._stamps
+            self._stamps, self._has_news = stamps, False
+        return needs
 
 
-def _gist(answer: Result) -> object:
-    return answer.body if isinstance(answer, Response) else str(answer)
+def _stamp(file: Path) -> object:
+    try:
+        status = file.stat()
+    except (OSError, ValueError):
+        return "missing"
+    return status.st_mtime_ns, status.st_size, status.st_ino

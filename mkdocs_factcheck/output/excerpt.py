@@ -1,5 +1,6 @@
 """The words around a place, as a reader sees them."""
 
+import re
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
 from typing import NamedTuple
@@ -45,11 +46,15 @@ def excerpt(page: Page, span: Span) -> Excerpt | None:
 
 
 def _cut(text: str, start: int, first: int, last: int, end: int) -> Excerpt:
-    before, after = text[max(start, first - _REACH) : first], text[last : min(end, last + _REACH)]
-    if first - start > _REACH:
-        before = "…" + before.split(" ", 1)[-1]
-    if end - last > _REACH:
-        after = after.rsplit(" ", 1)[0] + "…"
-    return Excerpt(
-        *(part.replace(OBJECT, "…") for part in (before.lstrip(), text[first:last], after.rstrip()))
+    """How the lines are wrapped and indented makes no difference to it."""
+    parts = (
+        text[max(start, first - 4 * _REACH) : first],
+        text[first:last],
+        text[last : min(end, last + 4 * _REACH)],
     )
+    before, words, after = (re.sub(r"\s+", " ", part).replace(OBJECT, "…") for part in parts)
+    if len(before) > _REACH:
+        before = "…" + before[-_REACH:].split(" ", 1)[-1]
+    if len(after) > _REACH:
+        after = after[:_REACH].rsplit(" ", 1)[0] + "…"
+    return Excerpt(before.lstrip(), words, after.rstrip())

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from ..findings import Level, Span, Status
 from ..sources.files import digest
-from .text import counted, printable
+from .text import counted, visible
 from .view import View
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -19,7 +19,7 @@ _CODE = re.compile(r"`([^`]{1,200})`")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 # A tone has a colour and a shape of its own, and stands beside a word.
-_LEVELS = {Level.ERROR: ("bad", "Error"), Level.WARN: ("warn", "Warning"), Level.INFO: ("info", "Advice")}
+LEVELS = {Level.ERROR: ("bad", "Error"), Level.WARN: ("warn", "Warning"), Level.INFO: ("info", "Advice")}
 _STATUSES = {
     Status.ERROR: ("bad", "Error"),
     Status.DRIFT: ("warn", "Drift"),
@@ -32,14 +32,14 @@ _STATUSES = {
 
 def anchor(span: Span, view: View) -> str:
     """The id of the mark on a span."""
-    return f"fc-{digest(view.name(span.file))[:4]}-{span.line}-{span.column}"
+    return f"fc-{digest(view.name(span.file))[:4]}-{span.line}-{span.column}-{span.end - span.start}"
 
 
 @pass_context
 def _shown(context: Context, value: object) -> object:
     if isinstance(value, Markup) or not isinstance(value, str):
         return "" if value is None else value
-    return printable(context["view"].public(value))
+    return visible(context["view"].public(value))
 
 
 @pass_context
@@ -65,7 +65,7 @@ def _environment() -> Environment:
     )
     environment.filters |= {"message": _message, "counted": counted, "moment": _moment}
     environment.tests["web_address"] = _WEB_ADDRESS.fullmatch
-    environment.globals |= {"asset": asset, "anchor": anchor, "LEVELS": _LEVELS, "STATUSES": _STATUSES}
+    environment.globals |= {"asset": asset, "anchor": anchor, "LEVELS": LEVELS, "STATUSES": _STATUSES}
     return environment
 
 

@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from ..findings import Finding, Level, Report, Status
+from ..findings import Evidence, Finding, Level, Report, Span, Status
 
 # Control characters, and those that turn the direction of text.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# The start of `::error::`, `##[error]` or `##vso[…]`, which a CI runner would obey.
+_LOG_COMMAND = re.compile(r"^\s*+:(?=:)|##(?=(?:vso)?\[)")
 _CREDENTIALS = re.compile(
     r"(?<=://)[^\s/@]{1,500}+@|(?:(?<=token=)|(?<=secret=)|(?<=password=)|(?<=signature=)|(?<=[?&_-]key=)"
     r"|(?<=apikey=)|(?<=[?&]sig=))(?P<value>[\w.%+/=~-]{8,}+)",
@@ -14,9 +17,14 @@ _CREDENTIALS = re.compile(
 )
 
 
-def printable(text: str) -> str:
-    """One line that does nothing but show."""
+def visible(text: str) -> str:
+    """One line, in which a character that acts and does not show is spelt out."""
     return _UNPRINTABLE.sub(lambda sign: " " if sign[0].isspace() else ascii(sign[0])[1:-1], text)
+
+
+def printable(text: str) -> str:
+    """One line that does nothing but show, on a terminal and in the log of a CI job."""
+    return _LOG_COMMAND.sub(r"\g<0> ", visible(text))
 
 
 def without_credentials(text: str) -> str:
@@ -28,11 +36,20 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def _lines(first: str, evidence: Iterable[Evidence], advice: str) -> list[str]:
+    details = [f'{each.label}: "{each.quote}" ({each.source})' for each in evidence]
+    return [printable(without_credentials(line)) for line in (first, *details, advice) if line]
+
+
 def describe(finding: Finding, *, with_level: bool = False) -> str:
     level = f" [{finding.level}]" if with_level else ""
-    details = [f'{each.label}: "{each.quote}" ({each.source})' for each in finding.evidence]
-    lines = [f"{finding.span}: {finding.rule}: {finding.problem}{level}", *details, finding.advice]
-    return "\n    ".join(printable(line) for line in lines if line)
+    first = f"{finding.span}: {finding.rule}: {finding.problem}{level}"
+    return "\n    ".join(_lines(first, finding.evidence, finding.advice))
+
+
+def public_lines(finding: Finding) -> list[str]:
+    """What a finding says where anyone may read it, as on a pull request."""
+    return _lines(finding.problem, (each for each in finding.evidence if not each.private), finding.advice)
 
 
 def summarize(report: Report) -> str:
@@ -44,7 +61,10 @@ def summarize(report: Report) -> str:
     return f"{summary} Facts: {facts}." if facts else summary
 
 
-def render(report: Report) -> str:
-    return "\n".join(
-        [*(describe(finding, with_level=True) for finding in report.findings), summarize(report)]
-    )
+def render(report: Report, uncited: Sequence[Span] | None = None) -> str:
+    lines = [describe(finding, with_level=True) for finding in report.findings]
+    if uncited is not None:
+        values = sum(each.values for each in report.contents)
+        lines += [printable(f"{span}: uncited: {span.text}") for span in uncited]
+        lines.append(f"{values - len(uncited):,} of {counted(values, 'value')} cited.")
+    return "\n".join([*lines, summarize(report)])

@@ -1,0 +1,48 @@
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from .. import accepted, engine
+from ..findings import Finding, relative
+from ..output.text import counted, describe
+from ..project import Project
+from ..site import load_site
+from .common import config_option, say, show_progress
+
+
+@click.command()
+@config_option
+@click.option("--offline", is_flag=True, help="Ask no web source and no model.")
+def accept(config_file: Path | None, offline: bool) -> None:
+    """Accept today's findings, so that only new ones fail.
+
+    Findings about facts cannot be accepted; the exit code is 1 if any of those still fail.
+    """
+    site = load_site(config_file).overridden(offline=offline)
+    with Project(site, progress=show_progress) as project:
+        report = engine.run(project, engine.select_files(site))
+    new = [finding for finding in report.findings if accepted.can_accept(finding)]
+    pages = {each.file: project.page(each.file) for each in report.contents}
+    entries = Counter(
+        accepted.entry(each, pages.get(each.span.file), site.root) for each in (*report.accepted, *new)
+    )
+    known = accepted.read(site.root)
+    for finding in new:
+        say(f"+ {finding.span}: {finding.rule}: {finding.problem}")
+    if mended := known.total() - len(report.accepted):
+        say(f"- {counted(mended, 'accepted finding')} that no page has any more")
+    file = relative(site.root / accepted.FILE)
+    if entries == known:
+        say("There is nothing new to accept.")
+    else:
+        accepted.write(site.root, entries.elements())
+        say(f"{file} now holds {counted(entries.total(), 'finding')}. Commit it.")
+    _show_refused([each for each in report.findings if each.level.fails and not accepted.can_accept(each)])
+
+
+def _show_refused(findings: list[Finding]) -> None:
+    if findings:
+        say(f"\n{counted(len(findings), 'finding')} cannot be accepted, because the site asks for the check:")
+        click.echo("\n".join(describe(finding, with_level=True) for finding in findings))
+        raise SystemExit(1)

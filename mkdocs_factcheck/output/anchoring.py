@@ -1,0 +1,134 @@
+"""Find a stretch of a page's source in its rendered HTML.
+
+Nothing is put into the Markdown to find the way, since that would change headings, links and code. Source
+and HTML are both reduced to their letters and digits, and the stretch is known by those around it.
+"""
+
+import html
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
+from operator import attrgetter
+
+from ..findings import Span
+from ..pages import Block, Page
+from ..pages.layout import TEXT_KINDS
+from .excerpt import prose_offset
+
+Stretch = tuple[int, int]
+
+_SIGNS = re.compile(r"[\W_]+")
+_CHARACTER = re.compile(r"&#?\w{1,32};|.", re.DOTALL)
+# A comment; an element whose text is not the page's, or that a script will read; any other tag.
+_MARKUP = re.compile(
+    r"""<!--.*?(?:-->|\Z)
+      | <(script|style|svg|textarea|select)\b .*? (?:</\1>|\Z)
+      | <(td|span|sup|pre|div|a)\ (?=[^<>]*?(?:class="(?:linenos|mermaid|arithmatex|headerlink)|id="fnref))
+            .*? (?:</\2>|\Z)
+      | </?[a-z] (?:[^<>"']|"[^"]*"|'[^']*')*+ >""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+_FAR, _NEAR = 60, 12
+
+
+def _letters(text: str) -> str:
+    return _SIGNS.sub("", text)
+
+
+class Rendering:
+    """A page's HTML. `runs` has its stretches of text, and `comments` where each comment stands."""
+
+    def __init__(self, content: str) -> None:
+        self.content = content
+        self.runs: list[Stretch] = []
+        self.comments: defaultdict[str, list[int]] = defaultdict(list)
+        done = 0
+        for markup in _MARKUP.finditer(content):
+            self.runs += [(done, markup.start())] if markup.start() > done else []
+            done = markup.end()
+            if markup[0].startswith("<!--"):
+                self.comments[markup[0]].append(markup.start())
+        self.runs.append((done, len(content)))
+        pieces = [_letters(html.unescape(content[start:end])) for start, end in self.runs]
+        self.letters = "".join(pieces)
+        self._offsets = [0, *accumulate(map(len, pieces))]
+
+    def edge(self, letter: int, signs: str, step: int) -> int:
+        """The offset before (`step` -1) or after (1) a letter, and past the `signs` if they stand there."""
+        run = bisect_right(self._offsets, letter) - 1
+        characters = list(_CHARACTER.finditer(self.content, *self.runs[run]))
+        seen = accumulate(len(_letters(html.unescape(each[0]))) for each in characters)
+        index = min(bisect_right(list(seen), letter - self._offsets[run]), len(characters) - 1)
+        for sign in signs:
+            if 0 <= index + step < len(characters) and html.unescape(characters[index + step][0]) == sign:
+                index += step
+        return characters[index].start() if step < 0 else characters[index].end()
+
+
+class Original:
+    """A page's source: its prose and its code, in reading order."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._blocks = [each for each in page.layout.blocks if each.kind in TEXT_KINDS or each.kind == "code"]
+        pieces = [_letters(self._text(block, block.start, block.end)) for block in self._blocks]
+        self._letters = "".join(pieces)
+        self._offsets = [0, *accumulate(map(len, pieces))]
+
+    def _text(self, block: Block, start: int, end: int) -> str:
+        """What a reader sees of a block between two offsets in the source."""
+        page = self._page
+        if block.kind != "code":
+            first = block.first if start <= block.start else max(prose_offset(page, start), block.first)
+            last = block.last if end >= block.end else min(prose_offset(page, end), block.last)
+            return page.layout.prose[first:last]
+        is_fenced = page.source.startswith(("```", "~~~"), block.start)
+        body = page.line_range(block.start)[1] if is_fenced else block.start
+        return page.source[max(start, body) : min(end, block.end)]
+
+    def find(self, span: Span, rendering: Rendering, *, is_whole: bool) -> Stretch | None:
+        """Where the HTML has the span. Unless the page `is_whole` there, a near match proves nothing."""
+        key = attrgetter("start")
+        opening = bisect_right(self._blocks, span.start, key=key) - 1
+        blocks = self._blocks[max(opening, 0) : bisect_left(self._blocks, span.end, key=key)]
+        words = "".join(self._text(block, span.start, span.end) for block in blocks).strip()
+        if not (length := len(_letters(words))):
+            return None
+        opening = max(opening, 0)
+        own = len(_letters(self._text(blocks[0], blocks[0].start, span.start)))
+        start = self._offsets[opening] + own
+        rest = self._offsets[opening + len(blocks)] - start - length
+        # Tabs and footnotes move whole blocks, and macros or emoji change words within one.
+        contexts = [(_FAR, _FAR), (min(own, _FAR), min(rest, _FAR)), (_FAR, 0), (0, _FAR)]
+        contexts += [(_NEAR, _NEAR), (_NEAR, 0), (0, _NEAR), (0, 0)] if is_whole else []
+        if (found := self._same_place(start, length, contexts, rendering.letters)) is None:
+            return None
+        before, after = (_SIGNS.match(text) for text in (words, words[::-1]))
+        return (
+            rendering.edge(found, before[0][::-1] if before else "", -1),
+            rendering.edge(found + length - 1, after[0][::-1] if after else "", 1),
+        )
+
+    def _same_place(self, start: int, length: int, contexts: list[Stretch], rendered: str) -> int | None:
+        """If a passage stands as often in the HTML as in the source, the nth there is the nth here."""
+        guess = None
+        for before, after in contexts:
+            first = max(start - before, 0)
+            passage = self._letters[first : start + length + after]
+            if not (theirs := list(_occurrences(passage, rendered))):
+                continue
+            ours = list(_occurrences(passage, self._letters))
+            place = theirs[min(bisect_left(ours, first), len(theirs) - 1)] + start - first
+            if len(ours) == len(theirs):
+                return place
+            if guess is None and len(passage) >= 2 * _NEAR:
+                guess = place
+        return guess
+
+
+def _occurrences(passage: str, text: str) -> Iterator[int]:
+    offset = -1
+    while (offset := text.find(passage, offset + 1)) >= 0:
+        yield offset
