@@ -10,6 +10,7 @@ from ..pages import Page
 from ..pages.layout import OBJECT
 
 _REACH = 120
+_CELL_END = re.compile(r"\n\s*")
 _START = attrgetter("start")
 
 
@@ -31,7 +32,7 @@ def is_in_code(page: Page, span: Span) -> bool:
 
 
 def excerpt(page: Page, span: Span) -> Excerpt | None:
-    """The sentence or line of code around a span. None if it stands in neither, as front matter does."""
+    """The sentence, row or line of code around a span. None if it is in none, as front matter is."""
     if is_in_code(page, span):
         start, end = page.line_range(span.start)[0], page.line_range(span.end)[1]
         return _cut(page.source, start, span.start, span.end, end)
@@ -40,18 +41,29 @@ def excerpt(page: Page, span: Span) -> Excerpt | None:
     if not index or span.start >= (block := blocks[index - 1]).end or block.first == block.last:
         return None
     first, last = (min(max(prose_offset(page, at), block.first), block.last) for at in (span.start, span.end))
+    if block.kind == "cell":  # A value in a table means little without its row.
+        start, end = (bisect_left(blocks, edge, key=_START) for edge in page.line_range(span.start))
+        row = page.layout.prose[(offset := blocks[min(start, index - 1)].first) : blocks[end - 1].last]
+        before, words, after = (
+            row[: first - offset],
+            row[first - offset : last - offset],
+            row[last - offset :],
+        )
+        return _trimmed(_CELL_END.sub(" | ", before.lstrip()), words, _CELL_END.sub(" | ", after.rstrip()))
     opening = page.sentence_at(first if first < last else max(first - 1, block.first))
     closing = page.sentence_at(max(last - 1, block.first))
     return _cut(page.layout.prose, min(opening.first, first), first, last, max(closing.last, last))
 
 
 def _cut(text: str, start: int, first: int, last: int, end: int) -> Excerpt:
-    """How the lines are wrapped and indented makes no difference to it."""
-    parts = (
-        text[max(start, first - 4 * _REACH) : first],
-        text[first:last],
-        text[last : min(end, last + 4 * _REACH)],
+    reach = 4 * _REACH  # With room for indentation.
+    return _trimmed(
+        text[max(start, first - reach) : first], text[first:last], text[last : min(end, last + reach)]
     )
+
+
+def _trimmed(*parts: str) -> Excerpt:
+    """How the lines are wrapped and indented makes no difference to it."""
     before, words, after = (re.sub(r"\s+", " ", part).replace(OBJECT, "…") for part in parts)
     if len(before) > _REACH:
         before = "…" + before[-_REACH:].split(" ", 1)[-1]

@@ -15,7 +15,7 @@ from .text import counted, visible
 from .view import View
 
 _ASSETS = Path(__file__).with_name("assets")
-_CODE = re.compile(r"`([^`]{1,200})`")
+_CODE = re.compile(r"`([^`]{1,200})`|(&lt;!--.{1,200}?--&gt;)")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 # A tone has a colour and a shape of its own, and stands beside a word.
@@ -44,8 +44,8 @@ def _shown(context: Context, value: object) -> object:
 
 @pass_context
 def _message(context: Context, text: str) -> Markup:
-    """A message, with what stands in backticks as code."""
-    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(_shown(context, text)))))
+    """A message, with a marker, or what stands in backticks, as code."""
+    return Markup(_CODE.sub(r"<code>\1\2</code>", str(escape(_shown(context, text)))))
 
 
 def _moment(time: datetime) -> str:

@@ -17,8 +17,6 @@ from ..sources.git import work_tree
 from .excerpt import Excerpt, excerpt
 from .text import without_credentials
 
-_LONGEST_VALUE = 40
-
 
 @dataclass(frozen=True, slots=True)
 class Address:
@@ -93,13 +91,19 @@ class View:
         return work_tree(self.project.root) or self.project.root
 
     def excerpt(self, span: Span) -> Excerpt | None:
-        return excerpt(self.pages[span.file], span) if span.file in self.pages else None
+        """A published report does not quote a file that the site does not show, such as a README."""
+        is_shown = span.file in self.pages and (self.is_preview or span.file in self._homes)
+        return excerpt(self.pages[span.file], span) if is_shown else None
 
-    def stale_value(self, finding: Finding) -> str:
-        """What stands where the expected value belongs; nothing for a marker or a whole passage."""
-        around = self.excerpt(finding.span)
-        words = around.words if around else ""
-        return words if len(words) <= _LONGEST_VALUE and words != finding.expected else ""
+    def change(self, finding: Finding) -> tuple[str, str] | None:
+        """The old value and the new. The old one is empty where the finding knows only what is right."""
+        edits = finding.mend.edits if finding.mend else ()
+        if len(edits) == 1 and edits[0].span == finding.span:
+            return finding.text, edits[0].replacement
+        fact = self.facts.get(finding.fact or "")
+        if finding.rule == "fact-drift" and fact and fact.baseline and fact.current:
+            return fact.baseline, fact.current
+        return ("", finding.expected) if finding.expected and finding.rule != "fact-new" else None
 
     def evidence(self, given: Iterable[Evidence]) -> list[Evidence]:
         return [each for each in given if self.is_preview or not each.private]
