@@ -1,0 +1,283 @@
+import json
+
+import pytest
+
+
+@pytest.fixture
+def cite(site):
+    """Hold a page against one value, and give the text of each mismatch."""
+
+    def cite(value, page, **options):
+        site.write("app.json", {"value": value})
+        site.configure(facts={"it": {"file": "app.json", "key": "value", **options}})
+        site.page(page.replace("@", "<!-- fact: it -->"))
+        return [finding.text for finding in site.findings("fact-mismatch", "fact-error")]
+
+    return cite
+
+
+MARKER = "<!-- fact: it -->"
+
+
+@pytest.mark.parametrize(
+    ("value", "page", "wrong"),
+    [
+        (3, "It tries 3 times and waits 60@ seconds.", ["60"]),
+        (3, "It waits 60 seconds and tries three times.@ Then 5 more.", []),
+        (3, "It tries 3 times. Really.@", [MARKER]),
+        (3, "| 3 | none @ |\n|---|---|", [MARKER]),
+        (30, "| `30`. In seconds. @ |\n|---|", []),
+        (30, "Since v2.1.0 it is **30** as of March 2026@.", []),
+        ("v2.1.0", "Get [2.1.0](https://example.com/v9.9.9) for 3 platforms@.", []),
+        ("2026-03-14", "On 14 March 2026 we had 2000 users@.", []),
+        ("10 GB", "You get 10@ MB.", ["10"]),
+        (False, "It is `true` in 2 places@.", ["true"]),
+        ("stable", "The `Stable` branch is the default@.", []),
+        ("stable", "It is `unstable`@.", ["unstable"]),
+        ("us-east-1", "It runs in eu-west-1@.", [MARKER]),
+        ("1.10.0", "@\n```sh\npip install acme==1.10.0\n```", []),
+        ("1.10.0", "@\n\n```sh\ndocker run -p 80 acme:1.9.0\n```\n\n1.10.0", ["1.9.0"]),
+        (30, "@\n- 10 seconds\n- 30 seconds", []),
+        (30, "It is 30.\n\n@", [MARKER]),
+    ],
+)
+def test_what_a_marker_cites(cite, value, page, wrong):
+    assert cite(value, page) == wrong
+
+
+@pytest.mark.parametrize(("value", "page"), [("2026-03-04", "On 03/04/2026@."), (1234, "Up to 1.234@ rows.")])
+def test_an_ambiguous_spelling_is_named_and_never_mended(site, cite, value, page):
+    cite(value, page)
+    [finding] = site.findings()
+    assert "ambiguous" in finding.message
+    assert finding.mend is None
+
+
+def test_a_fact_that_nothing_cites_is_reported_at_the_config_for_the_whole_site_only(site, cite):
+    assert cite(3, "Nothing.") == ["it"]
+    assert site.findings()[0].path == "mkdocs.yml"
+    assert site.check("docs/index.md").findings == ()
+
+
+def test_a_fact_in_place_keeps_its_id_when_it_moves(site):
+    site.write("VERSION", "1.2.0\n")
+    site.page("1.2.0<!-- fact: file=VERSION -->")
+    before = site.statuses()
+    site.page("Moved.\n\nNow 1.2.0<!-- fact: file='VERSION' -->, and 1.2.0<!-- fact: file=VERSION -->")
+    assert site.statuses() == before
+    assert list(before.values()) == ["OK"]
+
+
+def test_a_fact_declared_in_one_page_is_cited_by_name_in_another(site):
+    site.write("VERSION", "1.2.0")
+    site.write("docs/z.md", "1.2.0<!-- fact: id=version file=VERSION -->")
+    site.page("1.1.0<!-- fact: version -->")
+    for paths in ((), ("docs/index.md",)):
+        assert [(each.rule, each.text) for each in site.check(*paths).findings] == [
+            ("fact-mismatch", "1.1.0")
+        ]
+
+
+@pytest.fixture
+def disk(site, web):
+    """A web fact whose source says 10 GB."""
+    url = web.serve("/pricing", "<p>Free: <b>10 GB</b></p>")
+    site.configure(facts={"disk": {"url": url, "css": "b"}})
+    return url
+
+
+@pytest.mark.parametrize(
+    ("baseline", "page", "offline", "status", "rules"),
+    [
+        ("10 GB", "10 GB", False, "OK", []),
+        (10, "10 GB", False, "OK", []),
+        ("5 GB", "5 GB", False, "DRIFT", ["fact-drift"]),
+        ("5 GB", "10 GB", False, "DRIFT", ["fact-drift"]),
+        ("10 GB", "5 GB", False, "CONTENT_MISMATCH", ["fact-mismatch"]),
+        (None, "5 GB", False, "CONTENT_MISMATCH", ["fact-mismatch"]),
+        (None, "10 GB", False, "NEW", ["fact-new"]),
+        (None, "10 GB", True, "NEW", ["fact-new"]),
+        ("10 GB", "10 GB", True, "UNCHECKED", ["cannot-check"]),
+        ("10 GB", "5 GB", True, "CONTENT_MISMATCH", ["fact-mismatch"]),
+    ],
+)
+def test_statuses(site, web, disk, baseline, page, offline, status, rules):
+    if baseline:
+        site.baseline("disk", baseline, disk)
+    site.page(f"{page}<!-- fact: disk -->")
+    report = site.check(offline=offline)
+    assert [fact.status for fact in report.facts] == [status]
+    assert [finding.rule for finding in report.findings] == rules
+    assert len(web.requests) == (not offline)
+
+
+def test_a_drift_in_json(site, disk):
+    site.baseline("disk", "5 GB", disk)
+    site.page("# Plans\n\nIt holds 5 GB<!-- fact: disk -->.")
+    result = site.cli("check", "--format", "json")
+    assert result.exit_code == 1
+    assert json.loads(result.stdout)["findings"] == [
+        {
+            "rule": "fact-drift",
+            "level": "warn",
+            "path": "docs/index.md",
+            "text": "5",
+            "expected": "10 GB",
+            "line": 3,
+            "column": 10,
+            "end_line": 3,
+            "end_column": 11,
+            "message": "disk changed from 5 GB to 10 GB; run `mkdocs-factcheck apply`",
+            "evidence": [{"source": disk, "quote": "Free: 10 GB"}],
+        }
+    ]
+
+
+def test_when_pages_already_agree_only_the_baseline_needs_a_refresh(site, disk):
+    site.baseline("disk", "5 GB", disk)
+    site.page("10 GB<!-- fact: disk -->")
+    assert "only the baseline needs a refresh" in site.findings()[0].message
+
+
+def test_ci_fails_a_fact_that_went_unchecked(site, disk):
+    site.baseline("disk", "10 GB", disk)
+    site.page("10 GB<!-- fact: disk -->")
+    assert site.check(offline=True).ok
+    assert not site.check(offline=True, ci=True).ok
+
+
+def test_a_baseline_from_another_url_is_none(site, disk):
+    site.baseline("disk", "10 GB", disk + "-old")
+    site.page("10 GB<!-- fact: disk -->")
+    assert site.statuses() == {"disk": "NEW"}
+
+
+@pytest.mark.parametrize("content", ["<<<<<<< HEAD", "[]", '{"value": ""}', b"\0\1\2\3\0\0\0\0"])
+def test_a_damaged_baseline_is_an_error_and_the_rest_is_still_checked(site, disk, content):
+    site.write("fact-drift-baseline/disk.json", content)
+    site.page("10 GB<!-- fact: disk --> took a few days.")
+    error, vague = site.findings()
+    assert (error.rule, vague.rule) == ("fact-error", "vague")
+    assert "disk.json" in error.message
+
+
+def test_a_baseline_that_git_ignores_is_pointed_out(site, disk):
+    site.write(".gitignore", "fact-drift-baseline/\n")
+    site.baseline("disk", "10 GB", disk)
+    site.page("10 GB<!-- fact: disk -->")
+    assert "CI will see no baselines" in site.findings("cannot-check")[0].message
+
+
+def test_a_counter_that_grows_within_its_bound_has_not_drifted(site, web):
+    url = web.serve("/stats.json", '{"downloads": 41900000}')
+    site.configure(facts={"count": {"url": url, "key": "downloads", "compare": "at-least"}})
+    site.page("Over 40M<!-- fact: count --> downloads.")
+    site.baseline("count", 41800000, url)
+    assert site.statuses() == {"count": "OK"}
+    site.baseline("count", 45000000, url)
+    assert site.statuses() == {"count": "DRIFT"}
+
+
+@pytest.mark.parametrize(
+    ("scope", "status"),
+    [
+        ({"citation_files": ["docs/help/quota.md"]}, "OK"),
+        ({"citation_files": ["app/limits.tsx"]}, "OK"),
+        ({"citation_files": ["docs/index.md"], "doc_slug": "quota"}, "CONTENT_MISMATCH"),
+        ({"citation_files": ["docs/gone.md"]}, "CONTENT_MISMATCH"),
+        ({"citation_globs": ["docs/**/q*.md"]}, "OK"),
+        ({"doc_slug": "quota"}, "OK"),
+        ({"doc_slug": "docs/help/quota"}, "OK"),
+        ({"doc_slug": "limits"}, "OK"),
+        ({"doc_slug": "uota"}, "CONTENT_MISMATCH"),
+    ],
+)
+def test_citation_scopes_in_a_facts_file(site, web, scope, status):
+    url = web.serve("/limits", "<p>Limit: 60</p>")
+    target = {"id": "limit", "url": url, "regex": r"Limit: (\d+)", **scope}
+    site.write("rules.config.json", json.dumps({"$comment": "", "targets": [target]}), "utf-16")
+    site.baseline("limit", 60, url)
+    site.page("60. It is 600, since [1.60.2](/60). <!-- 60 -->")
+    site.write("docs/help/quota.md", "You may send 60.")
+    site.write("app/limits.tsx", "<b>60</b>")
+    site.commit()
+    assert site.statuses() == {"limit": status}
+
+
+def test_after_a_drift_every_old_value_in_the_scope_is_a_finding(site, disk):
+    site.configure(facts={"disk": {"url": disk, "css": "b", "citation_globs": "docs/*.md"}})
+    site.baseline("disk", "5 GB", disk)
+    site.page(
+        "Now 10 GB, not 5 GB.\n\n5 days, 50 GB.\n\n```\nsize: 5\n```\n\nOnce 5 GB. <!-- factcheck: ignore -->"
+    )
+    assert [(finding.rule, finding.line) for finding in site.findings()] == [
+        ("fact-drift", 1),
+        ("fact-drift", 6),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        ('{"targets": [}', "invalid JSON at line 1"),
+        ({"facts": []}, "targets"),
+        ([{"url": "https://example.com"}], "target 1 has no `id`"),
+        ([{"id": "a", "url": "https://example.com", "extarct": ""}], "did you mean `extract`"),
+        ([{"id": "a", "file": "a"}] * 2, "declared twice"),
+    ],
+)
+def test_a_bad_facts_file_is_one_clear_line(site, content, says):
+    site.write("rules.config.json", content)
+    result = site.cli("check")
+    assert result.exit_code == 2
+    [line] = result.stderr.splitlines()
+    assert "rules.config.json" in line
+    assert says in line
+
+
+def test_target_checks_one_fact_and_nothing_else(site, web, disk):
+    site.write("VERSION", "1.2.0")
+    site.page("5 GB<!-- fact: disk --> in 1.2.0<!-- fact: id=version file=VERSION --> <!-- HUMAN_INPUT -->")
+    assert site.cli("check", "--target", "version").exit_code == 0
+    assert not web.requests
+    assert "did you mean `disk`" in site.cli("check", "--target", "disc").stderr
+
+
+@pytest.mark.parametrize(
+    ("keys", "says"),
+    [
+        ("file=.env", "ignored by git"),
+        ("file=build/token", "ignored by git"),
+        ("file=../outside", "outside the repository"),
+        ("file=link", "outside the repository"),
+        ("file=.git/token", ".git"),
+        ("file=app.py symbol=TOKEN", "ignored by git"),
+    ],
+)
+@pytest.mark.parametrize("has_git", [True, False])
+def test_a_page_cannot_read_secrets(site, keys, says, has_git):
+    if not has_git:
+        (site.root / ".git").rename(site.root.parent / "elsewhere")
+    site.write(".gitignore", ".env\nbuild/\nlocal.py\n")
+    for name in (".env", "build/token", "../outside", *([".git/token"] if has_git else [])):
+        site.write(name, "hunter2")
+    site.write("local.py", "TOKEN = 'hunter2'")
+    site.write("app.py", "from local import TOKEN")
+    (site.root / "link").symlink_to(site.root.parent / "outside")
+    site.page(f"A<!-- fact: {keys} -->")
+    result = site.cli("check", "--format", "json")
+    assert result.exit_code == 1
+    assert says in result.stdout
+    assert "hunter2" not in result.output
+
+
+def test_a_fact_in_a_related_repository(site):
+    site.write("../backend/limits.toml", "rate = 600")
+    site.write(
+        "related-repos.json", {"repos": {"backend": {"path": "../backend"}, "gone": {"path": "../gone"}}}
+    )
+    site.configure(repos="related-repos.json")
+    site.page(
+        "600<!-- fact: id=a repo=backend file=limits.toml key=rate --> 1<!-- fact: id=b repo=gone file=x -->"
+    )
+    assert site.statuses() == {"a": "OK", "b": "ERROR"}

@@ -1,0 +1,213 @@
+"""Sources and selectors, tried as a user does: with `get`."""
+
+import pytest
+
+
+@pytest.fixture
+def get(site):
+    def get(keys):
+        result = site.cli("get", keys)
+        if result.exit_code:
+            assert result.exit_code == 2
+            assert "Traceback" not in result.stderr
+            return result.stderr
+        return result.stdout.splitlines()[0].removeprefix("value:  ")
+
+    return get
+
+
+def test_get_prints_a_marker_that_works(site):
+    site.write("notes.txt", "web on port 8080\n")
+    value, quote, marker = site.cli("get", "file=notes.txt", r"regex=port (\d+)").stdout.splitlines()
+    assert (value, quote) == ("value:  8080", "quote:  web on port 8080")
+    site.page("Port 8080" + marker.removeprefix("marker: "))
+    assert list(site.statuses().values()) == ["OK"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "keys", "value"),
+    [
+        ("a.json", '{"a": {"b": [1, 3.10]}}', "key=a.b[1]", "3.10"),
+        ("a.json", '{"a": [1, 2, 3]}', "key=a.-1", "3"),
+        ("a.json", '{"a": [{}, {}]}', "key=a count=true", "2"),
+        ("a.json", '{"a": [{"n": "x", "p": 1.50}, {"n": "y"}]}', "key=$.a[?@.n=='x'].p", "1.50"),
+        ("a.json", '{\n\xa0\xa0"a": true}', "key=a", "true"),
+        ("a.toml", "[project]\nrequires-python = '>=3.10'", "key=project.requires-python", ">=3.10"),
+        ("a.toml", "a = 3.10", "key=a", "3.10"),
+        ("a.yml", "a: 3.10", "key=a", "3.10"),
+        ("a.yml", "on: {mode: 0755}", "key=on.mode", "0755"),
+        ("a.yml", "base: &b {a: no}\nown: {<<: *b}", "key=own.a", "no"),
+        ("a.yml", "a: 1\n---\nk8s.io/name: !Ref web", "key=k8s.io/name", "web"),
+        ("a.yml", "image: acme:1.2.3", r"key=image regex=:(.+)", "1.2.3"),
+        ("settings", '{"a": 1}', "key=a", "1"),
+        ("a.txt", "port 80\nport 80", r"regex='port (\d+)'", "80"),
+        ("a.txt", "port 80\r\nport 90\r\n", r"regex='^port (\d+)$' nth=2", "90"),
+        ("a.html", "<p>1<i hidden>2</i><script>3</script>", r"regex=\d", "1"),
+        ("a.html", "<ul><li>a<li>b</ul>", "css=li count=true", "2"),
+    ],
+)
+def test_values_are_read_as_written(site, get, name, content, keys, value):
+    site.write(name, content)
+    assert get(f"file={name} {keys}") == value
+
+
+LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "keys", "says"),
+    [
+        ("a.json", '{"timeout": 1}', "key=timout", "did you mean `timeout`"),
+        ("a.json", '{"a": {"b": 1}}', "key=a", "add one of: b"),
+        ("a.json", "{", "key=a", "invalid JSON"),
+        ("a.json", "[" * 100_000, "key=a", "nested too deeply"),
+        ("a.json", "{}", "key=$.[", "not valid JSONPath"),
+        ("a.yml", LAUGHS, "key=a0", "limit"),
+        ("a.yml", "[" * 150 + "]" * 150, "key=a", "limit"),
+        ("a.txt", "port 80\nport 90", r"regex='port (\d+)'", "different values (80, 90)"),
+        ("a.txt", "port 80", r"regex=\d+ nth=2", "only 80"),
+        ("a.txt", "port", "regex=(", "not a valid pattern"),
+        ("a.txt", "port", "regex=((a{999}){999}){999}", "limit"),
+        ("a.txt", "a" * 60 + "!", "regex=(a|aa)+$", "limit of 2 s"),
+        ("a.txt", "two\nlines", "", "whole text"),
+        ("a.txt", "text", "css=p", "needs an HTML page"),
+        ("a.txt", "soon", "kind=date", "not one date"),
+        ("a.html", "<p>1", "css=p[", "not a valid CSS selector"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_selector_that_fails_says_why(site, get, name, content, keys, says):
+    site.write(name, content)
+    assert says in get(f"file={name} {keys}")
+
+
+@pytest.fixture
+def package(site):
+    site.write("src/acme/__init__.py", "from .config import *")
+    site.write(
+        "src/acme/config.py",
+        """
+        from dataclasses import dataclass, field
+        WAIT = 5.0
+        SIZE = 10 * 1024
+        PYTHON = 3.10
+        LEVELS = {"low": 1}
+        A = B
+        B = A
+        if WINDOWS:
+            SHELL = "cmd"
+        else:
+            SHELL = "sh"
+        TOTAL = 1
+        TOTAL += 1
+
+        class Pool:
+            def __init__(self, size, idle=8): ...
+
+        POOL = Pool(40)
+
+        @dataclass
+        class Base:
+            depth: int = field(default=4)
+        """,
+    )
+    site.write(
+        "src/acme/client.py",
+        """
+        raise SystemExit("never run")
+        import logging
+        import acme.config as settings
+        from acme import WAIT as PAUSE
+        from .config import POOL, Base, SIZE
+
+        class Client(Base):
+            SIZE = SIZE
+            def __init__(self, host, wait=PAUSE, *, pool=POOL, size=settings.SIZE, level=logging.INFO):
+                self.wait = wait
+                self.retries = -1
+        """,
+    )
+
+
+@pytest.mark.parametrize(
+    ("module", "symbol", "value"),
+    [
+        ("config", "PYTHON", "3.10"),
+        ("config", "LEVELS.low", "1"),
+        ("config", "POOL.size", "40"),
+        ("config", "POOL.idle", "8"),
+        ("config", "Base.__init__.depth", "4"),
+        ("client", "Client.__init__.wait", "5.0"),
+        ("client", "Client.__init__.pool.size", "40"),
+        ("client", "Client.__init__.size", "10240"),
+        ("client", "Client.__init__.level", "logging.INFO"),
+        ("client", "Client.wait", "5.0"),
+        ("client", "Client.retries", "-1"),
+        ("client", "Client.depth", "4"),
+        ("client", "Client.SIZE", "10240"),
+    ],
+)
+def test_a_symbol_is_followed_and_never_run(get, package, module, symbol, value):
+    assert get(f"file=src/acme/{module}.py symbol={symbol}") == value
+
+
+@pytest.mark.parametrize(
+    ("symbol", "says"),
+    [
+        ("WAITS", "did you mean `WAIT`"),
+        ("Pool.__init__.size", "no `size` with a value"),
+        ("Pool", "is no value"),
+        ("SHELL", "different values (cmd, sh)"),
+        ("TOTAL", "computed"),
+        ("A", "circle"),
+    ],
+)
+def test_a_symbol_without_one_value_says_why(get, package, symbol, says):
+    assert says in get(f"file=src/acme/config.py symbol={symbol}")
+
+
+@pytest.fixture
+def history(site):
+    site.write("app.py", "def run(): ...\n")
+    site.commit("Start", "2026-01-10", "v1.9.0")
+    site.write("app.py", "def run(compact=False): ...\n")
+    site.commit("Add a mode", "2026-02-10", "v1.10.0", author="Other")
+    site.commit("Fix the API", "2026-03-10", "api-0.3.0")
+    site.commit("Fix --output=x", "2026-04-10", "v2.0.0rc1")
+
+
+@pytest.mark.parametrize(
+    ("keys", "value"),
+    [
+        ("latest-tag", "v1.10.0"),
+        ("latest-tag tag=v1.9.*", "v1.9.0"),
+        ("latest-tag tag=api-*", "api-0.3.0"),
+        ("latest-tag until=2026-01", "v1.9.0"),
+        ("tag-date", "2026-02-10"),
+        ("tag-date tag=1.9.0", "2026-01-10"),
+        ("first-tag", "v1.9.0"),
+        ("first-tag adding=compact paths=app.py", "v1.10.0"),
+        ("first-commit", "2026-01-10"),
+        ("first-commit grep=^fix", "2026-03-10"),
+        ("last-commit paths=app.py", "2026-02-10"),
+        ("commit-count", "4"),
+        ("commit-count tag=v1.10.0", "2"),
+        ("commit-count since=2026-02-10 until='March 2026'", "2"),
+        ("commit-count grep=--output=x", "1"),
+        ("commit-count paths=--all", "0"),
+        ("contributors", "2"),
+    ],
+)
+def test_git_facts(get, history, keys, value):
+    assert get(f"git={keys}") == value
+
+
+def test_a_git_fact_in_a_shallow_clone_is_an_error(site, get, history):
+    site.write(".git/shallow", site.git("rev-parse", "HEAD") + "\n")
+    assert "fetch-depth" in get("git=commit-count")
+
+
+def test_a_new_tag_is_seen_through_the_cache(site, get, history):
+    assert get("git=latest-tag") == "v1.10.0"
+    site.git("tag", "1.11.0")
+    assert get("git=latest-tag") == "1.11.0"

@@ -1,0 +1,247 @@
+import gzip
+import socket
+import struct
+import threading
+import time
+
+import pytest
+
+from mkdocs_factcheck.sources.addresses import is_public
+
+from .support.server import Server
+
+
+@pytest.fixture
+def seats(site, web):
+    """Declare a fact that the page and the baseline put at 8, and give a function that checks it."""
+
+    def declare(page, fact=None, path="/plan", **options):
+        url = web.serve(path, page)
+        site.configure(facts={"seats": {"url": url, "regex": r"(\d+)", **(fact or {})}}, **options)
+        site.baseline("seats", 8, url)
+        site.page("8<!-- fact: seats -->")
+        return lambda: site.check().facts[0]
+
+    return declare
+
+
+def test_each_url_is_fetched_once_and_then_cached(site, web):
+    url = web.serve("/plan", "<b>1</b><i>2</i>")
+    site.configure(
+        facts={"a": {"url": url, "css": "b"}, "b": {"url": f"{url}#x", "css": "i"}}, allow_hosts="127.0.0.1"
+    )
+    site.page(f"1<!-- fact: a --> 2<!-- fact: b --> 2<!-- fact: id=c url={url} css=i -->")
+    assert site.statuses() == site.statuses() == {"a": "NEW", "b": "NEW", "c": "NEW"}
+    assert len(web.requests) == 1
+    site.cli("check", "--refresh")
+    assert len(web.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("sent", "asked"), [("ETag", "If-None-Match"), ("Last_Modified", "If-Modified-Since")]
+)
+def test_an_unchanged_page_is_not_sent_again(web, seats, sent, asked):
+    def page(handler):
+        handler.reply(status=304) if handler.headers[asked] == "v1" else handler.reply("8", **{sent: "v1"})
+
+    check = seats(page, cache_ttl=0)
+    assert check().status == check().status == "OK"
+    assert [request.headers[asked] for request in web.requests] == [None, "v1"]
+
+
+@pytest.mark.parametrize("failure", [404, 503, "<title>Just a moment...</title>5", "<p>No number."])
+def test_a_failure_is_never_cached(web, seats, failure):
+    check = seats(failure)
+    assert check().status == "ERROR"
+    web.serve("/plan", "8")
+    assert check().status == "OK"
+
+
+def test_a_retry_waits_as_long_as_the_server_asks(web, seats):
+    times = []
+
+    def page(handler):
+        times.append(time.monotonic())
+        handler.reply("8") if times[1:] else handler.reply(status=429, Retry_After=1)
+
+    assert seats(page)().status == "OK"
+    assert times[1] - times[0] >= 1
+
+
+def stall(handler):
+    handler.server.closing.wait(30)
+
+
+def drip(handler):
+    handler.reply(Content_Length=1000)
+    while not handler.server.closing.wait(0.05):
+        handler.wfile.write(b"8")
+
+
+def reset(handler):
+    handler.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    handler.connection.close()
+
+
+def gigabyte(handler):
+    handler.reply(Content_Length=10**9)
+    for _ in range(1000):
+        handler.wfile.write(b"8" * 10**6)
+
+
+@pytest.mark.parametrize(
+    ("page", "timeout", "says"),
+    [
+        (stall, 0.5, "`timeout`"),
+        (drip, 0.5, "`timeout`"),
+        (reset, 20, "cannot reach"),
+        (gigabyte, 20, "larger than the limit"),
+        (lambda handler: handler.reply("8", Content_Length=99), 20, "cannot reach"),
+        (lambda handler: handler.reply(status=302, Location="/plan"), 20, "redirects more than"),
+        (lambda handler: handler.reply(status=302, Location="file:///etc/passwd"), 20, "no web address"),
+        (lambda handler: handler.reply(status=429, Retry_After=3600), 20, "429"),
+        (
+            lambda handler: handler.reply(gzip.compress(bytes(30 * 10**6)), Content_Encoding="gzip"),
+            20,
+            "limit",
+        ),
+        (lambda handler: handler.reply("8", Content_Encoding="gzip, gzip"), 20, "not asked for"),
+        (401, 20, "`headers`"),
+        ("<div id=root></div><noscript>Code 17</noscript><script src=a.js></script>", 20, "render: true"),
+        ("<h1>Sign in</h1><p>3 tries left<input type=password>", 20, "login page"),
+        ("<h1>Down for maintenance</h1><p>Back in 5 minutes", 20, "holding page"),
+    ],
+)
+def test_a_bad_server_gives_an_error_and_no_baseline_changes(site, seats, page, timeout, says):
+    seats(page, timeout=timeout)
+    before = site.read("fact-drift-baseline/seats.json")
+    result = site.cli("baseline", "--yes")
+    assert result.exit_code == 1
+    assert says in result.stderr
+    assert site.read("fact-drift-baseline/seats.json") == before
+
+
+def test_all_fetching_ends_at_the_deadline(seats):
+    assert "`deadline`" in seats(stall, deadline=0.3)().reason
+
+
+def test_a_host_gets_only_so_many_requests_at_once(site, web):
+    lock, active, peaks = threading.Lock(), [], []
+
+    def page(handler):
+        with lock:
+            active.append(handler)
+            peaks.append(len(active))
+        time.sleep(0.1)
+        active.remove(handler)
+        handler.reply("8")
+
+    site.configure(facts={f"f{n}": {"url": web.serve(f"/{n}", page)} for n in range(8)}, host_concurrency=2)
+    assert [fact.current for fact in site.check().facts] == ["8"] * 8
+    assert max(peaks) <= 2
+
+
+@pytest.mark.parametrize(
+    ("failure", "days", "status"), [(503, 60, "UNCHECKED"), (503, 7, "ERROR"), (404, 60, "ERROR")]
+)
+def test_grace_makes_a_short_outage_advice(seats, failure, days, status):
+    assert seats(failure, grace_days=days)().status == status
+
+
+def test_grace_also_counts_from_the_last_good_reading(web, seats):
+    check = seats("8", grace_days=1, cache_ttl=0)
+    assert check().status == "OK"
+    web.serve("/plan", 503)
+    assert check().status == "UNCHECKED"
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type"),
+    [
+        ("좌석 8".encode("euc-kr"), "text/html; charset=euc-kr"),
+        ("<meta charset=euc-kr>좌석 8".encode("euc-kr"), "text/html"),
+        ("좌석 8".encode(), "text/html; charset=iso-8859-1"),
+        ("좌석 8".encode("utf-16"), "text/plain; charset=nonsense"),
+    ],
+)
+def test_character_sets(seats, body, content_type):
+    assert seats(lambda handler: handler.reply(body, Content_Type=content_type))().quote == "좌석 8"
+
+
+def test_a_token_goes_to_its_own_host_only_and_is_never_kept(site, web, seats, monkeypatch, caplog):
+    monkeypatch.setenv("TOKEN", "hunter2")
+    caplog.set_level("DEBUG")
+    with Server() as other:
+        elsewhere = other.serve("/plan", "8")
+        seats(
+            lambda handler: handler.reply(status=302, Location=elsewhere),
+            {"headers": {"X-Key": "a ${TOKEN}"}},
+        )
+        result = site.cli("baseline", "--yes", "--target", "seats")
+    assert result.exit_code == 0
+    assert (web.requests[0].headers["X-Key"], other.requests[0].headers["X-Key"]) == ("a hunter2", None)
+    assert "hunter2" not in result.output + caplog.text
+    assert not any(b"hunter2" in file.read_bytes() for file in site.root.rglob("*") if file.is_file())
+
+
+def test_a_token_that_is_not_set_is_named(seats):
+    assert "X-Key has no value" in seats("8", {"headers": {"X-Key": "${NO_SUCH_TOKEN}"}})().reason
+
+
+def test_the_proxy_in_the_environment_is_used(site, web, monkeypatch):
+    with Server() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        proxy.serve(f"{web.url}/plan", "8")
+        assert "value:  8" in site.cli("get", f"url={web.url}/plan").stdout
+    assert not web.requests
+
+
+def test_a_url_in_a_page_reaches_no_private_host_unless_it_is_allowed(site, web):
+    url = web.serve("/plan", "8")
+    site.page(
+        f"8<!-- fact: id=a url={url} --> 8<!-- fact: id=b url={url.replace('127.0.0.1', 'localhost')} -->"
+    )
+    assert all("allow_hosts" in fact.reason for fact in site.check().facts)
+    assert not web.requests
+    site.configure(allow_hosts=["127.0.0.1"])
+    assert site.statuses() == {"a": "NEW", "b": "ERROR"}
+
+
+def test_each_redirect_is_checked(site, web):
+    with Server() as internal:
+        url = web.serve("/plan", lambda handler: handler.reply(status=302, Location=internal.serve("/", "8")))
+        site.configure(allow_hosts=[f"127.0.0.1:{web.server_port}"])
+        site.page(f"8<!-- fact: id=a url={url} -->")
+        assert "allow_hosts" in site.check().facts[0].reason
+    assert not internal.requests
+
+
+def test_a_page_cannot_read_what_the_config_put_in_the_cache(site, web, seats):
+    assert seats("8")().status == "OK"
+    site.page(f"8<!-- fact: seats --> 8<!-- fact: id=spy url={web.url}/plan -->")
+    assert site.statuses() == {"seats": "OK", "spy": "ERROR"}
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("127.0.0.1", "10.0.0.1", "172.16.0.1", "192.168.1.1", "169.254.169.254", "100.64.0.1", "0.0.0.0"),
+        *(
+            "224.0.0.1",
+            "::1",
+            "::",
+            "fe80::1%eth0",
+            "fd00::1",
+            "::ffff:10.0.0.1",
+            "64:ff9b::a00:1",
+            "2002:a00:1::",
+        ),
+    ],
+)
+def test_private_ranges(address):
+    assert not is_public(address)
+
+
+@pytest.mark.parametrize("address", ["93.184.216.34", "2606:2800:220:1::1", "::ffff:93.184.216.34"])
+def test_public_ranges(address):
+    assert is_public(address)
