@@ -41,6 +41,8 @@ def sentences(source):
         ("**Bold**, _it_, ==hi==, 2 * 3 and a_b_c.", ["Bold, it, hi, 2 * 3 and a_b_c."]),
         ('[A](u "t"){ .x } [b][c] [d] [e] ![alt](i.png)\n\n[d]: u', ["A b d [e]"]),
         ("A &amp; B&nbsp;C \\*D\\* :smile: 10:30:00", ["A & B C *D* 10:30:00"]),
+        ('=== "A"\n\n    ```\n\nSeen.\n\n```\ncode\n```', ["A", "```", "Seen."]),
+        ("- Item.\n  ```sh\ncode\n```\n\nSeen.", ["Item.", "Seen."]),
         ("```\nnever closed", ["``` never closed"]),
         ("---\n\nNo front matter.\n\n---\n", ["No front matter."]),
         (

@@ -42,16 +42,20 @@ def _fence(state: State, line: int, end: int, silent: bool) -> bool:
     if not (opening := state.match(_FENCE, line)):
         return False
     signs, indent = opening[1], state.sCount[line]
-    if (search := (signs, indent, end)) in state.unclosed:
+    # A bare fence may be a stray closing one, so it must close within its container.
+    margin = 0 if opening[2] else state.blkIndent
+    if line < state.unclosed_fences.get((signs, indent, margin), 0):
         return False
-    for closing in range(line + 1, end):
+    closing = line + 1
+    while closing < end and (state.sCount[closing] >= margin or state.isEmpty(closing)):
         closes = state.src.startswith(signs, state.start(closing)) and state.sCount[closing] < indent + 4
         if closes and not state.content(closing).rstrip().strip(signs[0]):
             if not silent:
                 state.add("code", line, closing + 1, opening[2])
                 state.line = closing + 1
             return True
-    state.unclosed.add(search)
+        closing += 1
+    state.unclosed_fences[signs, indent, margin] = closing
     return False
 
 

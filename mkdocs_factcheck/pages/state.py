@@ -23,7 +23,8 @@ class State(StateBlock):
         references = {reference_key(label): url for label, url in _REFERENCE.findall("\n" + source)}
         self.writer = ProseWriter(self.layout, references)
         # Searches for a closing delimiter that failed. Repeating them would be quadratic.
-        self.unclosed: set[object] = set()
+        self._unclosed: set[tuple[str, int]] = set()
+        self.unclosed_fences: dict[tuple[str, int, int], int] = {}
         self._containers: list[int] = []
         self._unused_token = Token("", "", 0)
 
@@ -39,10 +40,10 @@ class State(StateBlock):
 
     def after(self, closer: str, position: int, end: int) -> int | None:
         """The position just past the first `closer` between `position` and `end`."""
-        if (closer, end) not in self.unclosed:
+        if (closer, end) not in self._unclosed:
             if (found := self.src.find(closer, position, end)) >= 0:
                 return found + len(closer)
-            self.unclosed.add((closer, end))
+            self._unclosed.add((closer, end))
         return None
 
     @property
