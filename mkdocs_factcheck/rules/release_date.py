@@ -1,11 +1,105 @@
-"""Not built yet."""
+"""`release-date`: a release that is dated otherwise than its tag."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
 
-from ..findings import Outcome
+from ..errors import SourceError
+from ..findings import Edit, Finding, Mend, Support
 from ..pages import Page
 from ..project import Project
+from ..sources.git import Tag
+from ..sources.history import SLACK, History
+from ..statements import genre, releases
+from ..statements.releases import Release, release_key
+from ..statements.series import Series, SeriesIndex
+from ..statements.subjects import Subjects
+from ..values import Date, respell
+from .skipped import history_skipped
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
-    yield from ()
+def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
+    findings = (each for each in judge(Subjects(project), pages) if isinstance(each, Finding))
+    return genre.authored(project, pages, findings)
+
+
+def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
+    index, limit = SeriesIndex(subjects), subjects.project.options.releases
+    for listed in _changelogs(pages):
+        yield from _judge_all(index, listed, len(listed) if limit == "all" else limit)
+    for page in pages:
+        said = list(releases.in_sentences(page, subjects))
+        yield from _judge_all(index, said, len(said))
+
+
+def _changelogs(pages: Sequence[Page]) -> Iterator[list[Release]]:
+    """Each changelog's releases, newest first. A folder with a page for each version is one changelog."""
+    parts: defaultdict[Path, list[list[Release]]] = defaultdict(list)
+    for page in pages:
+        if listed := releases.in_headings(page):
+            parts[page.file.parent if re.search(r"\d", page.file.stem) else page.file].append(listed)
+    for lists in parts.values():
+        lists.sort(key=lambda listed: release_key(listed[0].version), reverse=True)
+        yield [release for listed in lists for release in listed]
+
+
+def _judge_all(index: SeriesIndex, listed: list[Release], newest: int) -> Iterator[Finding | Support]:
+    versions = set(list(dict.fromkeys(release_key(release.version) for release in listed))[:newest])
+    dated = [release for release in listed if release.dates]
+    trusted: dict[Series, bool] = {}
+    for release in (release for release in dated if release_key(release.version) in versions):
+        try:
+            series = index.series_of(release)
+            if not series.is_sure and series not in trusted:
+                trusted[series] = _mostly_agree(index, series, dated)
+            if not trusted.get(series, True):
+                continue
+            history = index.subjects.history(series.subject)
+            if tags := index.tags(series, release.version):
+                yield _verdict(release, tags, history)
+            else:
+                history.require_whole()
+                if len(dated) > 1 and not history.repository.tags:
+                    raise history.lacking("the clone has no tags; run `git fetch --tags`")
+        except SourceError as error:
+            if release.subject or genre.is_changelog(index.subjects.project, release.page):
+                yield history_skipped(release.span, error)
+
+
+def _mostly_agree(index: SeriesIndex, series: Series, dated: list[Release]) -> bool:
+    """Whether a list that may be another product's is borne out by the tags, on the whole."""
+    votes = [
+        release.distance(_nearest(release, tags)[1]) <= SLACK
+        for release in dated
+        if index.series_of(release) == series and (tags := index.tags(series, release.version))
+    ]
+    return 2 * sum(votes) >= len(votes)
+
+
+def _nearest(release: Release, tags: list[Tag]) -> tuple[Tag, date]:
+    days = [(tag, day) for tag in tags for day in (tag.tagged, tag.committed)]
+    return min(days, key=lambda each: release.distance(each[1]))
+
+
+def _verdict(release: Release, tags: list[Tag], history: History) -> Finding | Support:
+    (tag, day), written, span = _nearest(release, tags), release.dates[0], release.span
+    is_late = abs(tag.tagged - tag.committed) > SLACK
+    quote = f"tagged {tag.tagged}" + (f", on a commit of {tag.committed}" if is_late else "")
+    evidence = (history.evidence(f"tag {tag.name}", quote),)
+    if release.distance(day) <= SLACK:
+        return Support(span, evidence)
+    day = day if is_late else tag.tagged
+    right = respell(written, Date.of(day))
+    has_weekday = re.search(r"(?i)day,? (?:the )?$", release.page.source[max(span.start - 9, 0) : span.start])
+    is_sure = not (is_late or has_weekday or len(release.dates) > 1)
+    return Finding(
+        "release-date",
+        span,
+        f"{release.version} is dated {written.text}, but {tag.name} was {quote}",
+        f"write {right}",
+        expected=day.isoformat(),
+        evidence=evidence,
+        mend=Mend((Edit(span, right),), is_sure) if span.text == written.text else None,
+    )

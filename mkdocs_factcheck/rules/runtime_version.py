@@ -1,11 +1,78 @@
-"""Not built yet."""
+"""`runtime-version`: a required Python, Node.js, Go or Rust that differs from the manifest."""
 
 from collections.abc import Iterator, Sequence
 
-from ..findings import Outcome
+from ..errors import SourceError
+from ..findings import Edit, Evidence, Finding, Mend, Support, relative
 from ..pages import Page
 from ..project import Project
+from ..sources.manifests import Manifest, Requirement, version_parts
+from ..statements import genre, runtimes
+from ..statements.runtimes import RuntimeClaim
+from ..statements.subjects import Subjects
+
+# Before this release, the `go` line chose the language's features and was no minimum.
+_GO_ENFORCES = (1, 21)
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
-    yield from ()
+def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
+    findings = (each for each in judge(Subjects(project), pages) if isinstance(each, Finding))
+    return genre.authored(project, pages, findings)
+
+
+def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
+    for claim in (each for page in pages for each in runtimes.find(page, subjects)):
+        try:
+            manifest = _manifest(subjects.manifests(claim.subject), claim.runtime)
+        except SourceError as error:
+            yield Finding(
+                "cannot-check", claim.versions[0][1], f"a runtime's version was not checked: {error}"
+            )
+            continue
+        if manifest and (requirement := Requirement.parse(manifest.requires)):
+            yield from _verdict(claim, manifest, requirement, subjects.project)
+
+
+def _manifest(manifests: list[Manifest], runtime: str) -> Manifest | None:
+    found = next(
+        (each for each in manifests if each.runtime == runtime and (each.requires or each.error)), None
+    )
+    if found and found.error:
+        raise SourceError(found.error)
+    return found
+
+
+def _verdict(
+    claim: RuntimeClaim, manifest: Manifest, requirement: Requirement, project: Project
+) -> Iterator[Finding | Support]:
+    repo = claim.subject.repo
+    file = f"{repo}: {manifest.file.name}" if repo else relative(manifest.file, project.root)
+    evidence = (
+        Evidence(file, f"{manifest.key} = {manifest.requires}", "manifest", private=repo is not None),
+    )
+    versions = sorted(claim.versions, key=lambda version: version_parts(version[0]))
+    wrong = [version for version in versions if not requirement.admits(version_parts(version[0]))]
+    is_binding = claim.runtime != "Go" or requirement.floor >= _GO_ENFORCES
+    if claim.is_floor and is_binding and requirement.starts_before(version_parts(versions[0][0])):
+        wrong = wrong or versions[:1]
+    if not wrong:
+        yield from (Support(span, evidence) for _, span in versions)
+        return
+    written, span = wrong[0]
+    floor = (
+        requirement.floor
+        if any(requirement.floor[written.count(".") + 1 :])
+        else requirement.floor[: written.count(".") + 1]
+    )
+    right = ".".join(map(str, floor))
+    is_lone_floor = len(versions) == 1 and not requirement.is_above and span.text == written
+    is_mendable = is_lone_floor and (claim.is_open_ended or requirement.starts_after(version_parts(written)))
+    yield Finding(
+        "runtime-version",
+        span,
+        f"the page says {claim.runtime} {written}, but {file} requires {manifest.requires}",
+        f"write {right}" if is_mendable else "give the versions that the manifest allows",
+        expected=right,
+        evidence=evidence,
+        mend=Mend((Edit(span, right),), claim.is_open_ended) if is_mendable else None,
+    )

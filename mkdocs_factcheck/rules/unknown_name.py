@@ -1,11 +1,133 @@
-"""Not built yet."""
+"""`unknown-name`: an environment variable with the project's prefix that the code does not have."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 
-from ..findings import Outcome
+from ..errors import SourceError
+from ..findings import Finding, Span
 from ..pages import Page
 from ..project import Project
+from ..sources.code_search import search_code
+from ..statements import genre
+from ..statements.subjects import Subjects, words_of
+from .skipped import history_skipped
+
+_VARIABLE = re.compile(r"(?:export |\$\{?)?([A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++)(?:\}?$|[=:])")
+_NOT_OURS_TODAY = re.compile(
+    r"(?i)\b(?:deprecat\w+|removed|renamed|replac\w+|no longer|previous\w*|former\w*|old|legacy"
+    r"|used to|instead of|was|were|secrets?|your own|named|called)\b"
+)
+_STAND_IN = re.compile(r"_(?:FOO|BAR|XXX+|X|N|MY|YOUR|EXAMPLE|SOME\w*)(?:_|$)")
+# Settings libraries that make a variable of each field, so that no variable stands in the code.
+_AUTOMATIC = ("env_prefix", "envvar_prefix", "EnvPrefix", "envconfig.Process", "Environment::with_prefix")
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
-    yield from ()
+@dataclass(frozen=True, slots=True)
+class _Mention:
+    page: Page
+    first: int
+    name: str
+
+    @property
+    def span(self) -> Span:
+        return self.page.prose_span(self.first, self.first + len(self.name))
+
+
+def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
+    return genre.authored(project, pages, _findings(Subjects(project), pages))
+
+
+def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
+    if not (mentions := [mention for page in pages for mention in _mentions(page)]):
+        return
+    prefixes = tuple(
+        prefix for prefix in _prefixes(subjects) if any(each.name.startswith(prefix) for each in mentions)
+    )
+    mentions = [mention for mention in mentions if mention.name.startswith(prefixes)]
+    if not (first := next((each for each in mentions if _is_current(each, subjects.project)), None)):
+        return
+    try:
+        found = _in_code(subjects, prefixes)
+    except SourceError as error:
+        yield history_skipped(first.span, error)
+        return
+    known = {name for each in found if not (name := each.rstrip("\"'{%$")).endswith("_")}
+    # `"ACME_" + key` or `f"ACME_DB_{key}"`: the code puts such names together.
+    stems = tuple(each[:-1] for each in found if re.search(r"_\W$", each))
+    in_use = tuple(prefix for prefix in prefixes if any(name.startswith(prefix) for name in known))
+    nearest = cache(lambda name: _nearest(name, known))
+    for mention in mentions if found.isdisjoint(_AUTOMATIC) else ():
+        is_known = mention.name in known or mention.name.removesuffix("_FILE") in known
+        if is_known or mention.name.startswith(stems) or not mention.name.startswith(in_use):
+            continue
+        if _is_current(mention, subjects.project):
+            yield _finding(mention, nearest(mention.name))
+
+
+def _in_code(subjects: Subjects, prefixes: Sequence[str]) -> set[str]:
+    """The names with these prefixes, each with a quote or the like behind it, and any automatic settings."""
+    pattern = "|".join([f"(?:{'|'.join(prefixes)})[A-Z0-9_]*[\"'{{%$]?", *map(re.escape, _AUTOMATIC)])
+    histories = map(subjects.history, subjects.all)
+    return {each for history in histories for each in search_code(history, [*prefixes, *_AUTOMATIC], pattern)}
+
+
+def _mentions(page: Page) -> Iterator[_Mention]:
+    prose = page.layout.prose
+    for first, last in page.layout.codes:
+        if match := _VARIABLE.match(prose, first, last):
+            yield _Mention(page, match.start(1), match[1])
+
+
+def _prefixes(subjects: Subjects) -> list[str]:
+    """`Argo CD` gives ARGOCD_ and ARGO_CD_, and `paperless-ngx` also PAPERLESS_."""
+    prefixes = set()
+    for name in (*subjects.own_names, *subjects.project.related):
+        words = [word.upper() for word in words_of(name) if word.isascii()]
+        core = [
+            word
+            for word in words
+            if word not in ("PY", "PYTHON", "JS", "GO", "RS", "NG", "NGX", "CLI", "APP")
+        ]
+        prefixes |= {f"{joint.join(each)}_" for each in (words, core) for joint in ("", "_") if each}
+    return sorted(prefixes)
+
+
+def _is_current(mention: _Mention, project: Project) -> bool:
+    """Whether the page offers the variable as one that the project reads today."""
+    page, name = mention.page, mention.name
+    sentence = page.sentence_at(mention.first)
+    start, end = page.line_range(page.origin(mention.first))
+    context = page.source[start:end] if sentence.block.kind == "cell" else sentence.words
+    if sentence.block.kind == "heading":
+        context += page.layout.prose[sentence.last : sentence.last + 200]
+    is_readers_own = f"{name}=" in page.source and (f"${name}" in page.source or f"${{{name}" in page.source)
+    if (
+        is_readers_own
+        or f"<{name}>" in page.source
+        or _STAND_IN.search(name)
+        or _NOT_OURS_TODAY.search(context)
+    ):
+        return False
+    return not genre.tells_past(project, page, sentence.block)
+
+
+def _nearest(name: str, known: set[str]) -> str | None:
+    """A name with a word more or less, or else one that is spelled much the same."""
+    import difflib
+
+    words = set(name.split("_"))
+    kin = [each for each in known if len(words ^ set(each.split("_"))) <= 1 and each.count("_") > 1]
+    near = difflib.get_close_matches(name, known, 1, 0.85) or difflib.get_close_matches(name, kin, 1, 0.5)
+    return next(iter(near), None)
+
+
+def _finding(mention: _Mention, near: str | None) -> Finding:
+    return Finding(
+        "unknown-name",
+        mention.span,
+        f"the code has no {mention.name}",
+        f"did you mean {near}?" if near else "check its spelling, or drop it if it was removed",
+        expected=near,
+    )

@@ -1,0 +1,82 @@
+"""The work of `unsupported`: find each statement's evidence, or else the nearest miss."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..findings import Finding, Level, Span, Support
+from ..pages import Page
+from ..project import Project
+from ..sources.web import Request
+from ..statements import needs
+from ..statements.dossier import Dossier
+from ..statements.needs import Need
+from ..statements.passages import Library, Passage, supports
+from ..statements.subjects import Subjects
+from ..values import Number
+from . import release_date, runtime_version, timeline
+
+
+def search(project: Project, pages: Sequence[Page]) -> Iterator[Finding | Support]:
+    subjects = Subjects(project)
+    dossier = Dossier(subjects, {page.file for page in pages})
+    verdicts = _settled_by_other_rules(subjects, pages)
+    left = []
+    for need in (need for page in pages for need in needs.find(page, subjects)):
+        if verdict := verdicts.get(_end(need.span)):
+            yield from [verdict] if isinstance(verdict, Support) else []
+        elif found := _support(need, dossier.files) or _support(need, dossier.commits):
+            yield Support(need.span, (found.evidence,))
+        else:
+            left.append(need)
+    project.web.prefetch(Request(url) for need in left for url in need.sentence.urls)
+    yield from (_by_link(need, dossier) for need in left)
+
+
+def _end(span: Span) -> object:
+    return span.file, span.end
+
+
+def _settled_by_other_rules(subjects: Subjects, pages: Sequence[Page]) -> dict[object, Finding | Support]:
+    """What the log, the tags or a manifest bears out has its evidence. What they refute is reported once."""
+    level = subjects.project.options.level
+    return {
+        _end(verdict.span): verdict
+        for rule in (release_date, timeline, runtime_version)
+        for verdict in rule.judge(subjects, pages)
+        if isinstance(verdict, Support)
+        or (verdict.rule != "cannot-check" and level(verdict.rule) is not Level.IGNORE)
+    }
+
+
+def _support(need: Need, library: Library, *, is_cited: bool = False) -> Passage | None:
+    return next((each for each in library.candidates(need) if supports(each, need, is_cited=is_cited)), None)
+
+
+def _by_link(need: Need, dossier: Dossier) -> Finding | Support:
+    linked = [dossier.linked(url) for url in need.sentence.urls]
+    read = [each for each in linked if isinstance(each, Library)]
+    for library in read:
+        if found := _support(need, library, is_cited=True):
+            return Support(need.span, (found.evidence,))
+    # The evidence may well be in what could not be read.
+    if gaps := [*(each for each in linked if isinstance(each, str)), *dossier.gaps]:
+        return Finding("cannot-check", need.span, f"the search for evidence is incomplete: {gaps[0]}")
+    nearest = [
+        each for library in (*read, dossier.files, dossier.commits) for each in library.candidates(need)[:1]
+    ]
+    miss = max(nearest, key=lambda each: len(need.topic.shared_with(each.topic)), default=None)
+    return Finding(
+        "unsupported",
+        need.span,
+        f"no {'linked page, ' if read else ''}commit or evidence file supports {_named(need)}",
+        "cite a fact, link to a source, add it to the `evidence` files, or mark it HUMAN_INPUT",
+        evidence=(replace(miss.evidence, label="nearest"),) if miss else (),
+    )
+
+
+def _named(need: Need) -> str:
+    if need.value is None:
+        return "this appeal to experience"
+    unit = need.value.unit if isinstance(need.value, Number) else None
+    parts = [need.value, unit] if unit else [need.value]
+    return f'"{need.sentence.text[min(part.start for part in parts) : max(part.end for part in parts)]}" here'

@@ -1,0 +1,58 @@
+"""Search a repository's code as it stands in the work tree, committed or not."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from .cache import derived_key
+from .files import read_text
+from .history import History
+
+_PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc")
+_CODE = ("--", ".", *(f":(exclude)*{suffix}" for suffix in _PROSE))
+
+
+def search_code(history: History, cues: Sequence[str], pattern: str) -> list[str]:
+    """The different matches of the pattern in the lines that hold a cue. Git is far quicker with plain cues.
+
+    Raises SourceError if some of the code is absent.
+    """
+    history.require_clone()
+    repository = history.repository
+
+    def search() -> list[str]:
+        _require_all_files(history)
+        scopes = ["--untracked", *(["--recurse-submodules"] if _submodules(history) else [])]
+        grep = ("grep", "-I", "-h", "-F", "--no-recurse-submodules", *(f"-e{cue}" for cue in cues))
+        lines = "".join(repository.run(*grep, scope, *_CODE, ok=(0, 1)) for scope in scopes)
+        return sorted({match[0] for match in re.finditer(pattern, lines)})
+
+    key = derived_key("grep", repository.state, pattern, *cues, *_edits(history))
+    return repository.cache.remember(key, search)
+
+
+def _edits(history: History) -> list[str]:
+    """A stamp for each file of code that differs from the last commit."""
+    status = history.repository.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    stamps = []
+    for entry in status.split("\0")[:-1]:
+        if not entry.endswith(_PROSE):
+            stamps.append(entry)
+            with suppress(OSError):
+                file = (history.repository.root / entry[3:]).stat()
+                stamps.append(f"{file.st_mtime_ns} {file.st_size}")
+    return stamps
+
+
+def _submodules(history: History) -> list[str]:
+    listing = history.repository.root / ".gitmodules"
+    return re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", read_text(listing)) if listing.is_file() else []
+
+
+def _require_all_files(history: History) -> None:
+    repository = history.repository
+    if repository.run("config", "--type=bool", "core.sparseCheckout", ok=(0, 1)).strip() == "true":
+        raise history.lacking("the checkout is sparse; run `git sparse-checkout disable`")
+    folders = [repository.root / path for path in _submodules(history)]
+    if any(folder.is_dir() and not any(folder.iterdir()) for folder in folders):
+        raise history.lacking("a submodule is not checked out; run `git submodule update --init`")

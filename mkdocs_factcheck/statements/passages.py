@@ -1,0 +1,192 @@
+"""Evidence, cut into passages, and the search for the one that supports a statement."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+from ..findings import Evidence
+from ..pages import Page, sentences
+from ..sources.history import History
+from ..values import Date, Number, Value, as_kind, find_values
+from . import genre
+from .bounds import bounds_of
+from .needs import Need, counted
+from .topics import Topic
+
+_FIGURE = re.compile(r"\d[\d,]*+")
+_LONGEST = 600
+_CANDIDATES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """`context` is the text that leads up to it. `days` are when it was written, if that is known."""
+
+    evidence: Evidence
+    text: str
+    context: str = ""
+    days: tuple[date, ...] = ()
+
+    @cached_property
+    def topic(self) -> Topic:
+        return Topic.of(self.text)
+
+    @cached_property
+    def setting(self) -> Topic:
+        return Topic.of(self.context)
+
+    @cached_property
+    def values(self) -> list[Value]:
+        return find_values(self.text)
+
+
+def of_commits(history: History) -> Iterator[Passage]:
+    for commit in history.commits:
+        evidence, days = history.cite(commit, "commit"), (commit.authored, commit.committed)
+        yield Passage(evidence, commit.subject[:_LONGEST], days=days)
+        for text in _sentences(_unwrapped(commit.message.partition("\n")[2])):
+            if not re.match(r"[\w-]+-by:", text):
+                yield Passage(
+                    replace(evidence, quote=f"{evidence.quote}: {text}"), text, commit.subject, days
+                )
+
+
+def of_page(page: Page, name: str) -> Iterator[Passage]:
+    """A table's row is one passage."""
+    days = tuple(filter(None, [genre.written_on(page)]))
+    rows: defaultdict[int, list[str]] = defaultdict(list)
+    header = ""
+    for block in page.layout.blocks:
+        line = page.span(block.start, block.start).line
+        if block.kind == "cell":
+            rows[line].append(page.layout.prose[block.first : block.last])
+        elif block.kind in ("paragraph", "heading", "title", "code"):
+            text = page.layout.prose[block.first : block.last]
+            text = page.source[block.start : block.end] if block.kind == "code" else text
+            headings = " ".join(page.headings_above(block)[-2:])
+            yield from of_text(text, Evidence(f"{name}:{line}", "", "passage", private=True), headings, days)
+    for line, cells in rows.items():
+        text = " | ".join(cells)[:_LONGEST]
+        header = header if line - 1 in rows or line - 2 in rows else text
+        yield Passage(Evidence(f"{name}:{line}", text, "passage", private=True), text, header, days)
+
+
+def of_plain_text(text: str, origin: Evidence, days: tuple[date, ...]) -> Iterator[Passage]:
+    """The first line of a text file is its title, or a table's header."""
+    return of_text(_unwrapped(text), origin, text.lstrip().partition("\n")[0][:_LONGEST], days)
+
+
+def of_text(text: str, origin: Evidence, heading: str = "", days: tuple[date, ...] = ()) -> Iterator[Passage]:
+    before = ""
+    for sentence in _sentences(text):
+        # "It took 40 minutes" and a lone "65535" lean on what came before. A full sentence stands alone.
+        leans = re.match(r"(?i)(?:it|this|that|they|these)\b", sentence) or len(sentence.split()) < 4
+        yield Passage(replace(origin, quote=sentence), sentence, f"{heading} {before if leans else ''}", days)
+        before = sentence
+
+
+def _unwrapped(text: str) -> str:
+    return re.sub(r"(?<=[\w,]) ?\n(?=[a-z]+ |\d[\d,.%]* [a-z])", " ", text)
+
+
+def _sentences(text: str) -> Iterator[str]:
+    for line in filter(None, map(str.strip, text.splitlines())):
+        for start, end in sentences.split(line):
+            # Overlapping pieces keep each value beside its words in a line that never ends.
+            for at in range(start, max(end - _LONGEST // 2, start + 1), _LONGEST // 2):
+                yield (
+                    line[at : min(at + _LONGEST, end)]
+                    if at == start
+                    else _whole_words(line[at : min(at + _LONGEST, end)])
+                )
+
+
+def _whole_words(piece: str) -> str:
+    return piece.partition(" ")[2] or piece
+
+
+def _figures(text: str) -> set[str]:
+    return {figure.replace(",", "") for figure in _FIGURE.findall(text)}
+
+
+class Library:
+    """Passages, indexed by their words and figures."""
+
+    def __init__(self, passages: Iterable[Passage]) -> None:
+        self._index: defaultdict[str, list[Passage]] = defaultdict(list)
+        for passage in passages:
+            topics = passage.topic, passage.setting
+            words = {word for topic in topics for word in topic.words | topic.weak}
+            for term in words | _figures(passage.text) | {f"{day:%Y-%m}" for day in passage.days}:
+                self._index[term].append(passage)
+
+    def candidates(self, need: Need) -> list[Passage]:
+        """The passages that have most in common with the statement, best first."""
+        scores: Counter[Passage] = Counter()
+        for term in sorted(need.topic.terms):
+            scores.update(self._index.get(term, ()))
+        if isinstance(need.value, Number):
+            for figure in sorted(_figures(need.value.figure)):
+                scores.update(self._index.get(figure, ()))
+        elif need.value and need.value.year:
+            months = [need.value.month] if need.value.month else range(1, 13)
+            for month in months:
+                scores.update(
+                    each
+                    for each in self._index.get(f"{need.value.year}-{month:02}", ())
+                    if scores[each] or len(scores) < 1
+                )
+        return [passage for passage, _ in scores.most_common(_CANDIDATES)]
+
+
+def supports(passage: Passage, need: Need, *, is_cited: bool = False) -> bool:
+    """A page that the author links to is taken to be on the topic, so one word in common will do there."""
+    topic = need.topic
+    if need.value is None:
+        shared = len(topic.shared_with(passage.topic, passage.setting))
+        return 5 * shared >= 3 * len(topic.terms) and topic.is_negated == passage.topic.is_negated
+    is_akin = is_cited and (not topic.words or bool(topic.shared_with(passage.topic, passage.setting)))
+    if not (is_akin or topic.is_told_by(passage.topic, passage.setting)):
+        return False
+    if isinstance(need.value, Date):
+        return _has_date(passage, need.value)
+    return any(_is_amount(value, passage, need) for value in passage.values if isinstance(value, Number))
+
+
+def _has_date(passage: Passage, when: Date) -> bool:
+    """A passage that gives a date speaks of that one, and not of the day on which it was written."""
+    written = [date for value in passage.values if isinstance(date := as_kind(value, "date"), Date)]
+    years = [day.year for day in passage.days[:1]]
+    written = [replace(each, year=years[0]) if years and not each.year else each for each in written]
+    dates = written if any(each.month for each in written) else [*written, *map(Date.of, passage.days)]
+    return any(
+        when.matches(each) and (each.day or not when.day) and (each.month or not when.month) for each in dates
+    )
+
+
+def _is_amount(number: Number, passage: Passage, need: Need) -> bool:
+    claimed, amount = need.value, float(number.amount)
+    if not isinstance(claimed, Number) or not need.bounds:
+        return False
+    ours, theirs = (each.unit.name if each.unit else None for each in (claimed, number))
+    # In a table, the unit stands in the header.
+    is_in_header = (
+        claimed.unit
+        and not theirs
+        and claimed.unit.text in passage.context.replace("(", " ").replace(")", " ").split()
+    )
+    if ours != theirs and not is_in_header:
+        return False
+    noun = counted(number, passage.text)
+    if need.noun and noun and not need.noun & noun:
+        return False
+    if number.amount == claimed.amount:
+        return need.bounds.overlaps(amount, amount) or need.bounds == bounds_of(number, passage.text)
+    # Any number is "more than 3", so a bound is met only by a number of the same things.
+    is_same_kind = bool(ours or need.noun & (noun or passage.topic.words | passage.setting.words))
+    return is_same_kind and need.bounds.overlaps(amount, amount)

@@ -1,0 +1,99 @@
+"""A sentence reduced to what patterns need: whom it names and its dates, whatever their spelling."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from ..pages import FactMarker, Page, Sentence
+from ..values import Date, find_dates
+from .subjects import Subject, Subjects
+
+# Letters that no language uses stand in for names and dates.
+_WHO, _DATE = "ʬ", "ʭ"
+_YEAR = re.compile(r"20[0-9][0-9](?![0-9])")
+_OLD_YEAR = re.compile(r"19[7-9][0-9](?![0-9])")
+# Real statements are short, and a bound keeps every pattern's cost in check.
+_LONGEST = 1000
+
+VERSION = r"v?\d{1,9}(?:\.\d{1,9})+(?:[-.+]?[a-z]\w*(?:[.+-]\w+)*|-\d+)?|v\d{1,9}|(?<=version )\d{1,9}"
+
+_PARTS = {
+    "<start>": r"(?:^\W*|[,;:(–—] ?|\b(?:that|and|but|because|since|as|so|when) )",
+    "<who>": rf"(?P<who>{_WHO}++)",
+    "<anyone>": rf"{_WHO}++",
+    "<date>": (
+        r"(?:\w+day,? )?(?:the )?(?:(?:early|mid|late|spring|summer|fall|autumn|q[1-4])(?: of)?[ -])?"
+        rf"(?P<date>{_DATE}++|(?:19|20)\d\d(?![-–.,/]?\w))"
+    ),
+    "<version>": rf"(?P<version>{VERSION})(?![.-]?\w)",
+}
+
+
+@cache
+def _compiled(template: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"(?<!\?P)<[a-z]+>", lambda part: _PARTS[part[0]], template), re.IGNORECASE)
+
+
+class Sketch:
+    """Templates are regular expressions with `<who>`, `<date>`, `<version>` and a clause's `<start>`.
+
+    Offsets in a match are those of the sentence's text.
+    """
+
+    def __init__(self, sentence: Sentence, subjects: Subjects) -> None:
+        self.sentence, self._subjects, self._who, self.dates = sentence, subjects, {}, {}
+        text = sentence.text if len(sentence.text) <= _LONGEST else ""
+        masked = list(text.replace(_WHO, " ").replace(_DATE, " ").replace("’", "'"))
+        for date in find_dates(text):
+            self.dates[date.start] = date
+            masked[date.start : date.end] = _DATE * len(date.text)
+        for start, end, subject in subjects.mentions(sentence) if text else ():
+            self._who[start] = subject
+            masked[start:end] = _WHO * (end - start)
+        self.text = "".join(masked)
+
+    def matches(self, *templates: str) -> Iterator[re.Match[str]]:
+        for template in templates:
+            yield from _compiled(template).finditer(self.text)
+
+    def find(self, *templates: str) -> re.Match[str] | None:
+        return next(self.matches(*templates), None)
+
+    def goes_on(self, template: str, position: int) -> bool:
+        return _compiled(template).match(self.text, position) is not None
+
+    def who(self, match: re.Match[str]) -> Subject | None:
+        """The subject that the match names, or else the one that the context implies."""
+        if match.groupdict().get("who"):
+            return self._who.get(match.start("who"))
+        return self._subjects.implied(self.sentence)
+
+    def date(self, match: re.Match[str]) -> Date:
+        start, end = match.span("date")
+        if match["date"].isdigit():
+            return Date(start, end, match["date"], int(match["date"]), None, None, "Y")
+        return self.dates[start]
+
+
+def sentences_with_year(page: Page, cue: re.Pattern[str]) -> list[Sentence]:
+    """The sentences that hold both a year and the cue. Only such blocks are split into sentences."""
+    prose, found = page.layout.prose, {}
+    for year in (*_YEAR.finditer(prose), *_OLD_YEAR.finditer(prose)):
+        window = prose[max(year.start() - 200, 0) : year.start()].rpartition("\n")[2]
+        if cue.search(window + prose[year.start() : year.end() + 100].partition("\n")[0]):
+            sentence = page.sentence_at(year.start())
+            found[sentence.first] = sentence
+    return [each for _, each in sorted(found.items()) if cue.search(each.text)]
+
+
+def cites_fact(sentence: Sentence) -> bool:
+    """Whether the author has named the source of a value here, which leaves nothing to infer."""
+    page, block = sentence.page, sentence.block
+    return "<!--" in page.source[block.start : block.end] and any(
+        isinstance(marker, FactMarker)
+        and not marker.comment.alone
+        and sentence.first < marker.comment.at <= sentence.last + 1
+        for marker in page.markers
+    )

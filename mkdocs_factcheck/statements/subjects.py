@@ -1,0 +1,201 @@
+"""Whom a sentence is about: this project, a related repository, or something else."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..errors import SourceError
+from ..pages import Page, Sentence
+from ..project import Project
+from ..sources.history import History
+from ..sources.manifests import Manifest, read_manifests
+
+_KIND = r"(?:project|repository|repo|code ?base|library|package|plugin|tool|crate|framework|app|application)"
+_DOCS = re.compile(r"(?i)(?:^|[-_. ])(?:docs?|documentation|website|site|www|github\.io)$")
+_BESIDE_NAME = re.compile(
+    r"(?i)^(?:the|my) |(?:^| )(?:docs?|documentation|manual|handbook|wiki|(?:user )?guide)$"
+)
+# A sentence brings in something else by saying what it is, or by a capital in its middle.
+_OTHER_NAME = re.compile(
+    r"^(?!This|That|It|There|Here)[A-Z]\S+ (?:is|was) (?:an?|the)\b|(?<=[a-z,] )[A-Z][\w.]+"
+)
+_LOOK_BACK = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """`repo` is the name of a related repository; the project itself has none."""
+
+    repo: str | None = None
+
+    def __str__(self) -> str:
+        return f"the repository `{self.repo}`" if self.repo else "the repository"
+
+
+OWN = Subject()
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name.lower())
+
+
+def compact(name: str) -> str:
+    """The same for `Argo CD`, `argo-cd` and `argocd`."""
+    return "".join(words_of(name))
+
+
+class Subjects:
+    """The projects that a site may speak of, with their names, manifests and histories."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._histories: dict[Subject, History] = {}
+        self._manifests: dict[Path, list[Manifest]] = {}
+
+    @property
+    def all(self) -> list[Subject]:
+        return [OWN, *map(Subject, self.project.related)]
+
+    def history(self, subject: Subject) -> History:
+        """Raises SourceError if a related repository is not there."""
+        if subject not in self._histories:
+            repository = self.project.repository_named(subject.repo)
+            folder = self.project.related[subject.repo] if subject.repo else self.project.root
+            self._histories[subject] = History(repository, folder)
+        return self._histories[subject]
+
+    def manifests(self, subject: Subject) -> list[Manifest]:
+        """Raises SourceError if a related repository is not there."""
+        return self._manifests_in(self.history(subject).folder if subject.repo else self.home)
+
+    def _manifests_in(self, folder: Path) -> list[Manifest]:
+        """Those of a package. The docs' own tooling often has a manifest too."""
+        if folder not in self._manifests:
+            found = read_manifests(folder)
+            self.project.watched.update(manifest.file for manifest in found)
+            self._manifests[folder] = [manifest for manifest in found if not _DOCS.search(manifest.name)]
+        return self._manifests[folder]
+
+    @cached_property
+    def _top(self) -> Path:
+        with suppress(SourceError):
+            if self.history(OWN).is_tracked:
+                return self.project.repository.root
+        return self.project.root
+
+    @cached_property
+    def home(self) -> Path:
+        """The folder of the package that the site documents."""
+        root = self.project.root
+        below_top = (folder for folder in (root, *root.parents) if self._top in folder.parents)
+        packages = (folder for folder in below_top if not _DOCS.search(folder.name))
+        return next((folder for folder in packages if self._manifests_in(folder)), self._top)
+
+    @property
+    def shares_repository(self) -> bool:
+        """Whether the project is one package in a larger repository, whose history is not all its own."""
+        return self.home != self._top
+
+    @property
+    def is_docs_only(self) -> bool:
+        """Whether the repository is named as one that holds the docs of a product kept elsewhere."""
+        return bool(_DOCS.search(self.history(OWN).origin))
+
+    @property
+    def repo_url(self) -> str:
+        return str((self.project.site.settings or {}).get("repo_url") or "").rstrip("/").removesuffix(".git")
+
+    @cached_property
+    def own_names(self) -> list[str]:
+        site = _BESIDE_NAME.sub("", re.split(r" [-–—|·] |: ", self.project.site.name)[0])
+        names = [site, *(manifest.name for manifest in self.manifests(OWN))]
+        if not self.shares_repository:
+            names.append(self.repo_url.rpartition("/")[2])
+        return [
+            name for name in names if compact(name) not in ("", "python", "node", "go", "rust", "project")
+        ]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Subject]:
+        related = {name: Subject(name) for name in self.project.related if compact(name)}
+        return dict.fromkeys(self.own_names, OWN) | related
+
+    @cached_property
+    def _by_compact_name(self) -> dict[str, Subject]:
+        return {compact(name): subject for name, subject in self._by_name.items()}
+
+    def named(self, name: str) -> Subject | None:
+        return self._by_compact_name.get(compact(name))
+
+    @cached_property
+    def _mention(self) -> re.Pattern[str]:
+        names = ("[-_. ]?".join(words_of(name)) for name in sorted(self._by_name, key=len, reverse=True))
+        return re.compile(
+            rf"(?<![\w./@-])(?:(?:the |our )?(?P<name>{'|'.join(names) or '(?!)'})(?: {_KIND})?"
+            rf"|(?:this|our) {_KIND}|(?P<the>the) (?:project|repository|repo|code ?base|library|package))"
+            r"(?![-./]?\w)",
+            re.IGNORECASE,
+        )
+
+    def without_names(self, text: str) -> str:
+        return self._mention.sub(" ", text)
+
+    def mentions(self, sentence: Sentence) -> Iterator[tuple[int, int, Subject]]:
+        """Where the sentence names a subject, or says "this project" of one."""
+        for mention in self._mention.finditer(sentence.text):
+            subject = self.named(mention["name"]) if mention["name"] else self.implied(sentence)
+            if subject and not (mention["the"] and self._follows_example(sentence)):
+                yield *mention.span(), subject
+
+    def implied(self, sentence: Sentence) -> Subject | None:
+        """Whom the text leading up to a sentence is about; with nobody else in sight, this project."""
+        page = sentence.page
+        if not self._is_own(page):
+            return None
+        if (at := self._start_of_context(sentence)) < sentence.first:
+            before = page.sentence_at(sentence.first - 1)
+            while before.first >= at:
+                if named := self._named_first(before.text):
+                    return named
+                if before.urls or _OTHER_NAME.search(self._mention.sub("it", _without_dates(before.words))):
+                    return None
+                if before.first == 0 or (earlier := page.sentence_at(before.first - 1)) == before:
+                    break
+                before = earlier
+        headings = page.headings_above(sentence.block)
+        return next(filter(None, map(self.named, reversed(headings))), OWN)
+
+    def _named_first(self, text: str) -> Subject | None:
+        mention = self._mention.match(text)
+        return self.named(mention["name"]) if mention and mention["name"] else None
+
+    def _start_of_context(self, sentence: Sentence) -> int:
+        """Where the sentence's paragraph starts; for its first sentence, a paragraph just before."""
+        block, page = sentence.block, sentence.page
+        if sentence.first == block.first > 0:
+            before = page.sentence_at(block.first - 1).block
+            is_linked = bool(page.links_between(before.first, before.last))
+            block = before if before.kind == "paragraph" or is_linked else block
+        return max(block.first, sentence.first - _LOOK_BACK)
+
+    def _follows_example(self, sentence: Sentence) -> bool:
+        """In a tutorial, "the repository" is the one that the reader has just made."""
+        page, block = sentence.page, sentence.block
+        above = page.source[max(block.start - 20, 0) : block.start].rstrip()
+        return above.endswith(("```", "~~~")) or bool(re.search(r"(?i)\byour?\b", sentence.words))
+
+    def _is_own(self, page: Page) -> bool:
+        """The README of another package in the repository says "this package" too."""
+        docs, folder = self.project.site.docs_dir, page.file.parent
+        if folder == self.home or (docs and page.file.is_relative_to(docs)):
+            return True
+        return not self._manifests_in(folder) and not (self.shares_repository and folder == self._top)
+
+
+def _without_dates(text: str) -> str:
+    return re.sub(r"\b[A-Z][a-z]+(?=\.? (?:\d\d?\w{0,2},? )?\d{4})", "then", text)

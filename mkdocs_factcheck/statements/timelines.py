@@ -1,0 +1,198 @@
+"""What a page says of a project's course: when it started, how large it has grown, which stage it is at."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from ..findings import Span
+from ..pages import Page, Sentence
+from ..values import Date, Number, find_values
+from ..values.spelling import NUMBER_WORDS, ONES
+from . import genre
+from .bounds import QUALIFIER, Bounds, bounds_of
+from .sketch import Sketch, cites_fact, sentences_with_year
+from .subjects import Subject, Subjects
+
+Period = tuple[date, date]
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """`has_prehistory` says that the sentence itself places the start outside this repository."""
+
+    span: Span
+    subject: Subject
+    when: Date
+    has_prehistory: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """`noun` is `commit`, `contributor` or `release`. With no `as_of`, the count is today's."""
+
+    span: Span
+    subject: Subject
+    noun: str
+    bounds: Bounds
+    as_of: Period | None
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    span: Span
+    subject: Subject
+    noun: str
+    number: int
+    as_of: Period | None
+
+
+Statement = Start | Count | Stage
+
+_START_CUE = re.compile(r"(?i)start|beg[au]n|created|born|commit|since|back to|kicked off|inception")
+_BEGAN = r"(?:first |originally |officially |all )?(?:started|began|kicked off)(?: out| life| off)?"
+_THEN = r"(?: (?:as an?|by) (?:[\w.@-]+ ){0,3}?[\w-]+){0,2} (?:back )?(?:in|on|around) <date>"
+_WORK = r"(?:the )?(?:development|work)"
+_BUILDING = r"(?:work(?:ing)? on|building|developing|writing|development of)"
+_WE_BEGAN = rf"(?:we|i) (?:{_BEGAN}|created)(?: {_BUILDING})? <who>"
+_WAS_BEGUN = rf"(?:{_BEGAN}|was (?:first |originally )?(?:started|begun|created|born))"
+_FIRST_COMMIT = r"(?:first|initial) commit"
+_WAS_MADE = (
+    r"(?:was(?: made| pushed| created)?|landed|came|dates(?: back)?|is dated) (?:in |on |from |to )?<date>"
+)
+_STARTS = (
+    rf"<start><who> {_WAS_BEGUN}{_THEN}",
+    rf"<start>{_WORK} (?:of|on) <who> {_BEGAN}{_THEN}",
+    rf"<start><who>(?:'s)? development {_BEGAN}{_THEN}",
+    rf"^development {_BEGAN}{_THEN}",
+    rf"\b{_WE_BEGAN}{_THEN}",
+    rf"^(?:back )?(?:in|on) <date>,? {_WE_BEGAN}(?=[.,;!]| (?:as|to|with|because|and)\b)",
+    rf"^(?:back )?(?:in|on) <date>,? (?:{_WORK} (?:of|on) )?<who> {_WAS_BEGUN}(?=[.,;!]| as\b)",
+    r"^(?:started|begun|created) (?:in|on) <date>, <who> (?:is|has|was)\b",
+    r"<start><who> has been (?:(?:in|under) (?:active )?development|developed) since <date>",
+    r"<start><who> dates back to <date>",
+    r"\bsince <who>'s (?:start|inception|creation) in <date>",
+    rf"<start>(?:<who>'s|our) {_FIRST_COMMIT} {_WAS_MADE}",
+    rf"<start>the {_FIRST_COMMIT}(?: (?:to|of|in|on) <who>)? {_WAS_MADE}",
+)
+_PREHISTORY = re.compile(
+    r"(?i)\b(?:internal\w*|in-house|private\w*|closed|fork\w*|part of|inside|within|under the name|svn"
+    r"|subversion|mercurial|cvs)\b"
+)
+
+_NOW = r"(?:(?:now|currently|already|today|since|also) )?"
+_AMOUNT = rf"(?:(?:{QUALIFIER}) ?)?"
+_HOLDERS = (
+    rf"<start><who> {_NOW}(?:(?:has|had) {_NOW}(?:(?:had|seen|received|accumulated|reached|grown to|attracted"
+    rf"|shipped|published|made) )?|contains |counts |consists of |is at |spans )(?={_AMOUNT}[\w~])",
+    r"<start><who> (?:is|was|has been) (?:built|written|developed|made) (?:by|in) ",
+    rf"<start>we(?: have|'ve) {_NOW}(?:made|shipped|published|had) (?=.* (?:so far|to date|in total)\b)",
+    r"^with (?=[^,]+, <who> (?:is|has)\b)",
+    rf"<start>there (?:are|have been) {_NOW}(?=.* (?:in|to|of) <who>(?:'s history)?(?: so far)?[.!]?$)",
+)
+_COUNTED = re.compile(
+    r"(?i)(?:\+|-plus| or more)? (?:(?:total|git|unique|different|individual|tagged) )?"
+    r"(commit|contributor|release)s?\b"
+)
+_JOINED = re.compile(rf"(?i)(?:,? (?:and|from|by|across) |, )?{_AMOUNT}")
+# Anything else after the noun narrows the count: "40 commits since May", "3 releases a year".
+_WHOLE = (
+    r" ?(?:[.,;:!)–—]|$|(?:and|so far|to date|in total|in all|today|now|as of|at the time)\b"
+    r"|(?:in|to) its (?:history|name)|(?:in|to|of) <anyone>)"
+)
+_PEOPLE = (
+    rf"^{_AMOUNT}[\w,.]+\+? (?:people|contributors|developers) have (?:contributed|committed)(?: code)?"
+    r" to <who>(?: so far)?[.!]?$"
+)
+
+_ORDER = rf"\d{{1,3}}|{'|'.join(ONES[:11])}|[iv]{{1,3}}"
+STAGE = rf"(?P<noun>stage|phase|milestone)[ _-]?(?P<number>{_ORDER})\b"
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6, "vii": 7}
+_IS_AT = r"(?:currently |now |still |presently |already )"
+_STAGES = (
+    rf"<start><who> (?:is {_IS_AT}?(?:at|in|on)|has {_IS_AT}?(?:reached|entered)) {STAGE}",
+    rf"^we(?: are|'re) {_IS_AT}?(?:at|in) {STAGE}(?: of <who>|(?! of))",
+    rf"^(?:current|project) (?:status|stage|phase): {STAGE}",
+    r"^(?:the |our |<who>'s )?current (?P<noun>stage|phase|milestone)(?::| is) (?P<number>\d{1,3})\b",
+)
+
+
+def stage_number(written: str) -> int | None:
+    written = written.lower()
+    return int(written) if written.isdecimal() else NUMBER_WORDS.get(written, _ROMAN.get(written))
+
+
+def find(page: Page, subjects: Subjects) -> Iterator[Statement]:
+    for sentence in sentences_with_year(page, _START_CUE):
+        if _asserts(sentence):
+            yield from _starts(Sketch(sentence, subjects))
+    for sentence in page.sentences_with(*_CUES):
+        if _SIZE_CUE.search(sentence.words) and _asserts(sentence):
+            yield from _sizes(Sketch(sentence, subjects), subjects)
+
+
+_CUES = (" commits", " 1 commit", "contribut", " releases", "stage", "phase", "milestone")
+_SIZE_CUE = re.compile(
+    rf"(?i)(?:\d[k+]*|\b(?:{'|'.join(NUMBER_WORDS)}|hundred|thousand))(?: \w+){{0,2}} "
+    rf"(?:commit|contributor|release|people|developers)|\b{STAGE}|current (?:stage|phase|milestone)"
+)
+_SUPPOSED = re.compile(
+    r"(?i)\b(?:if|once|unless|until|suppose|assum\w+|imagine|say|example|e\.g)\b|\?$|[\"“]"
+)
+
+
+def _asserts(sentence: Sentence) -> bool:
+    return not _SUPPOSED.search(sentence.words) and not cites_fact(sentence)
+
+
+def _starts(sketch: Sketch) -> Iterator[Start]:
+    sentence = sketch.sentence
+    if (match := sketch.find(*_STARTS)) and (subject := sketch.who(match)):
+        when = sketch.date(match)
+        if sentence.words[when.start : when.end] == when.text:
+            span = sentence.span(when.start, when.end)
+            yield Start(span, subject, when, bool(_PREHISTORY.search(sentence.words)))
+
+
+def _sizes(sketch: Sketch, subjects: Subjects) -> Iterator[Count | Stage]:
+    sentence = sketch.sentence
+    if said := sketch.find(r"\b(?:as of|by(?: the end of)?) <date>", "^(?:in|on) <date>,"):
+        as_of = sketch.date(said).days
+        if not as_of:
+            return
+    elif sketch.find(
+        r"<anyone> (?:\w+ (?<!has ))?had\b", r"\b(?:as of|at the time|back then)\b(?!.*writing)"
+    ):
+        return
+    elif day := genre.written_on(sentence.page):
+        as_of = day, day
+    elif genre.tells_past(subjects.project, sentence.page, sentence.block):
+        return
+    else:
+        as_of = None
+    for subject, number, noun in _counts(sketch):
+        span = sentence.span(number.start, number.end)
+        yield Count(span, subject, noun, bounds_of(number, sketch.text), as_of)
+    if (match := sketch.find(*_STAGES)) and (who := sketch.who(match)):
+        stage, span = stage_number(match["number"]), sentence.span(match.start("noun"), match.end("number"))
+        if stage is not None:
+            yield Stage(span, who, match["noun"].lower(), stage, as_of)
+
+
+def _counts(sketch: Sketch) -> Iterator[tuple[Subject, Number, str]]:
+    text = sketch.text
+    numbers = [value for value in find_values(text) if isinstance(value, Number) and not value.unit]
+    if numbers and (people := sketch.find(_PEOPLE)) and (subject := sketch.who(people)):
+        yield subject, numbers[0], "contributor"
+    if not (holder := sketch.find(*_HOLDERS)) or not (subject := sketch.who(holder)):
+        return
+    position, counts = holder.end(), []
+    for number in (number for number in numbers if number.start >= holder.end()):
+        if not (
+            _JOINED.fullmatch(text, position, number.start) and (noun := _COUNTED.match(text, number.end))
+        ):
+            break
+        counts.append((subject, number, noun[1].lower()))
+        position = noun.end()
+    if sketch.goes_on(_WHOLE, position):
+        yield from counts
