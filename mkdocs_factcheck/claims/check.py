@@ -1,11 +1,23 @@
-"""Not built yet."""
+"""The build's door to the ledger. A site that has none pays for one look at the disk."""
 
 from collections.abc import Iterator, Sequence
 
 from ..findings import Outcome
 from ..pages import Page
 from ..project import Project
+from . import FOLDER
+
+
+def has_ledger(project: Project) -> bool:
+    return (project.root / FOLDER / "claims").is_dir()
+
+
+def wants_sign_off(page: Page) -> bool:
+    return "publication_ready" in page.source and page.options.publication_ready
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
-    yield from ()
+    if has_ledger(project) or any(map(wants_sign_off, pages)):
+        from .standing import check_pages
+
+        yield from check_pages(project, pages)

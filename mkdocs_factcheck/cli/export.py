@@ -1,9 +1,88 @@
+from pathlib import Path
+
 import click
 
 from ..errors import FactcheckError
+from ..findings import relative
+from ..output.text import counted
+from ..project import Project
+from ..site import absolute, load_site
+from .common import config_option, say, yes_option
+from .verify import agrees
+
+_FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 
 
 @click.command()
-def export() -> None:
-    """Not built yet."""
-    raise FactcheckError("`export` is not built yet")
+@click.argument("path", type=click.Path(path_type=Path, exists=True))
+@config_option
+@click.option("--out", type=click.Path(path_type=Path), help="The folder for the package.")
+@click.option("--spotlight", is_flag=True, help="Also write the hand-over to Spotlight.")
+@click.option("--strict-provenance", is_flag=True, help="Refuse if a saved copy is missing.")
+@click.option("--cert", type=_FILE, help="Sign with this certificate chain (PEM).")
+@click.option("--key", type=_FILE, help="The certificate's private key (PEM).")
+@click.option("--validate", is_flag=True, help="Check the package at PATH, instead of making one.")
+@click.option(
+    "--trust", type=_FILE, help="With --validate: require a signature under these certificates (PEM)."
+)
+@yes_option
+def export(
+    path: Path,
+    config_file: Path | None,
+    out: Path | None,
+    spotlight: bool,
+    strict_provenance: bool,
+    cert: Path | None,
+    key: Path | None,
+    validate: bool,
+    trust: Path | None,
+    yes: bool,
+) -> None:
+    """Write the evidence package of the page at PATH, or check a package."""
+    if validate:
+        if out or spotlight or cert or key:
+            raise click.UsageError("--validate goes only with --trust")
+        raise SystemExit(_validate(path, trust))
+    if not out or trust:
+        raise click.UsageError("give --out DIR to make a package, or --validate to check one")
+    if bool(cert) != bool(key):
+        raise click.UsageError("signing takes both --cert and --key")
+
+    from ..claims.export import earlier_files, render, standing, write
+    from ..claims.ledger import belongs, ledger_of, scratch_ledger
+    from ..claims.package import Package
+    from ..claims.records import stamp
+    from ..claims.scope import with_included
+
+    site, file = load_site(config_file), absolute(path)
+    if site.docs_dir and out.resolve().is_relative_to(site.docs_dir.resolve()):
+        raise FactcheckError(f"{relative(out)} is in the docs folder, which is published; give another --out")
+    earlier = earlier_files(out)
+    with Project(site, is_partial=True) as project:
+        ledger = ledger_of(project) if belongs(project, file) else scratch_ledger(project)
+        sheet, *included = map(ledger.sheet, with_included(project, [project.page(file)]))
+        package = Package(sheet, ledger.archive, site.name or file.stem, stamp(project.now), included)
+        if strict_provenance and package.missing:
+            gone = ", ".join(exhibit.url for exhibit in package.missing.values())
+            raise FactcheckError(f"provenance is incomplete: there is no saved copy of {gone}")
+        files = render(package, spotlight=spotlight, signer=(cert, key) if cert and key else None)
+    if earlier and not agrees(f"Replace the package in {relative(out)}?", yes):
+        raise FactcheckError("nothing was written")
+    write(files, out, earlier)
+    say(f"Wrote {counted(len(files), 'file')} to {relative(out)}{', signed' if cert else ''}.")
+    for line in standing(package):
+        say(line)
+
+
+def _validate(folder: Path, trust: Path | None) -> int:
+    from ..claims.validation import check_package
+
+    result = check_package(folder, trust)
+    for problem in result.problems:
+        say(problem)
+    if result.problems:
+        say(f"The package has {counted(len(result.problems), 'problem')}.")
+        return 1
+    say(f"The package is consistent: {result.approved} of {counted(result.claims, 'claim')} approved.")
+    say(f"Its signature is {result.signature}." if result.signature else "It has no C2PA signature.")
+    return 0

@@ -1,9 +1,218 @@
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
+from .. import engine, limits
 from ..errors import FactcheckError
+from ..findings import relative
+from ..judges.claude import KEY, has_key
+from ..output.text import counted, describe
+from ..pages import Page
+from ..project import Project
+from ..site import Site, absolute, load_site
+from ..sources.files import decode
+from .common import config_option, has_terminal, say, show_progress, yes_option
+
+if TYPE_CHECKING:
+    from ..claims.ledger import Ledger
+    from ..claims.sheet import Sheet
+
+_STDIN = "-"
+# A turn of research on eight claims takes minutes.
+_MODEL_TIMEOUT = 600
 
 
 @click.command()
-def verify() -> None:
-    """Not built yet."""
-    raise FactcheckError("`verify` is not built yet")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(allow_dash=True))
+@config_option
+@click.option("--judge", type=click.Choice(["claude", "local"]), help="By default Claude, if there is a key.")
+@click.option("--model", metavar="NAME", help="The judge's model; for the local one, a hub name or a folder.")
+@click.option("--out", type=click.Path(path_type=Path, file_okay=False), help="Where to write the results.")
+@click.option(
+    "--budget", metavar="CALLS", type=click.IntRange(min=0), help="Start no work past this many calls."
+)
+@click.option("--refresh", is_flag=True, help="Judge every claim again.")
+@yes_option
+def verify(
+    paths: tuple[str, ...],
+    config_file: Path | None,
+    judge: str | None,
+    model: str | None,
+    out: Path | None,
+    budget: int | None,
+    refresh: bool,
+    yes: bool,
+) -> None:
+    """Check the claims in pages against sources, and remember the verdicts.
+
+    PATHS are Markdown files or folders; - is standard input.
+    """
+    from ..claims.records import stamp
+    from ..claims.results import EXCEPTIONS, RESULTS, Results
+    from ..claims.standing import check_sheet, stands_refuted
+
+    site = _patient(load_site(config_file), model)
+    judge, is_fallback = judge or _default_judge(), judge is None
+    _check_ready(site, judge)
+    folder = _out_folder(site, out)
+    with Project(site, "refresh" if refresh else "live", is_partial=True) as project:
+        ledger, sheets = _open(project, paths, judge)
+        existing = [relative(folder / name) for name in (RESULTS, EXCEPTIONS) if (folder / name).exists()]
+        may_write = not existing or agrees(f"Overwrite {' and '.join(existing)}?", yes)
+        if judge == "claude":
+            problems = _with_claude(ledger, sheets, budget, refresh, yes)
+        else:
+            problems = _with_local_model(ledger, sheets, model, refresh, yes or not is_fallback)
+        results = Results.of(sheets, stamp(project.now))
+        for sheet in sheets:
+            for finding in check_sheet(sheet, ledger.archive, needs_sign_off=False):
+                say_lines(describe(finding))
+    say(f"{counted(len(results.rows), 'claim')}: {results.tally}.")
+    if may_write:
+        results.write(folder)
+        say(f"Wrote {relative(folder / RESULTS)} and {relative(folder / EXCEPTIONS)}.")
+    for problem in problems:
+        say(f"error: {problem}", err=True)
+    raise SystemExit(1 if any(stands_refuted(row.claim) for row in results.rows) else 2 if problems else 0)
+
+
+def say_lines(text: str) -> None:
+    for line in text.split("\n"):
+        say(line)
+
+
+def agrees(question: str, yes: bool) -> bool:
+    if not yes and not has_terminal():
+        raise FactcheckError(f"there is no terminal to ask: {question} Give --yes to agree")
+    return yes or click.confirm(question)
+
+
+def _patient(site: Site, model: str | None) -> Site:
+    changes: dict[str, object] = {"model": model} if model else {}
+    if "model_timeout" not in site.options.model_fields_set:
+        changes["model_timeout"] = _MODEL_TIMEOUT
+    return replace(site, options=site.options.model_copy(update=changes))
+
+
+def _default_judge() -> str:
+    from ..judges.local import is_installed
+
+    return "local" if not has_key() and is_installed() else "claude"
+
+
+def _check_ready(site: Site, judge: str) -> None:
+    from ..judges.local import is_installed
+
+    if site.options.offline:
+        raise FactcheckError("`verify` has to fetch its sources, and the config says `offline: true`")
+    if not (has_key() if judge == "claude" else is_installed()):
+        extra = "" if is_installed() else "pip install 'mkdocs-factcheck[local]' and "
+        raise FactcheckError(f"`verify` needs a judge: set {KEY} for Claude, or {extra}use `--judge local`")
+
+
+def _out_folder(site: Site, out: Path | None) -> Path:
+    """In the docs folder, the results would be published."""
+    folder = absolute(out or Path.cwd())
+    if not site.docs_dir or not folder.resolve().is_relative_to(site.docs_dir.resolve()):
+        return folder
+    if out or site.root.is_relative_to(site.docs_dir):
+        raise FactcheckError(
+            f"{relative(folder)} is in the docs folder, which is published; give another --out"
+        )
+    return site.root
+
+
+def _open(project: Project, paths: tuple[str, ...], judge: str) -> tuple[Ledger, list[Sheet]]:
+    from ..claims.ledger import belongs, ledger_of, scratch_ledger
+    from ..claims.scope import confidential_files, with_included
+
+    pages = with_included(project, (page for path in dict.fromkeys(paths) for page in _pages(project, path)))
+    secret = confidential_files(project, pages) if judge == "claude" else set()
+    for page in pages:
+        if page.file in secret:
+            say(f"Skipped {relative(page.file)}: a confidential page goes only to `--judge local`.", err=True)
+    pages = [page for page in pages if page.file not in secret]
+    if not pages:
+        raise FactcheckError("there is no page to verify")
+    ledger = ledger_of(project)
+    if _STDIN in paths or not all(belongs(project, page.file) for page in pages):
+        ledger = scratch_ledger(project)
+        say(f"Not all of this text is in the repository, so its verdicts go to {relative(ledger.folder)}.")
+    return ledger, [ledger.sheet(page) for page in pages]
+
+
+def _pages(project: Project, path: str) -> list[Page]:
+    if path != _STDIN:
+        # A file that is named is meant, even if the site leaves it out as a draft.
+        files = [absolute(path)] if Path(path).is_file() else engine.select_files(project.site, [path])
+        return [project.page(file.resolve() if file.is_symlink() else file) for file in files]
+    data = sys.stdin.buffer.read(limits.PAGE_BYTES + 1)
+    if not data.strip() or len(data) > limits.PAGE_BYTES:
+        raise FactcheckError(
+            f"standard input is empty, or larger than {limits.PAGE_BYTES // limits.MEGABYTE} MB"
+        )
+    return [Page.parse(absolute("stdin"), decode(data).text)]
+
+
+def _progress(done: int, total: int, what: str) -> None:
+    if sys.stderr.isatty():
+        show_progress(done, total, what)
+    elif done and (done == total or done * 10 // total > (done - 1) * 10 // total):
+        say(f"{what}: {done} of {total}", err=True)
+
+
+def _with_claude(
+    ledger: Ledger, sheets: list[Sheet], budget: int | None, refresh: bool, yes: bool
+) -> list[str]:
+    from ..claims.schedule import Schedule
+    from ..claims.two_pass import TwoPassRun
+
+    usage, model = ledger.project.claude.usage, ledger.project.options.model
+    schedule = Schedule(usage, budget, _progress)
+    run = TwoPassRun(ledger, sheets, refresh, schedule)
+    if (plan := run.plan()).calls:
+        say(f"Planned with {model}: {plan}.")
+        if not agrees("Send the text to Claude, and pay for these calls?", yes):
+            raise FactcheckError("nothing was sent")
+    try:
+        run.find_claims()
+        if plan.sentences and not schedule.stopped:
+            found = run.plan()
+            say(f"To judge: {found}.")
+            if usage.calls + found.calls > plan.calls and not agrees(
+                "That is more than planned. Go on?", yes
+            ):
+                schedule.stopped = "you chose not to go on"
+        run.judge_claims()
+    finally:
+        tokens = f"{usage.input_tokens:,} input and {usage.output_tokens:,} output tokens"
+        searches = f"{usage.searches:,} web search{'' if usage.searches == 1 else 'es'}"
+        say(f"Used {counted(usage.calls, 'call')}, {tokens}, and {searches}.")
+    if run.dropped:
+        say(f"Dropped {counted(run.dropped, 'claim')} that the text does not have word for word.")
+    stop = (
+        [f"stopped early: {schedule.stopped}; the same command goes on from here"] if schedule.stopped else []
+    )
+    return [*run.failures.values(), *stop]
+
+
+def _with_local_model(
+    ledger: Ledger, sheets: list[Sheet], model: str | None, refresh: bool, yes: bool
+) -> list[str]:
+    from ..claims.single_pass import SinglePassRun
+    from ..judges.local import DEFAULT_MODEL
+
+    run = SinglePassRun(ledger, sheets, model or DEFAULT_MODEL, refresh=refresh)
+    claims = counted(len(run.cases), "claim")
+    say(f"Planned with {model or DEFAULT_MODEL}: {claims}, in a single pass on this machine.")
+    if run.cases and not agrees(
+        f"{KEY} is not set. Use the local judge, which may have to be downloaded?", yes
+    ):
+        raise FactcheckError("nothing was judged")
+    run.judge_claims(_progress)
+    return []

@@ -1,0 +1,208 @@
+"""What an editor can do to the ledger. Each act is saved at once, with who did it and when."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from ..errors import FactcheckError, SourceError
+from ..findings import relative
+from ..pages import Page
+from ..site import absolute
+from ..sources.addresses import shown
+from .credentials import read_image
+from .grounding import alteration, rate
+from .ledger import Ledger
+from .quotes import Source, Sources, file_source
+from .records import Category, Claim, Correction, Exhibit, Response, Review, Role, Stance, stamp
+from .sheet import Sheet
+from .standing import RESTORE, damage
+from .statements import Statement
+
+# An image says only as much as is known of where it comes from.
+_IMAGE_ROLES: dict[str, Role] = {"valid": "secondary", "absent": "contextual", "invalid": "contextual"}
+
+
+@dataclass(frozen=True, slots=True)
+class Desk:
+    ledger: Ledger
+    editor: str
+
+    @property
+    def _now(self) -> str:
+        return stamp(self.ledger.project.now)
+
+    def open(self, claim_id: str) -> tuple[Sheet, Claim]:
+        """A claim that stands in a page and may be worked on."""
+        sheet, claim = self._untouched(claim_id)
+        if sheet.place_of(claim) is None:
+            raise FactcheckError(
+                f"the sentence of claim {claim.id} is no longer in {relative(sheet.page.file)}; "
+                "run `mkdocs-factcheck verify` on the page"
+            )
+        return sheet, claim
+
+    def _untouched(self, claim_id: str) -> tuple[Sheet, Claim]:
+        """Saving a claim seals it, so one that was edited by hand would come out clean."""
+        sheet, claim = self.ledger.find(claim_id)
+        if fault := alteration(claim, rate(claim)):
+            raise _untrusted(claim, fault)
+        return sheet, claim
+
+    def _revise(self, sheet: Sheet, claim: Claim, **changes: Any) -> Claim:
+        revised = sheet.revise(claim, changed_at=self._now, **changes)
+        self.ledger.save(sheet)
+        return revised
+
+    def decide(
+        self, claim_ids: list[str], decision: Literal["approved", "rejected"], note: str
+    ) -> list[Claim]:
+        """All of the claims, or if one of them cannot be decided, none."""
+        opened = list({claim.id: (sheet, claim) for sheet, claim in map(self.open, claim_ids)}.values())
+        for _, claim in opened:
+            if decision == "approved" and (fault := damage(claim, rate(claim), self.ledger.archive)):
+                raise _untrusted(claim, fault)
+        review = Review(decision=decision, by=self.editor, at=self._now, note=note)
+        decided = [sheet.revise(claim, review=review, changed_at=self._now) for sheet, claim in opened]
+        for sheet in dict.fromkeys(sheet for sheet, _ in opened):
+            self.ledger.save(sheet)
+        return decided
+
+    def add(self, page: Page, words: str, category: Category, speaker: str) -> Claim:
+        """Add a claim, or name the speaker of one that is there."""
+        sheet = self.ledger.sheet(page)
+        statement, text = _locate(sheet, words)
+        if known := next((claim for claim in sheet.claims_of(statement) if claim.text == text), None):
+            if not speaker or speaker == known.speaker:
+                raise FactcheckError(f"that is already claim {known.id}")
+            return self._revise(*self.open(known.id), speaker=speaker)
+        claim = sheet.add(statement, text, category=category, speaker=speaker, found_by="editor")
+        return self._revise(sheet, claim)
+
+    def attach(
+        self, claim_id: str, where: str, quote: str, stance: Stance, role: Role, trust: Path | None
+    ) -> Claim:
+        """Evidence from a URL or a file: a quote that is in it, or an image with its Content Credentials."""
+        sheet, claim = self.open(claim_id)
+        project, details = self.ledger.project, dict[str, Any]()
+        try:
+            is_url = re.match(r"https?://", where, re.IGNORECASE)
+            source = Sources(project).open(where) if is_url else file_source(project, absolute(where))
+            if credentials := read_image(source.data, trust):
+                details = {"kind": "image", "credentials": credentials, "relevance": quote}
+                quote, role = (
+                    f"Content Credentials: {credentials}",
+                    _IMAGE_ROLES.get(credentials.status, role),
+                )
+            elif not quote:
+                raise SourceError("give the words that bear on the claim with --quote")
+            else:
+                source.confirm(quote)
+        except SourceError as error:
+            raise FactcheckError(f"{shown(where)}: {error}") from None
+        exhibit = self._exhibit(source, quote=quote, stance=stance, role=role, **details)
+        return self._with(sheet, claim, exhibit)
+
+    def log_detector(self, claim_id: str, tool: str, stance: Stance, result: str) -> Claim:
+        """A tool that is logged again replaces its earlier result, and so never counts as two."""
+        sheet, claim = self.open(claim_id)
+        if not (name := "-".join(re.findall(r"[^\W_]+", tool.casefold()))):
+            raise FactcheckError("the detector needs a name")
+        log = self._log(f"detector:{name}", claim, text := f"{tool}: {result}")
+        return self._with(
+            sheet, claim, self._exhibit(log, kind="detector", quote=text, stance=stance, role="secondary")
+        )
+
+    def _with(self, sheet: Sheet, claim: Claim, exhibit: Exhibit) -> Claim:
+        """New evidence makes a new verdict, which nobody has approved yet."""
+        others = [
+            each
+            for each in claim.attachments
+            if each.url != exhibit.url or (each.kind == "quote" and each.quote != exhibit.quote)
+        ]
+        review = claim.review if claim.decision == "rejected" else None
+        return self._revise(sheet, claim, attachments=(*others, exhibit), review=review)
+
+    def log_response(self, claim_id: str, to: str, offered: date | None, answer: str, silence: bool) -> Claim:
+        """What is not given is kept from an offer that was logged before."""
+        sheet, claim = self.open(claim_id)
+        earlier, today = claim.response, self.ledger.project.today
+        if not (to := to or (earlier.to if earlier else claim.speaker)):
+            raise FactcheckError(f"claim {claim.id} names no speaker; say with --to who was asked")
+        if offered and offered > today:
+            raise FactcheckError(f"the offer is dated {offered}, which is still to come")
+        offered_on = earlier.offered_on if earlier and not offered else str(offered or today)
+        outcome: Literal["awaited", "answered", "silence"] = "awaited"
+        ending = "The answer is awaited."
+        if answer:
+            outcome, ending = "answered", f"The answer: {answer}"
+        elif silence:
+            outcome, ending = "silence", f"No answer had come by {today}."
+        text = f"{to} was offered a response on {offered_on}. {ending}"
+        log = self._log(f"response:{claim.id}", claim, text)
+        exhibit = self._exhibit(log, kind="response", quote=text, stance="neutral", role="contextual")
+        response = Response(to=to, offered_on=offered_on, outcome=outcome, log=exhibit)
+        return self._revise(sheet, claim, response=response, speaker=claim.speaker or to)
+
+    def correct(self, claim_id: str, words: str, *, show: bool) -> Correction:
+        """Tie a claim that was edited out of its page to the sentence that took its place."""
+        sheet, old = self._untouched(claim_id)
+        if sheet.place_of(old):
+            raise FactcheckError(
+                f"{relative(sheet.page.file)} still has the sentence of claim {old.id}; mend it first"
+            )
+        statement, _ = _locate(sheet, words)
+        claims = [self.open(claim.id)[1] for claim in sheet.claims_of(statement)] or [
+            sheet.add(
+                statement, statement.text, category=old.category, found_by="editor", changed_at=self._now
+            )
+        ]
+        new = tuple(claim.id for claim in claims)
+        earlier = next((each for each in sheet.corrections if (each.old, each.new) == (old.id, new)), None)
+        if earlier:
+            correction = earlier.model_copy(update={"shown": show})
+            sheet.corrections[sheet.corrections.index(earlier)] = correction
+        else:
+            for claim in claims:
+                sheet.revise(claim, review=None, changed_at=self._now)
+            on = str(self.ledger.project.today)
+            was, now = _stopped(old.sentence), _stopped(statement.text)
+            note = f"Correction {on}: an earlier version stated {was} In fact, {now}"
+            correction = Correction(on=on, by=self.editor, old=old.id, new=new, note=note, shown=show)
+            sheet.corrections.append(correction)
+        self.ledger.save(sheet)
+        return correction
+
+    def _log(self, url: str, claim: Claim, text: str) -> Source:
+        entry = f"Claim {claim.id}: {claim.text}\nLogged by {self.editor} at {self._now}\n\n{text}\n"
+        return Source(url, entry.encode(), "text/plain; charset=utf-8", self._now)
+
+    def _exhibit(self, source: Source, **fields: Any) -> Exhibit:
+        return source.exhibit(self.ledger.archive, added_by=self.editor, **fields)
+
+
+def _untrusted(claim: Claim, fault: str) -> FactcheckError:
+    return FactcheckError(f"claim {claim.id} cannot be trusted: {fault}; {RESTORE}")
+
+
+def _stopped(sentence: str) -> str:
+    return sentence if re.search(r"[.!?。！？][\"'”’)]*$", sentence) else f"{sentence}."
+
+
+def _locate(sheet: Sheet, words: str) -> tuple[Statement, str]:
+    """The one sentence that has the words, and the words in the page's spelling."""
+    found = {
+        text: (same[0], claim)
+        for text, same in sheet.wordings.items()
+        if (claim := same[0].spelling_of(words))
+    }
+    if exact := found.get(" ".join(words.split())):
+        return exact
+    page = relative(sheet.page.file)
+    if not found:
+        raise FactcheckError(f'no sentence of {page} has "{words}"; give the words as readers see them')
+    if len(found) > 1:
+        lines = ", ".join(str(statement.span.line) for statement, _ in list(found.values())[:10])
+        raise FactcheckError(f'{page} has "{words}" on lines {lines}; give more of the sentence')
+    return next(iter(found.values()))

@@ -1,0 +1,92 @@
+"""The units of a page that claims are tied to: sentences, and the rows of tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..findings import Span
+from ..pages import Page, Sentence
+from ..pages.layout import OBJECT
+from ..sources.files import digest
+from ..values import find_phrase
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """`text` is what readers see, so new line breaks, emphasis or comments are no edit.
+
+    `parts` is one sentence, or the cells of a row, which say little one by one. `header` is then the
+    table's first row.
+    """
+
+    text: str
+    parts: tuple[Sentence, ...] = field(repr=False)
+    header: str = ""
+
+    @property
+    def page(self) -> Page:
+        return self.parts[0].page
+
+    @property
+    def span(self) -> Span:
+        return self.page.prose_span(self.parts[0].first, self.parts[-1].last)
+
+    @cached_property
+    def section(self) -> str:
+        return " > ".join(self.page.headings_above(self.parts[0].block))
+
+    @property
+    def urls(self) -> list[str]:
+        return list(dict.fromkeys(url for part in self.parts for url in part.urls))
+
+    @property
+    def is_heading(self) -> bool:
+        return self.parts[0].block.kind in ("heading", "title") or self.text == self.header
+
+    def spelling_of(self, words: str) -> str | None:
+        """The words as the statement has them, if it does. All but its full stop is all of it."""
+        for start, end in find_phrase(self.text, words):
+            return self.text if start == 0 and not self.text[end:].strip(".!?。") else self.text[start:end]
+        return None
+
+
+def read_statements(page: Page) -> list[Statement]:
+    return [statement for statement in _statements(page) if statement.text]
+
+
+def _statements(page: Page) -> Iterator[Statement]:
+    rows: defaultdict[int, list[Sentence]] = defaultdict(list)
+    for block in page.layout.blocks:
+        if block.kind == "cell":
+            rows[page.line_range(block.start)[0]].append(Sentence(page, block, block.first, block.last))
+    header = ""
+    for block in page.layout.blocks:
+        if block.kind == "table":
+            header = ""
+        elif block.kind in ("paragraph", "heading", "title"):
+            yield from (Statement(_wording(sentence), (sentence,)) for sentence in page.sentences_in(block))
+        elif block.kind == "cell":
+            cells = rows.pop(page.line_range(block.start)[0], [])
+            if filled := tuple(cell for cell in cells if cell.text):
+                text = " | ".join(map(_wording, cells))
+                header = header or text
+                yield Statement(text, filled, header)
+
+
+def _wording(sentence: Sentence) -> str:
+    text, page = sentence.text, sentence.page
+    if OBJECT in text:  # A changed formula is an edit too.
+
+        def written(offset: int) -> str:
+            end = page.origin(offset + 1) if offset + 1 < sentence.block.last else sentence.block.end
+            return page.source[page.origin(offset) : end]
+
+        text = "".join(
+            written(at) if sign == OBJECT else sign for at, sign in enumerate(text, sentence.first)
+        )
+    return " ".join(text.split())
+
+
+def fingerprint(*words: str) -> str:
+    return digest(*words)[:10]

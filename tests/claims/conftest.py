@@ -1,0 +1,19 @@
+import pytest
+
+from ..support.claims import Checker
+from ..support.signing import Authority
+
+HOSTS = ["127.0.0.1", "localhost"]
+
+
+@pytest.fixture
+def checker(site, claude, web, monkeypatch):
+    monkeypatch.setattr("mkdocs_factcheck.judges.claude._BACKOFF", (0, 0))
+    site.configure(allow_hosts=HOSTS)
+    return Checker(claude, web)
+
+
+@pytest.fixture
+def authority(tmp_path):
+    pytest.importorskip("c2pa")
+    return Authority(tmp_path / "keys")

@@ -1,0 +1,82 @@
+"""How `verify --judge local` uses its judge. The real model is in tests/test_verify_local.py."""
+
+import pytest
+
+from mkdocs_factcheck.judges.local import Judgement
+
+from ..support.claims import claim_findings, listed, results, review, verify
+
+CLAIM = "Acme shipped 40 rockets in 2019"
+
+
+class LiteralJudge:
+    def __init__(self, model):
+        pass
+
+    def judge(self, claim, source_text, *, context=""):
+        words = claim.rstrip(".")
+        return Judgement(words in source_text, (words,), 1, "compared letter for letter")
+
+
+@pytest.fixture(autouse=True)
+def _judge(monkeypatch):
+    monkeypatch.setattr("mkdocs_factcheck.judges.local.is_installed", lambda: True)
+    monkeypatch.setattr("mkdocs_factcheck.claims.single_pass.LocalJudge", LiteralJudge)
+
+
+def local(site):
+    return site.cli("verify", "docs", "--judge", "local", "--yes")
+
+
+def test_it_judges_cited_sentences_in_one_labelled_pass(site, checker, claude):
+    url = checker.source(CLAIM)
+    site.page(f"""
+        ---
+        factcheck: {{confidential: true}}
+        ---
+        {CLAIM}.[^1] Acme has [9 trucks]({url}) today. Acme has 2 vans. See [the register]({url}) for more.
+
+        [^1]: [The register of launches]({url})
+        """)
+    assert (local(site).exit_code, claude.calls) == (0, [])
+    assert [
+        (each["verdict"], each["sift"]["confidence"], each["single_pass"], each["verification"])
+        for each in results(site)
+    ] == [("verified", "low", True, None), ("uncertain", "low", True, None)]
+    assert "single local pass" in site.findings("claim-unverified")[0].problem
+
+
+def test_a_new_link_or_a_source_that_is_back_is_judged_again(site, checker, web):
+    site.page(f"[{CLAIM}]({checker.source('Something else entirely.')}).")
+    assert "1 claim, in a single pass" in local(site).output
+    assert "0 claims, in a single pass" in local(site).output
+    site.page(f"[{CLAIM}]({web.serve('/down', 404)}).")
+    local(site)
+    web.serve("/down", f"<p>{CLAIM}</p>")
+    local(site)
+    assert claim_findings(site) == []
+
+
+def test_claude_redoes_what_only_the_local_judge_saw_and_not_the_reverse(site, checker):
+    site.page(f"[{CLAIM}]({checker.source(CLAIM)}).")
+    local(site)
+    checker.refutes(CLAIM)
+    assert verify(site).exit_code == 1
+    assert verify(site, "docs", "--judge", "local", "--refresh").exit_code == 1
+    assert [claim["single_pass"] for claim in results(site)] == [False]
+
+
+def test_on_a_page_to_sign_off_every_sentence_goes_to_the_editor(site, checker):
+    site.page("---\nfactcheck: {publication_ready: true}\n---\n# News\n\nAcme is bankrupt.\n")
+    local(site)
+    [claim] = listed(site)
+    assert (claim["text"], site.check().ok) == ("Acme is bankrupt.", False)
+    review(site, "approve", claim["id"])
+    assert claim_findings(site) == []
+
+
+def test_with_no_key_it_is_offered(site, checker, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    site.page(f"[{CLAIM}]({checker.source(CLAIM)}).")
+    assert "Use the local judge" in site.cli("verify", "docs", typed="y\n").output
+    assert results(site)[0]["verdict"] == "verified"
