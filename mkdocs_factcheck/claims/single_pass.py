@@ -36,7 +36,7 @@ class SinglePassRun:
     """It never touches a verdict of Claude's, nor a sentence that Claude has read."""
 
     def __init__(self, ledger: Ledger, sheets: Sequence[Sheet], model: str, *, refresh: bool) -> None:
-        self._ledger, self._sheets, self._model, self._refresh = ledger, sheets, model, refresh
+        self._ledger, self._model, self._refresh = ledger, model, refresh
         self._now = stamp(ledger.project.now)
         self._signed_off = needing_sign_off(ledger.project, (sheet.page for sheet in sheets))
         self.cases = [case for sheet in sheets for case in self._cases(sheet)]
@@ -88,8 +88,6 @@ class SinglePassRun:
             for sheet in dict.fromkeys(case.sheet for case in batch):
                 self._ledger.save(sheet)
         progress(done, done, "Judging claims")
-        for sheet in self._sheets:
-            self._ledger.save(sheet)
 
     def _judge(self, judge: LocalJudge | None, sources: Sources, case: _Case) -> Pass:
         statement, leads, reasons = case.statement, [], []

@@ -70,6 +70,7 @@ def verify(
             problems = _with_local_model(ledger, sheets, model, refresh, yes or not is_fallback)
         results = Results.of(sheets, stamp(project.now))
         for sheet in sheets:
+            ledger.save(sheet)  # Even with nothing to judge, a sentence or the page may have moved.
             for finding in check_sheet(sheet, ledger.archive, needs_sign_off=False):
                 say_lines(describe(finding))
     say(f"{counted(len(results.rows), 'claim')}: {results.tally}.")

@@ -192,7 +192,7 @@ def test_branches_that_verify_and_review_different_pages_merge(site, checker):
 
 
 def test_a_site_without_a_ledger_loads_none_of_its_code(site):
-    script = "import mkdocs_factcheck as m, sys; m.check(); print(sorted(n for n in sys.modules if 'claims.' in n))"
+    script = "import mkdocs_factcheck as m, sys; m.check(); print([n for n in sys.modules if 'claims.' in n])"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert loaded.stdout.strip() == "['mkdocs_factcheck.claims.check']"
 
