@@ -19,6 +19,9 @@ demo: $(VENV)/.ready
 docs: $(VENV)/.ready
 	$(BIN)/mkdocs build --strict
 
+bench: $(VENV)/.ready
+	$(BIN)/python benchmarks/speed.py $(or $(DOCS),$(error name a docs folder: make bench DOCS=path/to/docs))
+
 screenshots: $(VENV)/.ready
 	$(BIN)/python example_site/screenshots.py
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from .dates import find_dates
 from .model import Boolean, Number, Unit, Value, Version
-from .spelling import CJK, CURRENCIES, LETTER, NUMBER_WORDS, ONES, SCALES, TENS, UNITS, narrow
+from .spelling import CURRENCIES, LETTER, NUMBER_WORDS, ONES, SCALES, TENS, UNITS, narrow
 
 _STAGE = r"[-.]?(?:alpha|beta|rc|dev|post|pre|preview)(?:[-.]?\d++)?|[ab]\d++"
 _TOKEN = re.compile(
@@ -31,7 +31,7 @@ _SCALE = re.compile(
     "|[천万萬만億亿억]"
 )
 _SPELLINGS = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
-_UNIT = re.compile(rf"\+?[ -]?({_SPELLINGS})(?:(?<=[{CJK}])|(?!{LETTER}))", re.IGNORECASE)
+_UNIT = re.compile(rf"\+?[ -]?({_SPELLINGS})(?!(?<={LETTER}){LETTER})", re.IGNORECASE)
 _CURRENCY = re.compile(r"(US\$|[$€£¥₩₹]|\b(?:USD|EUR|GBP|JPY|CNY|KRW|INR|CHF|CAD|AUD)) ?$")
 # Letters that may touch a number without making a name of it, as in `3rd` or `10x`.
 _SUFFIX = re.compile(rf"(?:st|nd|rd|th|x)(?!{LETTER})")

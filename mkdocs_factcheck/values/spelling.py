@@ -1,8 +1,8 @@
 """The words and signs with which values are written."""
 
-# Scripts that set no spaces between words, so that a value may touch their letters.
-CJK = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uffdc"
-LETTER = rf"[^\W{CJK}]"
+# What makes a longer word of a value that it touches: Latin, Greek and Cyrillic letters, and digits.
+# Chinese, Japanese and Korean set no spaces around values, so their letters do not.
+LETTER = r"(?-i:[\dA-Z_a-zµÀ-ÖØ-öø-ɏͰ-ԯ])"
 
 _NARROW = {code: code - 0xFEE0 for code in map(ord, "０１２３４５６７８９．％＄／")} | {
     ord(odd): ord(usual) for odd, usual in zip("−‑’￥￦", "--'¥₩", strict=True)
