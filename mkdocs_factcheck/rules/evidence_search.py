@@ -14,6 +14,7 @@ from ..statements.passages import Library, Passage, supports
 from ..statements.subjects import Subjects
 from ..values import Number
 from . import release_date, runtime_version, timeline
+from .skipped import skipped
 
 
 def search(project: Project, pages: Sequence[Page]) -> Iterator[Finding | Support]:
@@ -60,7 +61,7 @@ def _by_link(need: Need, dossier: Dossier) -> Finding | Support:
             return Support(need.span, (found.evidence,))
     # The evidence may well be in what could not be read.
     if gaps := [*(each for each in linked if isinstance(each, str)), *dossier.gaps]:
-        return Finding("cannot-check", need.span, f"the search for evidence is incomplete: {gaps[0]}")
+        return skipped(need.span, gaps[0])
     nearest = [
         each for library in (*read, dossier.files, dossier.commits) for each in library.candidates(need)[:1]
     ]

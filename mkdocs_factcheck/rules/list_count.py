@@ -76,7 +76,7 @@ def _announced(sentence: Sentence) -> Number | None:
     if text.endswith(".") and not re.search(r"(?i)\b(?:there are|following)\b", text):
         return None
     numbers = [value for value in find_values(text) if isinstance(value, Number) and value.amount != 1]
-    counts = [number for number in numbers if text[number.end : number.end + 1] == " "]
+    counts = [number for number in numbers if text.startswith(" ", number.end) and "." not in number.text]
     is_alone = len(counts) == 1 and counts[0].start == match.start("count")
     return counts[0] if is_alone and not counts[0].is_measure else None
 

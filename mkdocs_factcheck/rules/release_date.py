@@ -17,7 +17,7 @@ from ..statements.releases import Release, release_key
 from ..statements.series import Series, SeriesIndex
 from ..statements.subjects import Subjects
 from ..values import Date, respell
-from .skipped import history_skipped
+from .skipped import skipped
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
@@ -65,7 +65,7 @@ def _judge_all(index: SeriesIndex, listed: list[Release], newest: int) -> Iterat
                     raise history.lacking("the clone has no tags; run `git fetch --tags`")
         except SourceError as error:
             if release.subject or genre.is_changelog(index.subjects.project, release.page):
-                yield history_skipped(release.span, error)
+                yield skipped(release.span, error)
 
 
 def _mostly_agree(index: SeriesIndex, series: Series, dated: list[Release]) -> bool:

@@ -10,6 +10,7 @@ from ..sources.manifests import Manifest, Requirement, version_parts
 from ..statements import genre, runtimes
 from ..statements.runtimes import RuntimeClaim
 from ..statements.subjects import Subjects
+from .skipped import skipped
 
 # Before this release, the `go` line chose the language's features and was no minimum.
 _GO_ENFORCES = (1, 21)
@@ -25,9 +26,7 @@ def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Suppo
         try:
             manifest = _manifest(subjects.manifests(claim.subject), claim.runtime)
         except SourceError as error:
-            yield Finding(
-                "cannot-check", claim.versions[0][1], f"a runtime's version was not checked: {error}"
-            )
+            yield skipped(claim.versions[0][1], error)
             continue
         if manifest and (requirement := Requirement.parse(manifest.requires)):
             yield from _verdict(claim, manifest, requirement, subjects.project)
@@ -59,12 +58,7 @@ def _verdict(
         yield from (Support(span, evidence) for _, span in versions)
         return
     written, span = wrong[0]
-    floor = (
-        requirement.floor
-        if any(requirement.floor[written.count(".") + 1 :])
-        else requirement.floor[: written.count(".") + 1]
-    )
-    right = ".".join(map(str, floor))
+    right = requirement.lowest(written.count(".") + 1)
     is_lone_floor = len(versions) == 1 and not requirement.is_above and span.text == written
     is_mendable = is_lone_floor and (claim.is_open_ended or requirement.starts_after(version_parts(written)))
     yield Finding(
@@ -72,7 +66,7 @@ def _verdict(
         span,
         f"the page says {claim.runtime} {written}, but {file} requires {manifest.requires}",
         f"write {right}" if is_mendable else "give the versions that the manifest allows",
-        expected=right,
+        expected=right if wrong[0] == versions[0] else None,
         evidence=evidence,
         mend=Mend((Edit(span, right),), claim.is_open_ended) if is_mendable else None,
     )

@@ -12,7 +12,7 @@ from ..sources.history import History, Removal
 from ..statements import genre, paths
 from ..statements.paths import Mention
 from ..statements.subjects import OWN, Subjects
-from .skipped import history_skipped
+from .skipped import skipped
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
@@ -29,7 +29,7 @@ def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
         missing = [
             each
             for each in mentions
-            if (subject == OWN if each.is_link else each.top in entries or each.has_extension)
+            if (subject == OWN if each.is_link else each.top in entries or each.is_surely_path)
             and _is_missing(each, project)
         ]
         try:
@@ -37,7 +37,7 @@ def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
         except SourceError as error:
             likely = (each for each in missing if each.is_link or each.top in entries or not entries)
             if mention := next(likely, None):
-                yield history_skipped(mention.span, error)
+                yield skipped(mention.span, error)
 
 
 def _is_missing(mention: Mention, project: Project) -> bool:

@@ -14,7 +14,7 @@ from ..statements.series import SeriesIndex
 from ..statements.subjects import OWN, Subjects
 from ..statements.tallies import Tallies
 from ..statements.timelines import STAGE, Count, Stage, Start, stage_number
-from .skipped import history_skipped
+from .skipped import skipped
 
 _IMPORT = (
     r"(?i)\b(?:import(?:ed)?|migrat\w+|squash\w*|open[- ]?sourc\w+|public release|extract\w*|fork\w*|svn)\b"
@@ -48,7 +48,7 @@ def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Suppo
                 case Stage():
                     yield _stage(statement, history)
         except SourceError as error:
-            yield history_skipped(statement.span, error)
+            yield skipped(statement.span, error)
 
 
 def _start(start: Start, history: History) -> Finding | Support:

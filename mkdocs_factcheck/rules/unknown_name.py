@@ -12,7 +12,7 @@ from ..project import Project
 from ..sources.code_search import search_code
 from ..statements import genre
 from ..statements.subjects import Subjects, words_of
-from .skipped import history_skipped
+from .skipped import skipped
 
 _VARIABLE = re.compile(r"(?:export |\$\{?)?([A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++)(?:\}?$|[=:])")
 _NOT_OURS_TODAY = re.compile(
@@ -51,7 +51,7 @@ def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
     try:
         found = _in_code(subjects, prefixes)
     except SourceError as error:
-        yield history_skipped(first.span, error)
+        yield skipped(first.span, error)
         return
     known = {name for each in found if not (name := each.rstrip("\"'{%$")).endswith("_")}
     # `"ACME_" + key` or `f"ACME_DB_{key}"`: the code puts such names together.

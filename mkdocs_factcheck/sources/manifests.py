@@ -55,6 +55,11 @@ class Requirement:
         floor = (*self.floor[:-1], self.floor[-1] + self.is_above)
         return floor[: len(version)] < version[: len(floor)]
 
+    def lowest(self, places: int) -> str:
+        """The floor, less the zeros beyond so many places."""
+        parts = self.floor if any(self.floor[places:]) else self.floor[:places]
+        return ".".join(map(str, parts))
+
     def admits(self, version: Parts) -> bool:
         is_excluded = any(version[: len(series)] == series for series in self.excluded)
         is_too_new = self.ceiling is not None and (*version, 0, 0) >= self.ceiling

@@ -76,8 +76,8 @@ class Dossier:
                     passages.of_text(text, Evidence(url, ""), text.partition("\n")[0][:200])
                 )
             except NotChecked as error:
-                self._linked[url] = f"linked pages were not read: {error}"
+                self._linked[url] = f"they link to web pages, and {error}"
             except SourceError as error:
                 self._project.web.forget(request)
-                self._linked[url] = f"a linked page could not be read: {url}: {error}"
+                self._linked[url] = str(error) if request.url in str(error) else f"{request.url}: {error}"
         return self._linked[url]

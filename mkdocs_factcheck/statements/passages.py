@@ -20,17 +20,22 @@ from .topics import Topic
 
 _FIGURE = re.compile(r"\d[\d,]*+")
 _LONGEST = 600
+_PIECE_WORDS = 60
 _CANDIDATES = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Passage:
-    """`context` is the text that leads up to it. `days` are when it was written, if that is known."""
+    """`context` is the text that leads up to it. `days` are when it was written, if that is known.
+
+    A commit is itself the deed, and so dates it. Notes may be written long after.
+    """
 
     evidence: Evidence
     text: str
     context: str = ""
     days: tuple[date, ...] = ()
+    is_deed: bool = False
 
     @cached_property
     def topic(self) -> Topic:
@@ -48,11 +53,11 @@ class Passage:
 def of_commits(history: History) -> Iterator[Passage]:
     for commit in history.commits:
         evidence, days = history.cite(commit, "commit"), (commit.authored, commit.committed)
-        yield Passage(evidence, commit.subject[:_LONGEST], days=days)
+        yield Passage(evidence, commit.subject[:_LONGEST], days=days, is_deed=True)
         for text in _sentences(_unwrapped(commit.message.partition("\n")[2])):
             if not re.match(r"[\w-]+-by:", text):
                 yield Passage(
-                    replace(evidence, quote=f"{evidence.quote}: {text}"), text, commit.subject, days
+                    replace(evidence, quote=f"{evidence.quote}: {text}"), text, commit.subject, days, True
                 )
 
 
@@ -97,17 +102,17 @@ def _unwrapped(text: str) -> str:
 def _sentences(text: str) -> Iterator[str]:
     for line in filter(None, map(str.strip, text.splitlines())):
         for start, end in sentences.split(line):
-            # Overlapping pieces keep each value beside its words in a line that never ends.
-            for at in range(start, max(end - _LONGEST // 2, start + 1), _LONGEST // 2):
-                yield (
-                    line[at : min(at + _LONGEST, end)]
-                    if at == start
-                    else _whole_words(line[at : min(at + _LONGEST, end)])
-                )
+            yield from _pieces(line[start:end])
 
 
-def _whole_words(piece: str) -> str:
-    return piece.partition(" ")[2] or piece
+def _pieces(sentence: str) -> Iterator[str]:
+    """A line that never ends is cut into overlapping pieces, which keeps each value beside its words."""
+    if len(sentence) <= _LONGEST:
+        yield sentence
+        return
+    words = sentence.split()
+    for at in range(0, len(words), _PIECE_WORDS // 2):
+        yield " ".join(word[:_LONGEST] for word in words[at : at + _PIECE_WORDS])
 
 
 def _figures(text: str) -> set[str]:
@@ -134,13 +139,9 @@ class Library:
             for figure in sorted(_figures(need.value.figure)):
                 scores.update(self._index.get(figure, ()))
         elif need.value and need.value.year:
-            months = [need.value.month] if need.value.month else range(1, 13)
-            for month in months:
-                scores.update(
-                    each
-                    for each in self._index.get(f"{need.value.year}-{month:02}", ())
-                    if scores[each] or len(scores) < 1
-                )
+            for month in [need.value.month] if need.value.month else range(1, 13):
+                dated = self._index.get(f"{need.value.year}-{month:02}", ())
+                scores.update([passage for passage in dated if passage in scores])
         return [passage for passage, _ in scores.most_common(_CANDIDATES)]
 
 
@@ -154,19 +155,21 @@ def supports(passage: Passage, need: Need, *, is_cited: bool = False) -> bool:
     if not (is_akin or topic.is_told_by(passage.topic, passage.setting)):
         return False
     if isinstance(need.value, Date):
-        return _has_date(passage, need.value)
+        return _has_date(passage, need.value, topic)
     return any(_is_amount(value, passage, need) for value in passage.values if isinstance(value, Number))
 
 
-def _has_date(passage: Passage, when: Date) -> bool:
+def _has_date(passage: Passage, when: Date, topic: Topic) -> bool:
     """A passage that gives a date speaks of that one, and not of the day on which it was written."""
-    written = [date for value in passage.values if isinstance(date := as_kind(value, "date"), Date)]
-    years = [day.year for day in passage.days[:1]]
-    written = [replace(each, year=years[0]) if years and not each.year else each for each in written]
-    dates = written if any(each.month for each in written) else [*written, *map(Date.of, passage.days)]
-    return any(
-        when.matches(each) and (each.day or not when.day) and (each.month or not when.month) for each in dates
+    dates = [each for value in passage.values if isinstance(each := as_kind(value, "date"), Date)]
+    if passage.days:
+        dates = [replace(each, year=each.year or passage.days[0].year) for each in dates]
+    tells_deed = (
+        passage.is_deed or topic.actions & passage.topic.actions or len(topic.shared_with(passage.topic)) > 1
     )
+    if tells_deed and not any(each.month for each in dates):
+        dates += map(Date.of, passage.days)
+    return any(when.matches(each) and set(when.fields) <= {*each.fields, "Y"} for each in dates)
 
 
 def _is_amount(number: Number, passage: Passage, need: Need) -> bool:

@@ -42,8 +42,12 @@ class Mention:
         return self.path.partition("/")[0]
 
     @property
-    def has_extension(self) -> bool:
-        return re.search(r"\.[a-zA-Z]\w{0,5}$", self.path) is not None
+    def is_surely_path(self) -> bool:
+        """Whether it ends in a slash or an extension."""
+        return (
+            self.page.source.startswith("/", self.end)
+            or re.search(r"\.[a-zA-Z]\w{0,5}$", self.path) is not None
+        )
 
     @property
     def block(self) -> Block:

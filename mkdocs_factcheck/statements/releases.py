@@ -13,6 +13,7 @@ from .subjects import Subject, Subjects, words_of
 
 _VERSION = re.compile(rf"(?<![\w.])(?:{VERSION})(?![.-]?\w)", re.IGNORECASE)
 _HAS_VERSION = re.compile(r"\d\.\d|(?:\b[vV]|ersion )\d")
+_LISTED = re.compile(r"\nv?\d+\.\d[\w.-]*+ (?:[-–—] |\()(?:\w+,? ){0,2}\d{4}\b")
 _OTHER_DAY = re.compile(
     r"(?i)\b(?:unreleased|planned|expected|upcoming|scheduled|eta|eol|end of|until|since|deprecated|updated"
     r"|(?:yanked|withdrawn|retracted) on)\b"
@@ -28,10 +29,12 @@ _WAS_RELEASED = (
     rf",? \(?(?:which )?(?:was |has been |got )?(?:first |officially |finally )?{_VERB} (?:on |in )?<date>"
 )
 _NAMED = (r"<who>(?:'s)? (?:version |release )?<version>", r"(?:version |release )<version> of <who>")
-_UNNAMED = r"(?:version |release |(?=v\d))<version>(?! of )"
+_UNNAMED = r"(?:version |release )?<version>(?! of )"
 _SENTENCES = (
     *(rf"<start>{release}{_WAS_RELEASED}" for release in _NAMED),
-    rf"^\W*(?:the latest (?:version|release),? |version |release )?<version>(?: release)?{_WAS_RELEASED}",
+    rf"\b(?:with|in|since|to|is) {_NAMED[0]}(?:, | \()released (?:on |in )?<date>",
+    rf"^\W*(?:version |release )?<version>(?: release)?{_WAS_RELEASED}",
+    rf"^the (?:latest|current) (?:version|release)(?:,| is)? <version>{_WAS_RELEASED}",
     *(rf"\bwe (?:have )?{_VERB} {release} (?:on|in) <date>" for release in (*_NAMED, _UNNAMED)),
     *(rf"^(?:on|in) <date>,? we {_VERB} {release}" for release in (*_NAMED, _UNNAMED)),
     *(rf"^(?:on|in) <date>,? {release} was {_VERB}" for release in _NAMED),
@@ -94,21 +97,24 @@ def split_tag(name: str) -> tuple[str, str] | None:
 
 
 def in_headings(page: Page) -> list[Release]:
-    """The releases that have a heading, dated or not, newest first."""
+    """The releases that have a heading, dated or not, or else a line of a list. The newest come first."""
     prose, blocks = page.layout.prose, page.text_blocks
-    releases = [
-        release
+    headings = [
+        (block, blocks[index + 1 : index + 3])
         for index, block in enumerate(blocks)
         if block.kind == "heading" and _HAS_VERSION.search(prose, block.first, block.last)
-        if (release := _heading(page, block, blocks[index + 1 : index + 3]))
     ]
+    if not headings:
+        lines = (page.sentence_at(line.start() + 1).block for line in _LISTED.finditer(prose))
+        headings = [(block, []) for block in lines if block.kind == "paragraph"]
+    releases = [release for block, below in headings if (release := _heading(page, block, below))]
     is_oldest_first = releases and release_key(releases[0].version)[0] < release_key(releases[-1].version)[0]
     return releases[::-1] if is_oldest_first else releases
 
 
 def _heading(page: Page, heading: Block, below: list[Block]) -> Release | None:
     text = page.layout.prose[heading.first : heading.last][:200]
-    dates = list(find_dates(text))
+    dates = list(find_dates(text))[: 2 if heading.kind == "heading" else 1]
     for when in dates:
         text = text[: when.start] + " " * len(when.text) + text[when.end :]
     if not (version := _VERSION.search(text)) or _OTHER_DAY.search(text) or version[0].endswith(".x"):
@@ -119,15 +125,18 @@ def _heading(page: Page, heading: Block, below: list[Block]) -> Release | None:
     if not dates:  # 2026.01.08 looks like a version.
         later = (value for value in find_values(text) if value.start >= version.end())
         dates = [day for value in later if isinstance(value, Version) and (day := value.as_date())]
-    context = (*page.headings_above(heading)[:-1], text[: version.start()])
-    if not dates and (line := _date_line(page, below)):
+    above = page.headings_above(heading)
+    context = (*(above[:-1] if heading.kind == "heading" else above), text[: version.start()])
+    if not dates and (line := _date_line(page, heading, below)):
         return Release(page, version[0], (line[1],), line[0].first, context=context)
     return Release(page, version[0], tuple(dates), heading.first, context=context)
 
 
-def _date_line(page: Page, below: list[Block]) -> tuple[Block, Date] | None:
+def _date_line(page: Page, heading: Block, below: list[Block]) -> tuple[Block, Date] | None:
     """A line that gives nothing but a date, or says that it is the release's."""
     for block in below:
+        if block.kind == "heading" and block.label <= heading.label:
+            break
         text = page.layout.prose[block.first : block.last][:200]
         if (when := next(find_dates(text), None)) and _DATE_LABEL.fullmatch(text[: when.start]):
             is_labelled = bool(re.search("(?i)releas|publish|date", text[: when.start]))

@@ -51,7 +51,6 @@ _NAMED = (
     rf"^the (?=.* (?:for|by|of) <who> is){_MINIMUM}",
     rf"<start><who>'s (?P<needs>(?P<runtime>msrv)) is (?:currently )?(?:rust )?{_LIST}",
 )
-_PRONOUN = rf"^it {_ADVERB}{_VERB} {_VERSIONS}"
 _IMPLIED = (
     rf"^\W*(?:{_VERB}|{_YOU_NEED.replace('?P<needs>', '?:')}|we (?:currently )?(?:support|require)"
     rf"|(?:requirements?|prerequisites?):) {_VERSIONS}",
@@ -98,7 +97,7 @@ def find(page: Page, subjects: Subjects) -> Iterator[RuntimeClaim]:
 
 def _claims(sketch: Sketch, subjects: Subjects) -> Iterator[RuntimeClaim]:
     sentence = sketch.sentence
-    if match := sketch.find(*_NAMED) or (_follows_name(sentence, subjects) and sketch.find(_PRONOUN)):
+    if match := sketch.find(*_NAMED):
         # "On Windows, …" and "… for free threading" may rightly ask for more than the manifest does.
         before, after = sketch.text[: match.start()], sketch.text[match.end() :]
         is_plain = bool(_PLAIN_START.fullmatch(before) and (_PLAIN_END.match(after)))
@@ -120,14 +119,6 @@ def _claims(sketch: Sketch, subjects: Subjects) -> Iterator[RuntimeClaim]:
     is_floor = is_plain and (bool(parts.get("needs")) or is_open_ended) and "tested" not in match[0]
     is_open_ended = is_open_ended or "minim" in match[0].lower() or bool(parts.get("needs"))
     yield RuntimeClaim(subject, runtime, versions, is_floor, is_open_ended)
-
-
-def _follows_name(sentence: Sentence, subjects: Subjects) -> bool:
-    """Whether the sentence before starts "Acme is", so that "it" is Acme."""
-    if sentence.first == sentence.block.first:
-        return False
-    before = sentence.page.sentence_at(sentence.first - 1)
-    return bool(Sketch(before, subjects).find(r"^<who> (?:is|runs|has no)\b"))
 
 
 def _is_about_setup(sentence: Sentence, subjects: Subjects) -> bool:

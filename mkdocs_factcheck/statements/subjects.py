@@ -147,6 +147,10 @@ class Subjects:
 
     def mentions(self, sentence: Sentence) -> Iterator[tuple[int, int, Subject]]:
         """Where the sentence names a subject, or says "this project" of one."""
+        if sentence.text.startswith("It ") and sentence.first > sentence.block.first:
+            before = sentence.page.sentence_at(sentence.first - 1).text
+            if (named := self._named_first(before)) and re.match(r"\s+is an?\b", self.without_names(before)):
+                yield 0, 2, named
         for mention in self._mention.finditer(sentence.text):
             subject = self.named(mention["name"]) if mention["name"] else self.implied(sentence)
             if subject and not (mention["the"] and self._follows_example(sentence)):

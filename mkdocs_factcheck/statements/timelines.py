@@ -131,7 +131,7 @@ def find(page: Page, subjects: Subjects) -> Iterator[Statement]:
             yield from _sizes(Sketch(sentence, subjects), subjects)
 
 
-_CUES = (" commits", " 1 commit", "contribut", " releases", "stage", "phase", "milestone")
+_CUES = (" commits", " 1 commit", "contribut", " releases", " 1 release", "stage", "phase", "milestone")
 _SIZE_CUE = re.compile(
     rf"(?i)(?:\d[k+]*|\b(?:{'|'.join(NUMBER_WORDS)}|hundred|thousand))(?: \w+){{0,2}} "
     rf"(?:commit|contributor|release|people|developers)|\b{STAGE}|current (?:stage|phase|milestone)"

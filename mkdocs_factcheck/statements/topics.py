@@ -97,6 +97,8 @@ class Topic:
         if self.actions and evidence.actions and not self.actions & evidence.actions:
             return False
         shared, own = len(self.shared_with(evidence, *context)), len(self.shared_with(evidence))
+        if not own and len(evidence.words) > 1:
+            return False  # It stands under the right heading, but has a topic of its own.
         if 2 * shared > len(self.terms):
             return True
         return (own > 0 and 3 * own >= len(self.terms) and evidence.words <= self.terms) or (
