@@ -1,18 +1,33 @@
 """The judge that needs no key: an entailment model on this machine holds a claim against one source."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 
-from ..errors import SourceError, missing_extra
-from ..values import Boolean, find_values, same
-from .local_passages import retrieve
+from .local_model import Entailment, is_installed
+from .local_passages import Passage, retrieve
+from .local_sections import ends_sentence
+from .local_values import missing, without_values
+from .local_words import names, terms
 
-DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+__all__ = ["DEFAULT_MODEL", "Judgement", "LocalJudge", "is_installed"]
+
+DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
+
+# Set on the tuning half of benchmarks/wice.py, with the default model.
+_SURE = 0.5
+_FLOOR = 0.01
+_PER_WORD = 0.7
+_ENOUGH_WORDS = 0.6
+_NEARLY_ALL_WORDS = 0.8
 
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
-    """Each quote stands verbatim in the source. Not supported does not mean false."""
+    """Not supported does not mean false.
+
+    `quotes` are all that the model read, the best first, each verbatim from the source. `score` is the
+    model's, from 0 to 1, and 0 where it was not asked.
+    """
 
     supported: bool
     quotes: tuple[str, ...]
@@ -20,43 +35,52 @@ class Judgement:
     reason: str
 
 
-def is_installed() -> bool:
-    return all(find_spec(name) for name in ("torch", "transformers"))
-
-
 class LocalJudge:
     """`model` is a name on the Hugging Face hub, or a folder."""
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
-        if not is_installed():
-            raise missing_extra("the local judge", "local")
-        from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-        try:
-            self._tokenizer = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
-            self._model = AutoModelForSequenceClassification.from_pretrained(model, trust_remote_code=False)
-            self._model.float()
-        except (OSError, ValueError) as error:
-            raise SourceError(f"cannot load the model {model}: {str(error).splitlines()[0]}") from None
-        labels = {label.lower(): index for label, index in self._model.config.label2id.items()}
-        if "entailment" not in labels:
-            raise SourceError(f"{model} is no entailment model: it has no label `entailment`")
-        self._entailment = labels["entailment"]
+        self._model = Entailment(model)
 
     def judge(self, claim: str, source_text: str, *, context: str = "") -> Judgement:
-        """`context` is the title of the claim's page, or the sentences before the claim."""
-        import torch
-
-        quotes = tuple(retrieve(claim, source_text))
+        """`context`, a title or the sentences before the claim, guides the search and is no evidence."""
+        passages = retrieve(claim, source_text, context)
+        quotes = tuple(passage.text for passage in passages)
         if not quotes:
             return Judgement(False, (), 0.0, "the source has no passage about this")
-        stated = [value for quote in quotes for value in find_values(quote)]
-        for value in find_values(claim):
-            if not isinstance(value, Boolean) and not any(same(value, other) for other in stated):
-                return Judgement(False, quotes, 0.0, f"the nearest passages do not have {value.text}")
-        pair = self._tokenizer(" ".join(quotes), claim, truncation=True, max_length=512, return_tensors="pt")
-        with torch.inference_mode():
-            score = float(self._model(**pair).logits.softmax(-1)[0, self._entailment])
-        if score < 0.5:
-            return Judgement(False, quotes, score, "the nearest passages do not say all of this")
-        return Judgement(True, quotes, score, "the quoted passages say this")
+        if absent := missing(claim, quotes):
+            return Judgement(False, quotes, 0.0, f"the nearest passages do not state {' or '.join(absent)}")
+        score = self._model.score(_premise(passages), claim)
+        if score is None:
+            return Judgement(False, quotes, 0.0, "the sentence and its passages are too long for the model")
+        if score >= _SURE:
+            return Judgement(True, quotes, score, "the quoted passages say this")
+        if score >= _lower_bar(claim) and _is_pieced_together(claim, passages, source_text, context):
+            reason = "the quoted passages have most of this between them, though the model is in doubt"
+            return Judgement(True, quotes, score, reason)
+        return Judgement(False, quotes, score, "the nearest passages do not say all of this")
+
+
+def _premise(passages: Sequence[Passage]) -> str:
+    """The model sees no line ends, so without a full stop a heading would run into the next passage."""
+    in_order = sorted(passages, key=lambda passage: passage.position)
+    return " ".join(each.text if ends_sentence(each.text) else f"{each.text}." for each in in_order)
+
+
+def _lower_bar(claim: str) -> float:
+    """The model learned from short statements, and each further word costs a true one some of its score."""
+    return max(_PER_WORD ** len(terms(claim)), _FLOOR)
+
+
+def _is_pieced_together(claim: str, passages: Sequence[Passage], source_text: str, context: str) -> bool:
+    """Whether a low score may come from the evidence being spread out, and not from a difference.
+
+    Where one passage has nearly all of the words, the model's doubt is about the few that differ.
+    """
+    wording = without_values(claim)
+    words = terms(wording)
+    shared = [words & passage.terms for passage in passages]
+    return (
+        len(frozenset().union(*shared)) >= _ENOUGH_WORDS * len(words)
+        and max(map(len, shared)) < _NEARLY_ALL_WORDS * len(words)
+        and names(wording) <= terms(source_text) | terms(context)
+    )
