@@ -3,10 +3,9 @@
 import re
 import unicodedata
 
-from ..values.spelling import CJK
-
 # Chinese and Japanese have no spaces, so each of their letters counts as a word.
-_WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
+_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|es|ed|s|e|y)$")
 _STEM_LENGTH = 6
