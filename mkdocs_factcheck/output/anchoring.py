@@ -37,6 +37,10 @@ def _letters(text: str) -> str:
     return _SIGNS.sub("", text)
 
 
+def _letter_count(character: str) -> int:
+    return character.isalnum() if len(character) == 1 else len(_letters(html.unescape(character)))
+
+
 class Rendering:
     """A page's HTML. `runs` has its stretches of text, and `comments` where each comment stands."""
 
@@ -54,13 +58,16 @@ class Rendering:
         pieces = [_letters(html.unescape(content[start:end])) for start, end in self.runs]
         self.letters = "".join(pieces)
         self._offsets = [0, *accumulate(map(len, pieces))]
+        self._characters: dict[int, tuple[list[re.Match[str]], list[int]]] = {}
 
     def edge(self, letter: int, signs: str, step: int) -> int:
         """The offset before (`step` -1) or after (1) a letter, and past the `signs` if they stand there."""
         run = bisect_right(self._offsets, letter) - 1
-        characters = list(_CHARACTER.finditer(self.content, *self.runs[run]))
-        seen = accumulate(len(_letters(html.unescape(each[0]))) for each in characters)
-        index = min(bisect_right(list(seen), letter - self._offsets[run]), len(characters) - 1)
+        if run not in self._characters:
+            found = list(_CHARACTER.finditer(self.content, *self.runs[run]))
+            self._characters[run] = found, list(accumulate(_letter_count(each[0]) for each in found))
+        characters, counts = self._characters[run]
+        index = min(bisect_right(counts, letter - self._offsets[run]), len(characters) - 1)
         for sign in signs:
             if 0 <= index + step < len(characters) and html.unescape(characters[index + step][0]) == sign:
                 index += step

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -19,6 +20,9 @@ from .view import View, link
 
 # Placing a mark takes a search of the page. Past this many, the report lists the rest.
 _MOST = 500
+
+# From one rebuild to the next, most pages stay as they are.
+_rendering = lru_cache(maxsize=256)(Rendering)
 
 
 @dataclass(slots=True)
@@ -70,7 +74,7 @@ def annotate(
 ) -> str:
     """The HTML of the page at `url`, whose source is `file`, with its marks, their cards and the counter."""
     marks = sorted(marks, key=lambda mark: -mark.level.weight)[:_MOST]
-    rendering = Rendering(content)
+    rendering = _rendering(content)
     originals = {each: Original(view.pages[each]) for each in {mark.span.file for mark in marks}}
     markers = _marker_places(view, file, rendering)
     # At one offset, the pieces go in as they were added.
