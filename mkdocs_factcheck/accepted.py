@@ -31,8 +31,8 @@ class Entry(NamedTuple):
 
 
 def can_accept(finding: Finding) -> bool:
-    """The author asked for a fact's checks, and what was not checked is never OK."""
-    return not finding.rule.startswith("fact-") and finding.rule != "cannot-check"
+    """The author asked for a fact's checks and for sign-off, and what was not checked is never OK."""
+    return not finding.rule.startswith("fact-") and finding.rule not in ("claim-unreviewed", "cannot-check")
 
 
 def entry(finding: Finding, page: Page | None, root: Path) -> Entry:

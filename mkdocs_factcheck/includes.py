@@ -9,9 +9,8 @@ from typing import Any
 
 from .errors import SourceError
 from .findings import Finding, Span
-from .output.excerpt import prose_offset
+from .output.excerpt import is_in_code, prose_offset
 from .pages import Page
-from .pages.layout import OBJECT
 from .pages.markers import OPENING
 from .pages.text import plain
 from .project import Project
@@ -22,7 +21,7 @@ _SCISSORS = re.compile(r"-++8<-++")
 # Behind a snippet's name may stand a range of lines or the name of a section.
 _PART = re.compile(r"(?::-?\d*+(?::-?\d*+)?(?:,-?\d*+(?::-?\d*+)?)*+|:[a-z][\w-]*+)$", re.IGNORECASE)
 _INCLUDE = re.compile(r"""\{%-?\s*+include(?:-markdown)?\s++(["'])(.+?)\1|\{!\s*+(.+?)\s*+!""")
-_WITHIN_A_LINE = re.compile(r"\{%-?\s*+include[^%{]{1,500}+%\}")
+_DIRECTIVE = re.compile(r"\{%-?\s*+include(?:(?!\{%|%\}).){1,2000}+%\}", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,12 +112,15 @@ class Finder:
 
 
 def _embeds(page: Page) -> Iterator[Span]:
-    """The blocks that stand for text from elsewhere, and the directives that do so within a line."""
-    yield from (page.span(block.start, block.end) for block in page.layout.blocks if block.kind == "embed")
-    for directive in _WITHIN_A_LINE.finditer(page.source) if "{%" in page.source else ():
-        at = prose_offset(page, directive.start())
-        if page.layout.prose.startswith(OBJECT, at) and page.origin(at) == directive.start():
-            yield page.span(*directive.span())
+    """The blocks that stand for text from elsewhere, and the directives that do so within other text."""
+    embeds = [(block.start, block.end) for block in page.layout.blocks if block.kind == "embed"]
+    yield from (page.span(*embed) for embed in embeds)
+    starts = {start for start, _ in embeds}
+    for directive in _DIRECTIVE.finditer(page.source) if "{%" in page.source else ():
+        span = page.span(*directive.span())
+        is_shown = page.layout.prose.startswith("{%", prose_offset(page, span.start))
+        if span.start not in starts and not is_shown and not is_in_code(page, span):
+            yield span
 
 
 def _is_prose(file: Path) -> bool:

@@ -37,7 +37,8 @@ def hostile(site, web):
     )
     site.baseline("a", "5", url)
     site.write("javascript:alert(1).toml", "a = 2\n")
-    text = f'5<!-- fact: a -->, 1<!-- fact: file="javascript:alert(1).toml" key=a --> <!-- HUMAN_INPUT: {NOTE} -->'
+    text = "5<!-- fact: a -->, 1<!-- fact: file=javascript:alert(1).toml key=a --> "
+    text += f"<!-- HUMAN_INPUT: {NOTE} -->"
     site.page(text)
     site.write(f"docs/{NAME}.md", text)
     site.write(f"{NAME}\n::warning::.md", text)

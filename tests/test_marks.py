@@ -72,7 +72,7 @@ def test_one_among_many_equal_values_is_found(tmp_path_factory, before, after):
 PAGE = """
     # Waits 30<!-- fact: timeout --> seconds
 
-    Many users retry 3<!-- fact: retries --> times, for <!-- HUMAN_INPUT: how long --> in all.
+    Many users wait. It retries 3<!-- fact: retries --> times, for <!-- HUMAN_INPUT: how long --> in all.
 
     | Option | Default | Owner |
     |---|---|---|

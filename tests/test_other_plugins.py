@@ -1,4 +1,4 @@
-"""Beside other plugins and under other builders, each finding comes once, at the line that the author edits."""
+"""Beside other plugins and under other builders, each finding comes once, where the author edits."""
 
 import re
 import subprocess
@@ -53,7 +53,7 @@ def test_each_language_is_built_and_reported_once(site, structure, english, fren
     site.configure(settings, annotate="always")
     (site.root / "docs/index.md").unlink()
     site.write(english, ASKS)
-    site.write(french, "TODO: traduire. " + ASKS)
+    site.write(french, "# Accueil\n\nTODO: traduire. " + ASKS)
     build = site.build("--strict", "--quiet")
     assert build.returncode == 1
     assert links(site) == {english: "../", french: "../fr/"}

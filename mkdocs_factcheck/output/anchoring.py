@@ -30,6 +30,7 @@ _MARKUP = re.compile(
       | </?[a-z] (?:[^<>"']|"[^"]*"|'[^']*')*+ >""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+_SEEN = TEXT_KINDS | {"code"}
 _FAR, _NEAR = 60, 12
 
 
@@ -79,10 +80,13 @@ class Original:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._blocks = [each for each in page.layout.blocks if each.kind in TEXT_KINDS or each.kind == "code"]
-        pieces = [_letters(self._text(block, block.start, block.end)) for block in self._blocks]
+        self._blocks = [block for block in page.layout.blocks if block.kind in _SEEN]
+        self._places: dict[Block, Stretch] = {}
+        pieces, length = [], 0
+        for block in _as_rendered(page):
+            pieces.append(_letters(self._text(block, block.start, block.end)))
+            self._places[block] = length, (length := length + len(pieces[-1]))
         self._letters = "".join(pieces)
-        self._offsets = [0, *accumulate(map(len, pieces))]
 
     def _text(self, block: Block, start: int, end: int) -> str:
         """What a reader sees of a block between two offsets in the source."""
@@ -103,11 +107,10 @@ class Original:
         words = "".join(self._text(block, span.start, span.end) for block in blocks).strip()
         if not (length := len(_letters(words))):
             return None
-        opening = max(opening, 0)
         own = len(_letters(self._text(blocks[0], blocks[0].start, span.start)))
-        start = self._offsets[opening] + own
-        rest = self._offsets[opening + len(blocks)] - start - length
-        # Tabs and footnotes move whole blocks, and macros or emoji change words within one.
+        start = self._places[blocks[0]][0] + own
+        rest = max(self._places[blocks[-1]][1] - start - length, 0)
+        # Plugins add and move whole blocks, and macros or emoji change words within one.
         contexts = [(_FAR, _FAR), (min(own, _FAR), min(rest, _FAR)), (_FAR, 0), (0, _FAR)]
         contexts += [(_NEAR, _NEAR), (_NEAR, 0), (0, _NEAR), (0, 0)] if is_whole else []
         if (found := self._same_place(start, length, contexts, rendering.letters)) is None:
@@ -133,6 +136,25 @@ class Original:
             if guess is None and len(passage) >= 2 * _NEAR:
                 guess = place
         return guess
+
+
+def _as_rendered(page: Page) -> list[Block]:
+    """The blocks with text in the order of the HTML: the titles of tabs above their set, footnotes last."""
+    positions: dict[Block, int] = {}
+    set_starts: dict[int, int] = {}  # For each depth, where the set of tabs that is open there starts.
+    tab_start, footnote_end = None, 0
+    for block in page.layout.blocks:
+        if block.kind in _SEEN:
+            position = tab_start if tab_start is not None and block.kind == "title" else block.start
+            positions[block] = position + len(page.source) * (block.start < footnote_end)
+        set_starts.pop(block.depth + 1, None)
+        if block.kind == "box" and block.label.startswith("==="):
+            tab_start = set_starts.setdefault(block.depth, block.start)
+        else:
+            tab_start = None
+            set_starts.pop(block.depth, None)
+        footnote_end = max(footnote_end, block.end if block.kind == "footnote" else 0)
+    return sorted(positions, key=positions.__getitem__)
 
 
 def _occurrences(passage: str, text: str) -> Iterator[int]:

@@ -112,21 +112,27 @@ class View:
         return fact.quote if self.is_preview or not fact.private else None
 
     def public(self, text: str) -> str:
-        """The text with paths as seen from the site's folder, which tell nothing of this machine."""
+        """The text with no credentials, and with paths that tell nothing of this machine."""
         pattern, names = self._folders
-        return without_credentials(pattern.sub(lambda path: names[path[0]], text))
+
+        def renamed(path: re.Match[str]) -> str:
+            name = names[path[1]]
+            return "" if name == "." and path[2] else name + path[2]
+
+        return without_credentials(pattern.sub(renamed, text) if "/" in text else text)
 
     @cached_property
     def _folders(self) -> tuple[re.Pattern[str], dict[str, str]]:
-        root = self.project.root
-        names = {f"{Path.home().as_posix()}/": "~/"} if len(Path.home().parts) > 1 else {}
-        for folder in (self._top, root):
-            name = "" if folder == root else f"{self.name(folder)}/"
-            names[f"{folder.as_posix()}/"] = name
-            if not Path.cwd().is_relative_to(self._top):
-                names[f"{relative(folder)}/"] = name
-        longest_first = sorted(names, key=len, reverse=True)
-        return re.compile(rf"(?<![\w./-])(?:{'|'.join(map(re.escape, longest_first))})"), names
+        """Each spelling of a known folder that leads outside the repository, with its stand-in."""
+        known = {Path.home(): "~"} | {folder: folder.name for folder in self.project.related.values()}
+        known |= {self._top: self.name(self._top), self.project.root: "."}
+        names = {folder.as_posix(): name for folder, name in known.items() if len(folder.parts) > 1}
+        for folder, name in known.items():
+            is_within = Path.cwd().is_relative_to(self._top) and folder.is_relative_to(self._top)
+            if not is_within and re.search(r"/[^.]", path := relative(folder)):
+                names[path] = name
+        spellings = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+        return re.compile(rf"(?<![\w./-])({spellings})(/|(?![\w-]))"), names
 
 
 def link(url: str, origin: str) -> str:
