@@ -17,7 +17,9 @@ WIDTH = 760
 def build_preview(folder: Path) -> Path:
     config = folder / "mkdocs.yml"
     text = config.read_text(encoding="utf-8")
-    config.write_text(text.replace("- factcheck:\n", "- factcheck:\n      annotate: always\n"), encoding="utf-8")
+    config.write_text(
+        text.replace("- factcheck:\n", "- factcheck:\n      annotate: always\n"), encoding="utf-8"
+    )
     command = [sys.executable, "-m", "mkdocs", "build", "--quiet", "--no-directory-urls"]
     environment = os.environ | {"NO_MKDOCS_2_WARNING": "1", "no_proxy": "127.0.0.1"}
     subprocess.run(command, cwd=folder, env=environment, check=True)
