@@ -43,6 +43,7 @@ class CodeClaim:
     lines: tuple[str, ...]
     replaced: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
+    is_prose: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,15 @@ class EditClaim:
     names: tuple[Name, ...] = ()
     keywords: tuple[str, ...] = ()
     subject: Subject = "code"
+    # Whether the keywords tell what is to go, and not what is to come.
+    removes: bool = False
+    # Whether the item names the files itself, and does not take them from its task.
+    is_placed: bool = False
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it asks for some tests or docs in a file, and for nothing in particular."""
+        return self.is_placed and self.subject != "code" and not (self.names or self.keywords or self.removes)
 
 
 Claim = FileClaim | CodeClaim | EditClaim
@@ -97,7 +107,6 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    file: Path
     items: tuple[Item, ...]
     ignored: int
 

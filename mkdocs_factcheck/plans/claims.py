@@ -1,0 +1,226 @@
+"""What one step claims. Each of its names and code blocks belongs to the file that was named last."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from ..pages.page import Sentence
+from .blocks import Listing, claims_of_commands, role_after
+from .model import Claim, CodeClaim, EditClaim, FileClaim, Name, Subject
+from .paths import ends_with, extension, is_prose, paths_in, subject_of
+from .steps import Step
+from .verbs import Verb
+from .wording import Request, clauses_of, request_of, words_of
+
+_TESTS = re.compile(r"(?i:\b(?:tests?|assertions?|coverage|regressions?)\b)|\bRED\b")
+_PASSES = re.compile(r"\b(?:pass|green)\b", re.IGNORECASE)
+_DOCS = re.compile(r"^(?:document|describe|explain|mention)\b|\b(?:docs?|documentation|guide|notes)\b", re.I)
+_REMARK = re.compile(r"(?:Run|Expected|Note)\b[^:]{0,20}:|If |Do not |Don't ")
+_WRITES = re.compile(
+    r"\b(?:add|append|insert|replace|with|to|write|change|update|new|create)\b", re.IGNORECASE
+)
+_MAX_FILES = 50
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a step has around it: the files that its task lists, and its heading."""
+
+    files: tuple[str, ...]
+    heading: Step | None
+    is_path: Callable[[str], bool]
+
+    def completed(self, paths: Sequence[str], *, is_sure: bool = False) -> tuple[str, ...]:
+        """The paths in full. Where a task lists its files, any other may be one that is only spoken of."""
+        files = self.files[:_MAX_FILES]
+        known: list[str] = []
+        for path in paths[:_MAX_FILES]:
+            same = [file for file in files if path in (file, file.rpartition(".")[0])]
+            same = same or [
+                file for file in files if ends_with(file, path) or (path[0] == "/" and ends_with(path, file))
+            ]
+            is_within = any(file.endswith("/") and path.startswith(file) for file in files)
+            if len(same) == 1:
+                known += same
+            elif not same and (is_sure or is_within or not files):
+                known.append(path)
+        return tuple(dict.fromkeys(known))
+
+
+@dataclass
+class _Edit:
+    """The words of a step that are about one place."""
+
+    files: tuple[str, ...] = ()
+    names: list[Name] = field(default_factory=list)
+    keywords: list[str] = field(default_factory=list)
+    removes: bool = False
+
+
+def claims_of(step: Step, setting: Setting, file: str | None = None) -> tuple[Claim, ...]:
+    """With a `file`, the step is that file's line in a list, and all that it says is about that file."""
+    return _Walk(step, setting, file).claims()
+
+
+class _Walk:
+    def __init__(self, step: Step, setting: Setting, file: str | None) -> None:
+        self._step, self._setting, self._is_entry = step, setting, file is not None
+        self._claims: list[Claim] = []
+        self._edits = [_Edit((file,) if file else ())]
+        # The sentence above the next code block, and the old text that this block may replace.
+        self._lead = ""
+        self._old: tuple[str, ...] = ()
+
+    def claims(self) -> tuple[Claim, ...]:
+        step = self._step
+        for sentence in step.sentences:
+            self._sentence(sentence, is_title=sentence is step.sentences[0])
+        for block in step.body:
+            if block.kind == "code":
+                self._listing(Listing.of(step.page, block))
+            else:
+                for sentence in step.page.sentences_in(block):
+                    self._sentence(sentence, is_title=False)
+        return tuple(dict.fromkeys([*self._claims, *self._edit_claims()]))
+
+    def _listing(self, listing: Listing) -> None:
+        lead, role = self._lead, role_after(self._lead)
+        old, self._old, self._lead = self._old, listing.lines if role == "old" else (), ""
+        named = (
+            self._setting.completed([listing.file], is_sure=True) if listing.file else self._edits[-1].files
+        )
+        files = named or self._inherited
+        if not named and self._subject == "tests" and "tests" not in map(subject_of, files):
+            files = ()
+        if lead.startswith("If "):
+            return
+        if listing.is_commands or listing.is_shell:
+            commands = list(claims_of_commands(listing))
+            self._claims += commands
+            if commands or not (old or _takes_shell(listing, named, files, lead)):
+                return
+        if listing.language in ("diff", "patch"):
+            self._claims.append(listing.as_patch(files))
+        elif role == "removed":
+            self._claims.append(CodeClaim((), listing.lines, files))
+        elif role == "new" and (files or old or listing.language not in ("", "text", "mermaid")):
+            self._claims.append(CodeClaim(listing.lines, old, files, is_prose(f"a.{listing.language}")))
+
+    def _sentence(self, sentence: Sentence, *, is_title: bool) -> None:
+        self._lead = sentence.words
+        if _REMARK.match(self._lead) and not is_title:
+            return
+        setting, is_placed = self._setting, self._is_entry
+        clauses = clauses_of(sentence, setting.is_path)
+        is_told = self._lead.startswith("In ") or any(
+            clause.verb and clause.verb.changes for clause in clauses
+        )
+        for clause in clauses:
+            request = request_of(clause, has_place=is_placed)
+            if request.verb in (Verb.RUN, Verb.OPERATE):
+                continue
+            self._claims += request.departures
+            for claim in request.files:
+                if is_title or "/" in claim.path or setting.completed([claim.to or claim.path]):
+                    self._claims.append(
+                        replace(claim, path=(*setting.completed([claim.path]), claim.path)[0])
+                    )
+            places = () if self._is_entry else self._places(request, is_title=is_title, is_told=is_told)
+            is_placed |= bool(places) and not request.files
+            self._note(request, places, is_title=is_title)
+
+    def _note(self, request: Request, places: tuple[str, ...], *, is_title: bool) -> None:
+        """The keywords of a place are those of the clause that names it, or else the title's."""
+        edit = self._edits[-1]
+        if places and not edit.files:
+            edit.files, edit.keywords = places, [] if request.keywords and not is_title else edit.keywords
+        elif places and places != edit.files:
+            self._edits.append(edit := _Edit(places))
+        if request.verb is Verb.LOOK and self._subject != "tests":
+            return
+        edit.names += request.names
+        removes = request.verb is Verb.REMOVE
+        if not edit.keywords and (request.verb or places or (is_title and edit.files)):
+            edit.keywords, edit.removes = list(request.keywords), removes
+        elif is_title and removes == edit.removes and request.verb:
+            edit.keywords += request.keywords
+
+    def _places(self, request: Request, *, is_title: bool, is_told: bool) -> tuple[str, ...]:
+        setting = self._setting
+        if request.places and (is_told or setting.files or is_title):
+            in_full = all("/" in place for place in request.places)
+            return setting.completed(request.places, is_sure=is_told and (is_title or in_full))
+        # As in "`cli.py`: add a flag".
+        if (
+            request.verb is None
+            and request.names
+            and re.match(r"[^ :]+(?: \([^()]*\))?(?::| [—–-] )", self._lead)
+        ):
+            text = request.names[0].text
+            return setting.completed(paths_in(text, is_sure=setting.is_path(text)))
+        return ()
+
+    @cached_property
+    def _subject(self) -> Subject:
+        words = self._step.words
+        if _TESTS.search(words.partition(" to ")[0]) and not _PASSES.search(words):
+            return "tests"
+        return "docs" if _DOCS.search(words) else "code"
+
+    @cached_property
+    def _inherited(self) -> tuple[str, ...]:
+        """The files of a step that names none: those that its group or heading names, or its task lists."""
+        setting = self._setting
+        for outer in (self._step.parent, None if setting.files else setting.heading):
+            if outer and outer is not self._step and outer.sentences:
+                paths = [path for word, _ in words_of(outer.sentences[0]) for path in paths_in(word)]
+                if named := setting.completed(paths):
+                    return named
+        return setting.files[:_MAX_FILES]
+
+    def _edit_claims(self) -> Iterator[Claim]:
+        """Where a step gives a file's code, or moves or deletes whole files, its words add nothing."""
+        code = [claim for claim in self._claims if isinstance(claim, CodeClaim)]
+        coded = {file for claim in code for file in claim.files}
+        whole = {claim.path for claim in self._claims if isinstance(claim, FileClaim)}
+        for_tests = self._subject == "tests"
+        apt = tuple(file for file in self._inherited if (subject_of(file) == "tests") == for_tests)
+        for edit in self._edits:
+            names = tuple(name for name in dict.fromkeys(edit.names) if not _names_one_of(name, edit.files))
+            if code and not (
+                edit.files and coded.isdisjoint(edit.files) and any(name.firm for name in names)
+            ):
+                continue
+            if whole and not any(name.firm or edit.files for name in names) and whole.issuperset(edit.files):
+                continue
+            groups: list[tuple[str, ...]] = [(file,) for file in edit.files]
+            for files in groups or [apt or (() if for_tests else self._inherited)]:
+                keywords = tuple(dict.fromkeys(edit.keywords))
+                is_placed = bool(groups) and not self._is_entry
+                yield EditClaim(files, names, keywords, self._subject, edit.removes, is_placed)
+
+
+def _names_one_of(name: Name, files: tuple[str, ...]) -> bool:
+    return any(
+        ends_with(file, path)
+        for path in paths_in(name.text, is_sure=True)
+        for file in files
+        if "/" in path or "." in path
+    )
+
+
+def _takes_shell(listing: Listing, named: tuple[str, ...], files: tuple[str, ...], lead: str) -> bool:
+    """Whether shell code is to be written into a file."""
+    if re.match(r"git (?:add|commit)|chmod|mkdir|cd ", "".join(listing.lines[:1]).lstrip()):
+        return False
+    is_told = bool(_WRITES.search(lead))
+    if any(re.search(r"\.(?:sh|bash|zsh|ps1|cmd)$|(?:^|/)[^./]+$", file) for file in files):
+        return is_told or not listing.is_commands
+    return (
+        is_told
+        and lead.rstrip().endswith(":")
+        and any(extension(file) in ("md", "yml", "yaml") for file in named)
+    )

@@ -1,0 +1,73 @@
+"""The lines of a list of files, such as "Create: `a.py`, `b.py`"."""
+
+import re
+
+from ..pages.page import Sentence
+from .model import Action, FileClaim
+from .paths import paths_in
+from .steps import HEAD_LENGTH, Step
+from .verbs import VERBS
+from .wording import words_of
+
+_ACTIONS: dict[str, Action] = {
+    **dict.fromkeys(["create", "new", "add"], "create"),
+    **dict.fromkeys(["modify", "update", "edit", "change", "rewrite", "replace", "extend"], "modify"),
+    **dict.fromkeys(["delete", "remove"], "delete"),
+    **dict.fromkeys(["move", "rename"], "move"),
+    **dict.fromkeys(["tests", "test"], "test"),
+}
+ENTRY = re.compile(rf"({'|'.join(_ACTIONS)})d?(?: files?|/\w+| or \w+)?(?: *\([^()]*\))? *:", re.IGNORECASE)
+_NOTED = re.compile(r"(?:\(|[—–-] |\n)(create|new|add|delete|remove)d?(?: file)?\)?$", re.IGNORECASE)
+_UNTOUCHED = re.compile(
+    r"\((?:already exists|existing|unchanged|no changes?|read[ -]only|temp\b)|\bnot committed\b"
+    r"|^(?:no changes?|unchanged|read|references?|keep|see|optional\b[^:]*|verify|inspect|run) *[:(]"
+    r"|\b(?:only if|if needed|if necessary)\b",
+    re.IGNORECASE,
+)
+_JOINS = (",", "and", "to", "→", "->")
+
+
+def _text(step: Step) -> str:
+    return step.page.layout.prose[step.first : min(step.head.last, step.first + HEAD_LENGTH)].strip()
+
+
+def is_untouched(step: Step) -> bool:
+    """Whether the line lists a file that need not change, or that is not to be committed."""
+    return bool(_UNTOUCHED.search(_text(step)))
+
+
+def entries_of(step: Step) -> list[FileClaim]:
+    text, prose = _text(step), step.page.layout.prose
+    label = ENTRY.match(text)
+    sentences = step.sentences_from(step.first + (label.end() if label else 0))
+    paths = _leading_paths(sentences[0], is_labelled=bool(label)) if sentences else []
+    cells = (prose[cell.first : cell.last] for cell in step.body if cell.kind == "cell")
+    named = (
+        label
+        or _NOTED.search("\n".join([text, *cells]))
+        or re.match(rf"({'|'.join(_ACTIONS)}) ", text.lower())
+    )
+    action = _ACTIONS[named[1].lower()] if named and named[1].isascii() else "modify"
+    if action != "move":
+        return [FileClaim(action, path) for path in paths]
+    return [FileClaim("move", path, paths[-1]) for path in paths[:-1]] or [
+        FileClaim("delete", path) for path in paths
+    ]
+
+
+def _leading_paths(sentence: Sentence, *, is_labelled: bool) -> list[str]:
+    """The paths that the line starts with. What follows them describes them."""
+    paths: list[str] = []
+    depth, is_due = 0, True
+    for word, is_code in words_of(sentence):
+        if not is_code and word in ("(", ")"):
+            depth = depth + 1 if word == "(" else max(depth - 1, 0)
+        elif not depth:
+            is_odd = re.search(r"[(=]|^-|^\w+ \w+$", word)
+            found = paths_in(word, is_sure=is_due and is_code and (is_labelled or "/" in word) and not is_odd)
+            is_lead = not (paths or is_labelled) and (word.lower() in VERBS or word == ":")
+            if not found and (is_code or not (word in _JOINS or is_lead)):
+                break
+            paths += found
+            is_due = not found
+    return paths

@@ -1,0 +1,81 @@
+"""A team's own judging text steers every verdict, so a change to it is used only once someone has read it."""
+
+from __future__ import annotations
+
+import difflib
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from ..config import validate
+from ..errors import FactcheckError
+from ..findings import relative
+from ..sources.files import digest, read_json, read_text, write_json
+
+_VERSION = 1
+
+
+class _Pin(BaseModel):
+    sha256: str
+    # Kept to show what changed, and as lines so that a review of the pin shows it too.
+    lines: list[str]
+
+
+class _Pins(BaseModel):
+    version: int = _VERSION
+    sections: dict[str, _Pin] = {}
+
+
+@dataclass(frozen=True)
+class JudgingText:
+    """The text as it was when read. Its line ends are plain, so that a checkout on Windows keeps the pin."""
+
+    root: Path
+    file: Path
+    text: str
+
+    @classmethod
+    def read(cls, root: Path, file: Path) -> JudgingText:
+        return cls(root, file, read_text(file).replace("\r\n", "\n"))
+
+    @property
+    def store(self) -> Path:
+        return self.root / "factcheck" / "audit-pins.json"
+
+    @property
+    def _name(self) -> str:
+        return relative(self.file, self.root)
+
+    def _pins(self) -> _Pins:
+        if not self.store.exists():
+            return _Pins()
+        data = read_json(self.store)
+        if isinstance(data, dict) and isinstance(version := data.get("version"), int) and version > _VERSION:
+            raise FactcheckError(f"{relative(self.store)} is from a newer mkdocs-factcheck; upgrade this one")
+        return validate(_Pins, data, relative(self.store))
+
+    def is_pinned(self) -> bool:
+        pin = self._pins().sections.get(self._name)
+        return pin is not None and pin.sha256 == digest(self.text)
+
+    def refusal(self) -> FactcheckError:
+        state = "differs from its pin" if self._name in self._pins().sections else "is not pinned yet"
+        return FactcheckError(f"pin mismatch: {relative(self.file)} {state}; review it with `--repin`")
+
+    def changes(self) -> list[str]:
+        """The diff from the pinned text; from nothing, if that does not fit its own hash."""
+        pin = self._pins().sections.get(self._name)
+        old = pin.lines if pin and digest("\n".join(pin.lines)) == pin.sha256 else []
+        return list(difflib.unified_diff(old, self.text.split("\n"), "pinned", self._name, lineterm=""))
+
+    def pin(self, confirmed: list[str]) -> None:
+        """Pin the text, provided that the diff which was confirmed is still the diff."""
+        if self.read(self.root, self.file).changes() != confirmed:
+            raise FactcheckError(
+                f"pin mismatch: {relative(self.file)} changed after its diff was shown; try again"
+            )
+        sections = self._pins().sections | {
+            self._name: _Pin(sha256=digest(self.text), lines=self.text.split("\n"))
+        }
+        write_json(self.store, _Pins(sections=dict(sorted(sections.items()))).model_dump())
