@@ -175,7 +175,8 @@ def test_code_that_was_there_at_the_base_is_not_claimed_for_the_range(site):
 
 
 def test_the_same_code_in_two_files_is_needed_in_both(site):
-    step = "- [ ] **Step 1: Add to `{}`**\n\n```python\nlog = logging.getLogger(__name__).getChild('requests.sent')\n```\n\n"
+    code = "log = logging.getLogger(__name__).getChild('requests.sent')"
+    step = f"- [ ] **Step 1: Add to `{{}}`**\n\n```python\n{code}\n```\n\n"
     site.write("a.py", "x = 1\n")
     site.write("b.py", "x = 1\n")
     begin(site, step.format("a.py") + step.format("b.py"))

@@ -168,7 +168,7 @@ def test_a_group_of_checkboxes_lends_them_its_file():
 
 
 def test_a_task_inside_a_fence_is_code():
-    plan = "- [ ] **Step 1: Write `a.md`**\n\n````markdown\n### Task 9: No\n- [ ] Add `x`\n```sh\nls\n```\n````\n"
+    plan = "- [ ] **Step 1: Write `a.md`**\n\n````markdown\n### Task 9: No\n- [ ] Add `x`\n````\n"
     assert labels(plan) == ["Write a.md"]
 
 

@@ -196,6 +196,8 @@ class _Walk:
                 continue
             if whole and not any(name.firm or edit.files for name in names) and whole.issuperset(edit.files):
                 continue
+            if self._is_entry and not (names or edit.keywords):
+                continue
             groups: list[tuple[str, ...]] = [(file,) for file in edit.files]
             for files in groups or [apt or (() if for_tests else self._inherited)]:
                 keywords = tuple(dict.fromkeys(edit.keywords))

@@ -39,7 +39,8 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _TO_DO = re.compile(
-    r"\b(?:steps|tasks|to[ -]?do|checklist|roadmap|work|deliverables|plan|implementation|migration|changes)\b",
+    r"\b(?:steps|tasks|to[ -]?do|checklist|roadmap|work|deliverables|plan|implementation|migration"
+    r"|changes)\b",
     re.IGNORECASE,
 )
 _LATER = r"(?:(?i:future(?: work)?|out[ -]of[ -]scope|non-goal|deferred|later|won['’]t do|optional)|P[2-4])"
@@ -203,7 +204,7 @@ class _Reader:
         section, text = self.sections[-1], self._text(head)
         verb = leading_verb(text)
         is_listed = bool(ENTRY.match(text)) or section.lists_files or bool(_FILES.match(self._label))
-        is_aside = section.is_aside or bool(_ASIDE.fullmatch(self._label))
+        is_aside = not section.is_off and (section.is_aside or bool(_ASIDE.fullmatch(self._label)))
         is_step = is_numbered and bool(verb or section.lists_work or _SPECIFIC.search(text))
         is_told = is_step or section.is_off or verb not in (None, Verb.LOOK)
         if _BOX.match(text) or _STEP.match(text):

@@ -83,8 +83,9 @@ class _Settler:
         ]
         parts = [*shown, *aimed]
         if proof.standing is Standing.NOT_DONE:
-            moved = combine(aimed) if aimed else proof
-            return moved if moved.standing is Standing.CHANGED else proof
+            # Its code may have gone to another file, or been there before.
+            other = combine([step for step, paths in steps if paths == (entry.path,)] or [proof])
+            return other if other.standing is Standing.CHANGED or other.outside else proof
         if proof.standing is not Standing.UNVERIFIABLE:
             gaps = [part for part in parts if part.standing in (Standing.PARTIAL, Standing.NOT_DONE)]
             return combine([proof, *gaps])
