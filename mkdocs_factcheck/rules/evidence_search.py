@@ -29,8 +29,10 @@ def search(project: Project, pages: Sequence[Page]) -> Iterator[Finding | Suppor
             yield Support(need.span, (found.evidence,))
         else:
             left.append(need)
-    project.web.prefetch(Request(url) for need in left for url in need.sentence.urls)
-    yield from (_by_link(need, dossier) for need in left)
+    urls = {sentence: sentence.urls for sentence in dict.fromkeys(need.sentence for need in left)}
+    project.web.prefetch(Request(url) for each in urls.values() for url in each)
+    yield from (_by_link(need, urls[need.sentence], dossier) for need in left)
+    yield from (Finding("cannot-check", project.in_config("evidence"), cause) for cause in dossier.unread)
 
 
 def _end(span: Span) -> object:
@@ -53,8 +55,8 @@ def _support(need: Need, library: Library, *, is_cited: bool = False) -> Passage
     return next((each for each in library.candidates(need) if supports(each, need, is_cited=is_cited)), None)
 
 
-def _by_link(need: Need, dossier: Dossier) -> Finding | Support:
-    linked = [dossier.linked(url) for url in need.sentence.urls]
+def _by_link(need: Need, urls: list[str], dossier: Dossier) -> Finding | Support:
+    linked = [dossier.linked(url) for url in urls]
     read = [each for each in linked if isinstance(each, Library)]
     for library in read:
         if found := _support(need, library, is_cited=True):

@@ -1,9 +1,11 @@
 """`release-date`: a release that is dated otherwise than its tag."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from ..errors import SourceError
@@ -12,12 +14,14 @@ from ..pages import Page
 from ..project import Project
 from ..sources.git import Tag
 from ..sources.history import SLACK, History
-from ..statements import genre, releases
+from ..statements import genre, quiet, releases
 from ..statements.releases import Release, release_key
 from ..statements.series import Series, SeriesIndex
 from ..statements.subjects import Subjects
 from ..values import Date, respell
 from .skipped import skipped
+
+_WAIT = timedelta(days=6)
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
@@ -27,19 +31,17 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
     index, limit = SeriesIndex(subjects), subjects.project.options.releases
-    for listed in _changelogs(pages):
+    for listed in _changelogs(quiet.gather(subjects, pages, releases.in_headings)):
         yield from _judge_all(index, listed, len(listed) if limit == "all" else limit)
-    for page in pages:
-        said = list(releases.in_sentences(page, subjects))
-        yield from _judge_all(index, said, len(said))
+    for said in quiet.gather(subjects, pages, releases.in_sentences):
+        yield from _judge_all(index, [said], 1)
 
 
-def _changelogs(pages: Sequence[Page]) -> Iterator[list[Release]]:
+def _changelogs(found: list[Release]) -> Iterator[list[Release]]:
     """Each changelog's releases, newest first. A folder with a page for each version is one changelog."""
     parts: defaultdict[Path, list[list[Release]]] = defaultdict(list)
-    for page in pages:
-        if listed := releases.in_headings(page):
-            parts[page.file.parent if re.search(r"\d", page.file.stem) else page.file].append(listed)
+    for page, listed in groupby(found, lambda release: release.page):
+        parts[page.file.parent if re.search(r"\d", page.file.stem) else page.file].append(list(listed))
     for lists in parts.values():
         lists.sort(key=lambda listed: release_key(listed[0].version), reverse=True)
         yield [release for listed in lists for release in listed]
@@ -48,13 +50,11 @@ def _changelogs(pages: Sequence[Page]) -> Iterator[list[Release]]:
 def _judge_all(index: SeriesIndex, listed: list[Release], newest: int) -> Iterator[Finding | Support]:
     versions = set(list(dict.fromkeys(release_key(release.version) for release in listed))[:newest])
     dated = [release for release in listed if release.dates]
-    trusted: dict[Series, bool] = {}
+    votes = cache(lambda: _votes(index, dated))
     for release in (release for release in dated if release_key(release.version) in versions):
         try:
             series = index.series_of(release)
-            if not series.is_sure and series not in trusted:
-                trusted[series] = _mostly_agree(index, series, dated)
-            if not trusted.get(series, True):
+            if not series.is_sure and votes()[series] < 0:
                 continue
             history = index.subjects.history(series.subject)
             if tags := index.tags(series, release.version):
@@ -68,14 +68,13 @@ def _judge_all(index: SeriesIndex, listed: list[Release], newest: int) -> Iterat
                 yield skipped(release.span, error)
 
 
-def _mostly_agree(index: SeriesIndex, series: Series, dated: list[Release]) -> bool:
-    """Whether a list that may be another product's is borne out by the tags, on the whole."""
-    votes = [
-        release.distance(_nearest(release, tags)[1]) <= SLACK
-        for release in dated
-        if index.series_of(release) == series and (tags := index.tags(series, release.version))
-    ]
-    return 2 * sum(votes) >= len(votes)
+def _votes(index: SeriesIndex, dated: list[Release]) -> Counter[Series]:
+    """A list that may be another product's is taken for this one's if the tags mostly bear it out."""
+    votes: Counter[Series] = Counter()
+    for release in dated:
+        if tags := index.tags(series := index.series_of(release), release.version):
+            votes[series] += 1 if release.distance(_nearest(release, tags)[1]) <= SLACK else -1
+    return votes
 
 
 def _nearest(release: Release, tags: list[Tag]) -> tuple[Tag, date]:
@@ -88,7 +87,9 @@ def _verdict(release: Release, tags: list[Tag], history: History) -> Finding | S
     is_late = abs(tag.tagged - tag.committed) > SLACK
     quote = f"tagged {tag.tagged}" + (f", on a commit of {tag.committed}" if is_late else "")
     evidence = (history.evidence(f"tag {tag.name}", quote),)
-    if release.distance(day) <= SLACK:
+    # A release page on a forge makes a lightweight tag, on a commit that may be some days old.
+    is_awaited = tag.is_lightweight and release.distance(day + _WAIT / 2) <= _WAIT / 2
+    if release.distance(day) <= SLACK or is_awaited:
         return Support(span, evidence)
     day = day if is_late else tag.tagged
     right = respell(written, Date.of(day))

@@ -7,7 +7,7 @@ from ..findings import Edit, Evidence, Finding, Mend, Support, relative
 from ..pages import Page
 from ..project import Project
 from ..sources.manifests import Manifest, Requirement, version_parts
-from ..statements import genre, runtimes
+from ..statements import genre, quiet, runtimes
 from ..statements.runtimes import RuntimeClaim
 from ..statements.subjects import Subjects
 from .skipped import skipped
@@ -22,7 +22,7 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
-    for claim in (each for page in pages for each in runtimes.find(page, subjects)):
+    for claim in quiet.gather(subjects, pages, runtimes.find):
         try:
             manifest = _manifest(subjects.manifests(claim.subject), claim.runtime)
         except SourceError as error:

@@ -9,7 +9,7 @@ from ..findings import Finding
 from ..pages import Page
 from ..project import Project
 from ..sources.history import History, Removal
-from ..statements import genre, paths
+from ..statements import genre, paths, quiet
 from ..statements.paths import Mention
 from ..statements.subjects import OWN, Subjects
 from .skipped import skipped
@@ -21,7 +21,7 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
     project = subjects.project
-    mentions = [mention for page in pages for mention in paths.find(page, subjects.repo_url)]
+    mentions = quiet.gather(subjects, pages, paths.find)
     for subject in subjects.all if mentions else ():
         folder = project.related[subject.repo] if subject.repo else project.repository.root
         entries = {entry.name for entry in folder.iterdir()} if folder.is_dir() else set()

@@ -9,15 +9,17 @@ from ..findings import Finding, Support
 from ..pages import Page
 from ..project import Project
 from ..sources.history import SLACK, Commit, History
-from ..statements import genre, timelines
+from ..statements import genre, quiet, timelines
 from ..statements.series import SeriesIndex
 from ..statements.subjects import OWN, Subjects
 from ..statements.tallies import Tallies
-from ..statements.timelines import STAGE, Count, Stage, Start, stage_number
+from ..statements.timelines import EVER, STAGE, Count, Stage, Start, Statement, stage_number
 from .skipped import skipped
 
 _IMPORT = (
-    r"(?i)\b(?:import(?:ed)?|migrat\w+|squash\w*|open[- ]?sourc\w+|public release|extract\w*|fork\w*|svn)\b"
+    r"(?i)^(?:initial )?import(?:ed)?(?: (?:from|of|code|sources?)\b|\W*$)"
+    r"|\b(?:migrat|mov|extract|split)\w* from"
+    r"|\b(?:squash\w*|open[- ]?sourc\w+|public release|fork(?:ed)?|svn|subversion|mercurial)\b"
 )
 _FILES_OF_AN_IMPORT = 100
 _PLANNING = r"(?i)\b(?:plan\w*|prepar\w+|draft\w*|propos\w+|roadmap|todo|defer\w*|postpon\w+|revert\w*)\b"
@@ -31,7 +33,7 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
     tallies = Tallies(SeriesIndex(subjects))
-    for statement in (each for page in pages for each in timelines.find(page, subjects)):
+    for statement in quiet.gather(subjects, pages, timelines.find):
         try:
             history = subjects.history(statement.subject)
             if not history.commits:
@@ -40,15 +42,22 @@ def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Suppo
                 raise SourceError(
                     "its log is not the project's alone; cite a `git` fact with `paths` or `repo`"
                 )
-            match statement:
-                case Start():
-                    yield _start(statement, history)
-                case Count():
-                    yield _count(statement, history, tallies)
-                case Stage():
-                    yield _stage(statement, history)
+            verdict = _verdict(statement, history, tallies)
+            # That a count was true at some time is no proof that it was when the page was written.
+            if isinstance(verdict, Finding) or isinstance(statement, Start) or statement.as_of != EVER:
+                yield verdict
         except SourceError as error:
             yield skipped(statement.span, error)
+
+
+def _verdict(statement: Statement, history: History, tallies: Tallies) -> Finding | Support:
+    match statement:
+        case Start():
+            return _start(statement, history)
+        case Count():
+            return _count(statement, history, tallies)
+        case Stage():
+            return _stage(statement, history)
 
 
 def _start(start: Start, history: History) -> Finding | Support:
@@ -82,7 +91,7 @@ def _count(count: Count, history: History, tallies: Tallies) -> Finding | Suppor
     fewest = tallies.count(count.subject, count.noun, first - timedelta(days=1)).fewest
     tally = tallies.count(count.subject, count.noun, last)
     found = f"{tally.usual:,} {count.noun}{'s' * (tally.usual != 1)}"
-    found = f"had {found} on {last}" if count.as_of else f"has {found}"
+    found = f"had {found} on {last}" if last < date.max else f"has {found}"
     evidence = (history.evidence("log", f"{count.subject} {found}"),)
     if count.bounds.overlaps(fewest, tally.most):
         return Support(count.span, evidence)
@@ -105,13 +114,15 @@ def _stage(stage: Stage, history: History) -> Finding | Support:
         raise history.lacking(f"no commit names a {stage.noun}")
     # A feature may have phases of its own, so the last one named is as good as the highest.
     (highest, commit), latest = max(reached, key=lambda each: each[0]), reached[0]
+    if stage.as_of == EVER and stage.number < highest:
+        return Support(stage.span, (history.cite(commit),))
     for number, witness in ((highest, commit), latest):
         if stage.number == number or (stage.number == number + 1 and re.search(_FINISHING, witness.subject)):
             return Support(stage.span, (history.cite(witness),))
     return Finding(
         "timeline",
         stage.span,
-        f"the log of {stage.subject} {'had' if stage.as_of else 'has'} reached {stage.noun} {highest}",
+        f"the log of {stage.subject} {'had' if last < date.max else 'has'} reached {stage.noun} {highest}",
         f"correct the {stage.noun}",
         expected=str(highest),
         evidence=(history.cite(commit),),

@@ -10,7 +10,7 @@ from ..findings import Finding, Span
 from ..pages import Page
 from ..project import Project
 from ..sources.code_search import search_code
-from ..statements import genre
+from ..statements import genre, quiet
 from ..statements.subjects import Subjects, words_of
 from .skipped import skipped
 
@@ -40,7 +40,7 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 
 def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
-    if not (mentions := [mention for page in pages for mention in _mentions(page)]):
+    if not (mentions := quiet.gather(subjects, pages, _mentions)):
         return
     prefixes = tuple(
         prefix for prefix in _prefixes(subjects) if any(each.name.startswith(prefix) for each in mentions)
@@ -73,7 +73,7 @@ def _in_code(subjects: Subjects, prefixes: Sequence[str]) -> set[str]:
     return {each for history in histories for each in search_code(history, [*prefixes, *_AUTOMATIC], pattern)}
 
 
-def _mentions(page: Page) -> Iterator[_Mention]:
+def _mentions(page: Page, _subjects: Subjects) -> Iterator[_Mention]:
     prose = page.layout.prose
     for first, last in page.layout.codes:
         if match := _VARIABLE.match(prose, first, last):

@@ -47,6 +47,7 @@ class Tag:
     commit: str
     tagged: date
     committed: date
+    is_lightweight: bool = False
 
     @property
     def version(self) -> tuple[int, ...] | None:
@@ -121,7 +122,7 @@ class Repository:
             name, tagged, commit, committed, own = line.split(" ")
             if tagged:  # A tag of a tree or a blob has no date.
                 days = date.fromisoformat(tagged), date.fromisoformat(committed or tagged)
-                tags[name] = Tag(name, commit or own, *days)
+                tags[name] = Tag(name, commit or own, *days, is_lightweight=not commit)
         return tags
 
     @cached_property

@@ -1,10 +1,10 @@
 """The amounts that a number stands for, given the words around it: "more than 100" is true of 5,000."""
 
 import math
-import re
 from dataclasses import dataclass
 
 from ..values import Number
+from .patterns import lazy
 
 _QUALIFIERS = {
     "above": r"(?<!no )(?<!not )more than|(?:well |just )?over|above|upwards of|in excess of|>",
@@ -16,10 +16,10 @@ _QUALIFIERS = {
     "exactly": r"exactly|just|only|a total of",
 }
 QUALIFIER = "|".join(_QUALIFIERS.values())
-_BEFORE = re.compile(
+_BEFORE = lazy(
     rf"(?i)(?<!\w)(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _QUALIFIERS.items())}) ?[$€£]?$"
 )
-_OR_MORE = re.compile(r"\+|-plus\b| or more\b")
+_OR_MORE = lazy(r"\+|-plus\b| or more\b")
 _ROUGHLY = 0.15
 
 

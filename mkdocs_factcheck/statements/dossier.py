@@ -20,13 +20,14 @@ _NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".mp4", ".
 class Dossier:
     """`claimants` are the pages that need evidence, which are none for themselves or for each other.
 
-    `gaps` says which of the files and repositories could not be read.
+    `gaps` says why a repository's log is out of reach, and `unread` why an evidence file is.
     """
 
     def __init__(self, subjects: Subjects, claimants: Collection[Path]) -> None:
         self._subjects, self._project, self._claimants = subjects, subjects.project, claimants
         self._linked: dict[str, Library | str] = {}
         self.gaps: list[str] = []
+        self.unread: list[str] = []
 
     @cached_property
     def files(self) -> Library:
@@ -46,7 +47,9 @@ class Dossier:
     def _file_passages(self) -> Iterator[Passage]:
         site, globs = self._project.site, self._project.options.evidence
         is_claimant = site.matcher(self._project.options.require_evidence)
-        for file in site.glob(globs):
+        found = {glob: site.glob([glob]) for glob in globs}
+        self.unread += (f"`evidence` names no file with `{glob}`" for glob in globs if not found[glob])
+        for file in sorted({file for files in found.values() for file in files}):
             if file in self._claimants or is_claimant(file) or file.suffix.lower() in _NO_TEXT:
                 continue
             self._project.watched.add(file)
@@ -54,7 +57,7 @@ class Dossier:
                 yield from self._read(file)
             except SourceError as error:
                 cause = str(error) if relative(file) in str(error) else f"{relative(file)}: {error}"
-                self.gaps.append(cause)
+                self.unread.append(f"an evidence file was left out: {cause}")
 
     def _read(self, file: Path) -> Iterator[Passage]:
         name = relative(file, self._project.root)

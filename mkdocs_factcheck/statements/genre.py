@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
+from functools import cache
 from typing import TypeVar
 
 from ..errors import SourceError
@@ -12,19 +13,20 @@ from ..pages import Block, Page
 from ..project import Project
 from ..sources.history import History
 from ..values import read_date
+from .patterns import lazy
 
 T = TypeVar("T", bound=Finding | Support)
 
-_CHANGELOG = re.compile(
+_CHANGELOG = lazy(
     r"\b(?:change ?logs?|release (?:notes?|history)|version history|what'?s ?new)\b"
     r"|(?:^|/)(?:changes|history|news|releases)(?:/|$)"
 )
-_RECORD = re.compile(
+_RECORD = lazy(
     r"\b(?:blogs?|announc\w+|upgrad(?:e|es|ing)|migrat(?:e|ing|ion)|breaking changes|deprecations)\b"
     r"|(?:^|/) ?(?:posts|archived?|adrs?|decisions|proposals|rfcs?|plans(?=/)|specs(?=/)|legacy|migrations"
     r"|post ?mortems?|retros?|retrospectives?|v\d[\d.x]*)(?:/|$)"
 )
-_PAST_SECTION = re.compile(
+_PAST_SECTION = lazy(
     r"\b(?:change ?log|release notes|what'?s new|(?:upgrad|migrat)\w+ (?:from|to|guide|notes)"
     r"|breaking changes|deprecated|removed|legacy|(?:older|previous|earlier) (?:versions|releases))\b"
     r"|^(?:\w+ )?v?\d+\.(?:x|\d+\.[\dx])|^(?:version |v)\d|\b(?:before|prior to|until) (?:version )?v?\d"
@@ -86,4 +88,5 @@ def is_generated(project: Project, page: Page) -> bool:
 def authored(project: Project, pages: Iterable[Page], outcomes: Iterable[T]) -> Iterator[T]:
     """The outcomes that are not in generated pages. Filtering last spares a clean site the call of git."""
     by_file = {page.file: page for page in pages}
-    return (each for each in outcomes if not is_generated(project, by_file[each.span.file]))
+    is_copy = cache(lambda file: file in by_file and is_generated(project, by_file[file]))
+    return (each for each in outcomes if not is_copy(each.span.file))

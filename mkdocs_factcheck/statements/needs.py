@@ -1,15 +1,16 @@
 """What needs evidence on a page that requires it: each number, each date, each appeal to experience."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..findings import Span
 from ..pages import Block, FactMarker, Page, Sentence
-from ..values import Date, Number, find_values
+from ..values import Date, Number, Value, as_kind, find_values
 from . import genre
 from .bounds import Bounds, bounds_of
+from .patterns import lazy
 from .subjects import Subjects
 from .topics import Topic, stems
 
@@ -25,7 +26,7 @@ _TELLS = (
     r"(?:not(?:es?|ed)|show(?:s|ed|n)?|sa(?:ys?|id)|f(?:inds?|ound)|(?:record|reveal|suggest|confirm|mention"
     r"|report)(?:s|ed)?|(?:indicat|conclud|stat|prov|describ)e[sd]?|t(?:ells?|old|aught) (?:us|me))"
 )
-_APPEAL = re.compile(
+_APPEAL = lazy(
     rf"(?i)\b(?:(?:as )?{_OWN_RECORDS} (?:has |have )?{_TELLS}\b(?: that)?"
     rf"|(?:according to|as (?:noted|recorded|described) in) {_OWN_RECORDS}"
     r"|(?:in|from) (?:our|my) (?:own )?(?:experience|testing|tests)"
@@ -35,14 +36,14 @@ _APPEAL = re.compile(
     r"|(?:our )?(?:users|customers|people|teams) (?:have |often )?(?:t(?:ell|old) (?:us|me)(?: that)?"
     r"|(?:report(?:ed)?|complain(?:ed)?|said) that))\b"
 )
-_URL = re.compile(r"https?://\S+")
+_URL = lazy(r"https?://\S+")
 # A number that names a thing: "step 3", "#120", "Python 3.12", "UTF-8", "1:30".
-_LABEL = re.compile(
+_LABEL = lazy(
     r"(?:(?i:\b(?:step|figure|fig\.|table|section|chapter|part|page|line|item|option|example|appendix|stage|phase"
     r"|level|tier|issue|ticket|version|release|port|status|code|error|no\.|week|day|sprint|round) )"
     r"|[#§]|[A-Za-z]-|\d:|\b[A-Z]{2,} |(?<=[a-z,] )[A-Z][\w.]* )$"
 )
-_CLAUSE_END = re.compile(r"[;—]|, (?:and|but|while|then|so|which)\b| (?:and|but|while) (?=we\b|then\b|it\b)")
+_CLAUSE_END = lazy(r"[;—]|, (?:and|but|while|then|so|which)\b| (?:and|but|while) (?=we\b|then\b|it\b)")
 _AROUND = 300
 
 
@@ -98,8 +99,7 @@ def _needs(
 ) -> Iterator[Need]:
     words = _URL.sub(lambda url: " " * len(url[0]), sentence.words)
     values = [value for value in find_values(words) if value.kind != "boolean"]
-    ends = [value.end + sentence.first for value in values]
-    cited = {bisect_left(ends, mark + 1) - 1 for mark in marks}
+    cited = _cited(values, [mark - sentence.first for mark in marks], words)
     text = _URL.sub(lambda url: " " * len(url[0]), sentence.text)
 
     def topic(about: str) -> Topic:
@@ -122,9 +122,24 @@ def _needs(
         yield Need(sentence, sentence.span(*appeal.span()), about)
 
 
+def _cited(values: Sequence[Value], marks: list[int], text: str) -> set[int]:
+    """A marker cites the value that it touches. From further off, it may mean the last number or date."""
+    ends, cited = [value.end for value in values], set()
+    for mark in marks:
+        before = range(bisect_right(ends, mark))[::-1]
+        if before and re.fullmatch(r"[\w %+]{0,15}", text[ends[before[0]] : mark]):
+            cited.add(before[0])
+        else:
+            cited |= set(
+                {bool(as_kind(values[index], "date")): index for index in before[:10][::-1]}.values()
+            )
+    return cited
+
+
 def _as_year(number: Number, text: str) -> Date | None:
     is_dated = re.search(
-        r"(?i)\b(?:in|since|by|until|during|of|early|late|mid)[ -]$", text[: number.start][-9:]
+        r"(?i)\b(?:in|since|by|until|during|of|early|late|mid)[ -]$",
+        text[max(number.start - 9, 0) : number.start],
     )
     return number.as_year() if is_dated or not counted(number, text) else None
 

@@ -16,9 +16,10 @@ from ..values import Date, Number, Value, as_kind, find_values
 from . import genre
 from .bounds import bounds_of
 from .needs import Need, counted
+from .patterns import lazy
 from .topics import Topic
 
-_FIGURE = re.compile(r"\d[\d,]*+")
+_FIGURE = lazy(r"\d[\d,]*+")
 _LONGEST = 600
 _PIECE_WORDS = 60
 _CANDIDATES = 200

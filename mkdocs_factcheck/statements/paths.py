@@ -7,14 +7,16 @@ from urllib.parse import unquote
 
 from ..findings import Span
 from ..pages import Block, Page
+from .patterns import lazy
+from .subjects import Subjects
 
-_PATH = re.compile(
+_PATH = lazy(
     r"(?<![^\s\"'=(])(?:\./)?(?P<path>[\w.@+-]++(?:/[\w.@+-]++)++)/?(?![^\s\"'):#,])",
 )
 _SHELLS = frozenset({"sh", "bash", "shell", "console", "zsh"})
-_FOR_CONTRIBUTORS = re.compile(r"(?i)contribut|develop|hacking")
+_FOR_CONTRIBUTORS = lazy(r"(?i)contribut|develop|hacking")
 # The reader's own file, an example, or one that the sentence itself says is gone.
-_NOT_OURS_TODAY = re.compile(
+_NOT_OURS_TODAY = lazy(
     r"(?i)\b(?:creat\w+|your|example|e\.g|such as|like|named|called|generat\w+|sav(?:e|ed|es)"
     r"|writ(?:es|ten) to|previous\w*|former\w*|old|legacy|used to|no longer|was|were|moved|renamed|removed"
     r"|deleted|replac\w+|deprecated|instead of|bad|wrong)\b|\badd an?\b|\ba new\b"
@@ -61,7 +63,7 @@ class Mention:
         return not is_shown and not _NOT_OURS_TODAY.search(self.page.sentence_at(self.at).words)
 
 
-def find(page: Page, repo_url: str) -> Iterator[Mention]:
+def find(page: Page, subjects: Subjects) -> Iterator[Mention]:
     """Paths with a folder in them. A bare `setup.py` is as likely the reader's."""
     prose = page.layout.prose
     for first, last in page.layout.codes:
@@ -69,8 +71,8 @@ def find(page: Page, repo_url: str) -> Iterator[Mention]:
             for match in _PATH.finditer(code):
                 start, end = first + match.start("path"), first + match.end("path")
                 yield Mention(page, match["path"], page.origin(start), page.origin(end - 1) + 1, start)
-    if repo_url:
-        yield from _linked(page, repo_url)
+    if subjects.repo_url:
+        yield from _linked(page, subjects.repo_url)
     if _FOR_CONTRIBUTORS.search(f"{page.file.parent.name}/{page.file.name}"):
         yield from _in_commands(page)
 

@@ -4,26 +4,28 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import lru_cache
 
 from ..findings import Span
 from ..pages import Block, Page, Sentence
 from ..values import Date, Version, find_dates, find_values
+from .patterns import lazy
 from .sketch import VERSION, Sketch, cites_fact, sentences_with_year
 from .subjects import Subject, Subjects, words_of
 
-_VERSION = re.compile(rf"(?<![\w.])(?:{VERSION})(?![.-]?\w)", re.IGNORECASE)
-_HAS_VERSION = re.compile(r"\d\.\d|(?:\b[vV]|ersion )\d")
-_LISTED = re.compile(r"\nv?\d+\.\d[\w.-]*+ (?:[-–—] |\()(?:\w+,? ){0,2}\d{4}\b")
-_OTHER_DAY = re.compile(
+_VERSION = lazy(rf"(?i)(?<![\w.])(?:{VERSION})(?![.-]?\w)")
+_HAS_VERSION = lazy(r"\d\.\d|(?:\b[vV]|ersion )\d")
+_LISTED = lazy(r"\nv?\d+\.\d[\w.-]*+ (?:[-–—] |\()(?:\w+,? ){0,2}\d{4}\b")
+_OTHER_DAY = lazy(
     r"(?i)\b(?:unreleased|planned|expected|upcoming|scheduled|eta|eol|end of|until|since|deprecated|updated"
     r"|(?:yanked|withdrawn|retracted) on)\b"
 )
-_DATE_LABEL = re.compile(
+_DATE_LABEL = lazy(
     r"(?i)\W*(?:(?:first |was )?(?:released?|published|tagged|shipped)(?: date)?|date)?\W*(?:on |in |at )?"
     r"(?:\w+day,? )?(?:the )?"
 )
 
-_CUE = re.compile(r"(?i)releas|publish|ship|tagged|came out|launched")
+_CUE = lazy(r"(?i)releas|publish|ship|tagged|came out|launched")
 _VERB = r"(?:released|published|shipped|tagged|came out|launched)"
 _WAS_RELEASED = (
     rf",? \(?(?:which )?(?:was |has been |got )?(?:first |officially |finally )?{_VERB} (?:on |in )?<date>"
@@ -79,6 +81,7 @@ def _days(written: Date) -> tuple[date, date]:
         return _days(replace(written, day=28))
 
 
+@lru_cache(maxsize=4096)
 def release_key(version: str) -> tuple[tuple[int, ...], str]:
     """The same for `v2.1`, `2.1.0` and the like, and for `2.1.0-beta.1` and `2.1b1`."""
     numbers, *suffix = re.split(r"(?<=\d)(?!\.?\d)", version.lower().lstrip("v"), maxsplit=1)
@@ -96,7 +99,7 @@ def split_tag(name: str) -> tuple[str, str] | None:
     ), tag[2]
 
 
-def in_headings(page: Page) -> list[Release]:
+def in_headings(page: Page, _subjects: Subjects) -> list[Release]:
     """The releases that have a heading, dated or not, or else a line of a list. The newest come first."""
     prose, blocks = page.layout.prose, page.text_blocks
     headings = [
@@ -109,6 +112,8 @@ def in_headings(page: Page) -> list[Release]:
         headings = [(block, []) for block in lines if block.kind == "paragraph"]
     releases = [release for block, below in headings if (release := _heading(page, block, below))]
     is_oldest_first = releases and release_key(releases[0].version)[0] < release_key(releases[-1].version)[0]
+    if not any(release.dates for release in releases):
+        return []
     return releases[::-1] if is_oldest_first else releases
 
 

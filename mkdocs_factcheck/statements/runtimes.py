@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from ..findings import Span
 from ..pages import Page, Sentence
 from . import genre
+from .patterns import lazy
 from .sketch import Sketch, cites_fact
 from .subjects import Subject, Subjects, words_of
 
 _RUNTIMES = {"python": "Python", "node": "Node.js", "go": "Go", "rust": "Rust", "msrv": "Rust"}
 _CUES = ("python", "node", "go 1", "go v", "go >", "go ≥", "go (", "golang", "rust", "msrv")
 _NAME = r"(?P<runtime>c?python|node(?:\.?js)?|go(?:lang)?|rustc?)"
-_CUE = re.compile(rf"(?i)\b(?:{_NAME}|msrv)(?![a-z]).{{0,45}}\d")
+_CUE = lazy(rf"(?i)\b(?:{_NAME}|msrv)(?![a-z]).{{0,45}}\d")
 
 _NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,2}(?!\d|\.\d)"
 _UPWARDS = (
@@ -60,14 +61,12 @@ _IMPLIED = (
 )
 _BARE = rf"^\W*{_VERSIONS}\W*$"
 
-_PAST = re.compile(
+_PAST = lazy(
     r"(?i)\b(?:older|previous\w*|earlier|legacy|prior|before v?\d|until|formerly|used to|last|if|example)\b"
     r"|[\"“]"
 )
-_PLAIN_START = re.compile(r"(?i)(?:\W|note|please|that|currently|now|today|first|important|at present)*+")
-_PLAIN_END = re.compile(
-    r"(?i)\)?(?: installed| to (?:run|work|build|be installed))?(?:[.;!]?$|,? and |[,;] so )"
-)
+_PLAIN_START = lazy(r"(?i)(?:\W|note|please|that|currently|now|today|first|important|at present)*+")
+_PLAIN_END = lazy(r"(?i)\)?(?: installed| to (?:run|work|build|be installed))?(?:[.;!]?$|,? and |[,;] so )")
 _SETUP_WORDS = frozenset(
     """about and basic before begin first get getting guide home how index install installation installing
     intro introduction overview prerequisites quick quickstart readme requirements set setup start started
@@ -109,7 +108,7 @@ def _claims(sketch: Sketch, subjects: Subjects) -> Iterator[RuntimeClaim]:
         match, is_plain = sketch.find(*_IMPLIED, *([_BARE] if is_listed else [])), False
         if match and re.match(r"(?: installed)? (?:for|to (?!run\W*$))", sketch.text[match.end() :]):
             return
-    if not match or not (subject := sketch.who(match)):
+    if not match or not (subject := sketch.who(match, points_back=False)):
         return
     parts = match.groupdict()
     is_open_ended = bool(parts.get("least") or parts.get("sign") or re.search(_UPWARDS, match["versions"]))

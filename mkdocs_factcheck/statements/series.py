@@ -85,6 +85,8 @@ class SeriesIndex:
         return self._own(doubts if is_changelog else (*doubts, page.file.name))
 
     def _own(self, doubts: tuple[str, ...]) -> Series:
+        if self.subjects.is_docs_only:
+            doubts = (*doubts, "docs")
         if not self.subjects.shares_repository:
             return Series(OWN, "", doubts)
         names = (compact(name) for name in (*self.subjects.own_names, self.subjects.home.name))

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
+from operator import attrgetter
 
 from ..pages import FactMarker, Page, Sentence
 from ..values import Date, find_dates
+from .patterns import lazy
 from .subjects import Subject, Subjects
 
 # Letters that no language uses stand in for names and dates.
 _WHO, _DATE = "ʬ", "ʭ"
-_YEAR = re.compile(r"20[0-9][0-9](?![0-9])")
-_OLD_YEAR = re.compile(r"19[7-9][0-9](?![0-9])")
+_YEAR = lazy(r"20[0-9][0-9](?![0-9])")
+_OLD_YEAR = lazy(r"19[7-9][0-9](?![0-9])")
 # Real statements are short, and a bound keeps every pattern's cost in check.
 _LONGEST = 1000
 
@@ -64,11 +67,11 @@ class Sketch:
     def goes_on(self, template: str, position: int) -> bool:
         return _compiled(template).match(self.text, position) is not None
 
-    def who(self, match: re.Match[str]) -> Subject | None:
+    def who(self, match: re.Match[str], *, points_back: bool = True) -> Subject | None:
         """The subject that the match names, or else the one that the context implies."""
         if match.groupdict().get("who"):
             return self._who.get(match.start("who"))
-        return self._subjects.implied(self.sentence)
+        return self._subjects.implied(self.sentence, points_back=points_back)
 
     def date(self, match: re.Match[str]) -> Date:
         start, end = match.span("date")
@@ -90,10 +93,8 @@ def sentences_with_year(page: Page, cue: re.Pattern[str]) -> list[Sentence]:
 
 def cites_fact(sentence: Sentence) -> bool:
     """Whether the author has named the source of a value here, which leaves nothing to infer."""
-    page, block = sentence.page, sentence.block
-    return "<!--" in page.source[block.start : block.end] and any(
-        isinstance(marker, FactMarker)
-        and not marker.comment.alone
-        and sentence.first < marker.comment.at <= sentence.last + 1
-        for marker in page.markers
-    )
+    markers, place = sentence.page.markers, attrgetter("comment.at")
+    inside = markers[
+        bisect_right(markers, sentence.first, key=place) : bisect_right(markers, sentence.last + 1, key=place)
+    ]
+    return any(isinstance(marker, FactMarker) and not marker.comment.alone for marker in inside)

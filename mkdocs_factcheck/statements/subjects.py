@@ -14,17 +14,14 @@ from ..pages import Page, Sentence
 from ..project import Project
 from ..sources.history import History
 from ..sources.manifests import Manifest, read_manifests
+from .patterns import lazy
 
 _KIND = r"(?:project|repository|repo|code ?base|library|package|plugin|tool|crate|framework|app|application)"
-_DOCS = re.compile(r"(?i)(?:^|[-_. ])(?:docs?|documentation|website|site|www|github\.io)$")
-_BESIDE_NAME = re.compile(
-    r"(?i)^(?:the|my) |(?:^| )(?:docs?|documentation|manual|handbook|wiki|(?:user )?guide)$"
-)
-# A sentence brings in something else by saying what it is, or by a capital in its middle.
-_OTHER_NAME = re.compile(
-    r"^(?!This|That|It|There|Here)[A-Z]\S+ (?:is|was) (?:an?|the)\b|(?<=[a-z,] )[A-Z][\w.]+"
-)
-_LOOK_BACK = 600
+_DOCS = lazy(r"(?i)(?:^|[-_. ])(?:docs?|documentation|website|site|www|github\.io)$")
+_BESIDE_NAME = lazy(r"(?i)^(?:the|my) |(?:^| )(?:docs?|documentation|manual|handbook|wiki|(?:user )?guide)$")
+_DEFINITION = lazy(r"(?!Th(?:is|at|ere)\b|It\b|Here\b)(?:The )?[\w.-]+(?: [A-Z][\w.-]*)? (?:is|was) an?\b")
+_PROPER_NAME = lazy(r"(?<=[a-z,] )[A-Z][\w.]++(?! (?:\d\d?\w{0,2},? )?\d{4})")
+_SENTENCES_BACK = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +98,7 @@ class Subjects:
         """Whether the project is one package in a larger repository, whose history is not all its own."""
         return self.home != self._top
 
-    @property
+    @cached_property
     def is_docs_only(self) -> bool:
         """Whether the repository is named as one that holds the docs of a product kept elsewhere."""
         return bool(_DOCS.search(self.history(OWN).origin))
@@ -129,6 +126,12 @@ class Subjects:
     def _by_compact_name(self) -> dict[str, Subject]:
         return {compact(name): subject for name, subject in self._by_name.items()}
 
+    @cached_property
+    def identity(self) -> list[str]:
+        """All that the reading of a page depends on, besides the page."""
+        folders = self.project.site.docs_dir, self.project.root, self.project.repository.root, self.home
+        return [*map(str, folders), self.repo_url, *(f"{name} {who}" for name, who in self._by_name.items())]
+
     def named(self, name: str) -> Subject | None:
         return self._by_compact_name.get(compact(name))
 
@@ -152,40 +155,40 @@ class Subjects:
             if (named := self._named_first(before)) and re.match(r"\s+is an?\b", self.without_names(before)):
                 yield 0, 2, named
         for mention in self._mention.finditer(sentence.text):
-            subject = self.named(mention["name"]) if mention["name"] else self.implied(sentence)
-            if subject and not (mention["the"] and self._follows_example(sentence)):
+            if mention["name"]:
+                subject = self.named(mention["name"])
+            elif mention["the"] and self._follows_example(sentence):
+                subject = None
+            else:
+                subject = self.implied(sentence, points_back=bool(mention["the"]))
+            if subject:
                 yield *mention.span(), subject
 
-    def implied(self, sentence: Sentence) -> Subject | None:
-        """Whom the text leading up to a sentence is about; with nobody else in sight, this project."""
-        page = sentence.page
-        if not self._is_own(page):
+    def implied(self, sentence: Sentence, *, points_back: bool = True) -> Subject | None:
+        """Whom the text leading up to a sentence is about; with nobody else in sight, this project.
+
+        "The project" `points_back` to any name before it. "This project" takes more to mean another.
+        """
+        if not self.is_own(sentence.page):
             return None
-        if (at := self._start_of_context(sentence)) < sentence.first:
-            before = page.sentence_at(sentence.first - 1)
-            while before.first >= at:
-                if named := self._named_first(before.text):
-                    return named
-                if before.urls or _OTHER_NAME.search(self._mention.sub("it", _without_dates(before.words))):
-                    return None
-                if before.first == 0 or (earlier := page.sentence_at(before.first - 1)) == before:
-                    break
-                before = earlier
-        headings = page.headings_above(sentence.block)
-        return next(filter(None, map(self.named, reversed(headings))), OWN)
+        for before in _leading_up_to(sentence):
+            is_near = before.block == sentence.block
+            named, is_defined = self._named_first(before.text), bool(_DEFINITION.match(before.text))
+            if named and (is_defined or (is_near and named == OWN)):
+                return named
+            is_linked = bool(before.urls) and (is_near or before.block.kind == "heading")
+            has_name = named or _PROPER_NAME.search(self._mention.sub("it", before.words))
+            if (is_defined and not self._mention.match(before.text)) or is_linked:
+                return None
+            if is_near and points_back and has_name:
+                return None
+        headings = sentence.page.headings_above(sentence.block)
+        subject = next(filter(None, map(self.named, reversed(headings))), OWN)
+        return subject if points_back or subject == OWN else None
 
     def _named_first(self, text: str) -> Subject | None:
         mention = self._mention.match(text)
         return self.named(mention["name"]) if mention and mention["name"] else None
-
-    def _start_of_context(self, sentence: Sentence) -> int:
-        """Where the sentence's paragraph starts; for its first sentence, a paragraph just before."""
-        block, page = sentence.block, sentence.page
-        if sentence.first == block.first > 0:
-            before = page.sentence_at(block.first - 1).block
-            is_linked = bool(page.links_between(before.first, before.last))
-            block = before if before.kind == "paragraph" or is_linked else block
-        return max(block.first, sentence.first - _LOOK_BACK)
 
     def _follows_example(self, sentence: Sentence) -> bool:
         """In a tutorial, "the repository" is the one that the reader has just made."""
@@ -193,7 +196,7 @@ class Subjects:
         above = page.source[max(block.start - 20, 0) : block.start].rstrip()
         return above.endswith(("```", "~~~")) or bool(re.search(r"(?i)\byour?\b", sentence.words))
 
-    def _is_own(self, page: Page) -> bool:
+    def is_own(self, page: Page) -> bool:
         """The README of another package in the repository says "this package" too."""
         docs, folder = self.project.site.docs_dir, page.file.parent
         if folder == self.home or (docs and page.file.is_relative_to(docs)):
@@ -201,5 +204,14 @@ class Subjects:
         return not self._manifests_in(folder) and not (self.shares_repository and folder == self._top)
 
 
-def _without_dates(text: str) -> str:
-    return re.sub(r"\b[A-Z][a-z]+(?=\.? (?:\d\d?\w{0,2},? )?\d{4})", "then", text)
+def _leading_up_to(sentence: Sentence) -> Iterator[Sentence]:
+    """The last few sentences, nearest first, as far back as the block before or the section's heading."""
+    before, blocks = sentence, {sentence.block}
+    for _ in range(_SENTENCES_BACK):
+        if before.first == 0 or before.block.kind == "heading":
+            return
+        before = sentence.page.sentence_at(before.first - 1)
+        blocks.add(before.block)
+        if len(blocks) > 2:
+            return
+        yield before

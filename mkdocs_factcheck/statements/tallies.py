@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from ..sources.history import Commit
+from .patterns import lazy
 from .releases import release_key, split_tag
 from .series import SeriesIndex
 from .subjects import Subject
 
-_CO_AUTHOR = re.compile(r"(?im)^co-authored-by:[^<\n]*<([^>\n]+)>")
+_CO_AUTHOR = lazy(r"(?im)^co-authored-by:[^<\n]*<([^>\n]+)>")
 
 
 @dataclass(frozen=True, slots=True)

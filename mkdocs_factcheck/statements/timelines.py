@@ -1,6 +1,5 @@
 """What a page says of a project's course: when it started, how large it has grown, which stage it is at."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -11,10 +10,13 @@ from ..values import Date, Number, find_values
 from ..values.spelling import NUMBER_WORDS, ONES
 from . import genre
 from .bounds import QUALIFIER, Bounds, bounds_of
+from .patterns import lazy
 from .sketch import Sketch, cites_fact, sentences_with_year
 from .subjects import Subject, Subjects
 
 Period = tuple[date, date]
+# When an undated record of the past was written.
+EVER: Period = (date(1970, 1, 1), date.max)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,7 @@ class Stage:
 
 Statement = Start | Count | Stage
 
-_START_CUE = re.compile(r"(?i)start|beg[au]n|created|born|commit|since|back to|kicked off|inception")
+_START_CUE = lazy(r"(?i)start|beg[au]n|created|born|commit|since|back to|kicked off|inception")
 _BEGAN = r"(?:first |originally |officially |all )?(?:started|began|kicked off)(?: out| life| off)?"
 _THEN = r"(?: (?:as an?|by) (?:[\w.@-]+ ){0,3}?[\w-]+){0,2} (?:back )?(?:in|on|around) <date>"
 _WORK = r"(?:the )?(?:development|work)"
@@ -75,7 +77,7 @@ _STARTS = (
     rf"<start>(?:<who>'s|our) {_FIRST_COMMIT} {_WAS_MADE}",
     rf"<start>the {_FIRST_COMMIT}(?: (?:to|of|in|on) <who>)? {_WAS_MADE}",
 )
-_PREHISTORY = re.compile(
+_PREHISTORY = lazy(
     r"(?i)\b(?:internal\w*|in-house|private\w*|closed|fork\w*|part of|inside|within|under the name|svn"
     r"|subversion|mercurial|cvs)\b"
 )
@@ -90,11 +92,11 @@ _HOLDERS = (
     r"^with (?=[^,]+, <who> (?:is|has)\b)",
     rf"<start>there (?:are|have been) {_NOW}(?=.* (?:in|to|of) <who>(?:'s history)?(?: so far)?[.!]?$)",
 )
-_COUNTED = re.compile(
+_COUNTED = lazy(
     r"(?i)(?:\+|-plus| or more)? (?:(?:total|git|unique|different|individual|tagged) )?"
     r"(commit|contributor|release)s?\b"
 )
-_JOINED = re.compile(rf"(?i)(?:,? (?:and|from|by|across) |, )?{_AMOUNT}")
+_JOINED = lazy(rf"(?i)(?:,? (?:and|from|by|across) |, )?{_AMOUNT}")
 # Anything else after the noun narrows the count: "40 commits since May", "3 releases a year".
 _WHOLE = (
     r" ?(?:[.,;:!)–—]|$|(?:and|so far|to date|in total|in all|today|now|as of|at the time)\b"
@@ -132,13 +134,11 @@ def find(page: Page, subjects: Subjects) -> Iterator[Statement]:
 
 
 _CUES = (" commits", " 1 commit", "contribut", " releases", " 1 release", "stage", "phase", "milestone")
-_SIZE_CUE = re.compile(
+_SIZE_CUE = lazy(
     rf"(?i)(?:\d[k+]*|\b(?:{'|'.join(NUMBER_WORDS)}|hundred|thousand))(?: \w+){{0,2}} "
     rf"(?:commit|contributor|release|people|developers)|\b{STAGE}|current (?:stage|phase|milestone)"
 )
-_SUPPOSED = re.compile(
-    r"(?i)\b(?:if|once|unless|until|suppose|assum\w+|imagine|say|example|e\.g)\b|\?$|[\"“]"
-)
+_SUPPOSED = lazy(r"(?i)\b(?:if|once|unless|until|suppose|assum\w+|imagine|say|example|e\.g)\b|\?$|[\"“]")
 
 
 def _asserts(sentence: Sentence) -> bool:
@@ -167,7 +167,7 @@ def _sizes(sketch: Sketch, subjects: Subjects) -> Iterator[Count | Stage]:
     elif day := genre.written_on(sentence.page):
         as_of = day, day
     elif genre.tells_past(subjects.project, sentence.page, sentence.block):
-        return
+        as_of = EVER
     else:
         as_of = None
     for subject, number, noun in _counts(sketch):

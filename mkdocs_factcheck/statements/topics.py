@@ -6,11 +6,13 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..values.spelling import CJK, MONTHS, NUMBER_WORDS, SCALES, UNITS
+from ..values.spelling import MONTHS, NUMBER_WORDS, SCALES, UNITS
+from .patterns import lazy
 
-_WORD = re.compile(rf"[{CJK}]++|[^\W\d_{CJK}][^\W_{CJK}]*+")
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-_NEGATION = re.compile(r"(?i)\b(?:not|never|no|nobody|none|without|cannot)\b|n['’]t\b")
+_CJK = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af"
+_WORD = lazy(rf"[{_CJK}]++|[^\W\d_{_CJK}][^\W_{_CJK}]*+")
+_CAMEL = lazy(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_NEGATION = lazy(r"(?i)\b(?:not|never|no|nobody|none|without|cannot)\b|n['’]t\b")
 
 _FILLER = """
     a about above across after again ago all almost already also am among an and another any approximately
@@ -58,7 +60,7 @@ def stems(text: str) -> list[str]:
     """The words that carry meaning. Scripts without spaces are read two letters at a time."""
     found = []
     for word in _WORD.findall(_CAMEL.sub(" ", text).lower()):
-        if re.match(f"[{CJK}]", word):
+        if not word.isascii() and re.match(f"[{_CJK}]", word):
             found += [word[at : at + 2] for at in range(len(word) - 1)]
         elif word not in _SKIPPED:
             found.append(_stem(word))

@@ -207,3 +207,8 @@ def test_a_related_repository_that_is_absent_is_named(origin, backend):
     shutil.rmtree(backend.root)
     origin.page("The backend started in January 2026.")
     assert "clone it there" in skipped(origin.root)
+
+
+def test_a_paragraph_about_a_related_repository_does_not_claim_the_next(origin, backend):
+    origin.page("The backend started in May 2024.\n\nThe project started in January 2026.")
+    assert origin.findings() == []

@@ -169,3 +169,10 @@ def test_a_sentence_dates_a_release_too(tagged, sentence):
 def test_a_sentence_about_another_release_passes(tagged, text):
     tagged.page(text)
     assert tagged.findings(RULE) == []
+
+
+def test_a_lightweight_tag_may_be_released_some_days_after_its_commit(site):
+    site.commit(date="2025-03-10")
+    site.git("tag", "1.0.0")
+    flagged = [day for day in range(7, 19) if changelog(site, f"## 1.0.0 (2025-03-{day:02})")]
+    assert flagged == [7, 17, 18]

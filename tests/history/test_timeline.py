@@ -32,6 +32,8 @@ def expected(site, text):
         "Acme has been in development since {}.",
         "The first commit landed in {}.",
         "Acme is an importer for Excel. The project started in {}.",
+        "The Unix epoch is old.\n\nThe project started in {}.",
+        "We host it on GitHub. This project started in {}.",
         "Acme is an importer. It was started in {}.",
     ],
 )
@@ -65,6 +67,7 @@ def test_a_start_is_held_against_the_first_commit(logged, sentence):
         ("Acme is in stage one.", ["2"]),
         ("We are now in Stage II.", []),
         ("Current stage: 4", ["2"]),
+        ("# History\n\nThe repository has 40 commits. Acme is at Stage 1.", ["3"]),
     ],
 )
 def test_counts_and_stages_are_held_against_the_log(logged, sentence, counts):
@@ -121,3 +124,9 @@ def test_an_imported_history_cannot_date_the_start(site):
     site.page("The project started in 2009.")
     [finding] = site.findings()
     assert (finding.rule, "older than its first commit" in finding.message) == ("cannot-check", True)
+
+
+def test_a_page_that_said_nothing_is_read_again_when_the_project_is_renamed(logged):
+    assert expected(logged, "Zenith has 40 commits.") == []
+    logged.configure({"site_name": "Zenith"})
+    assert expected(logged, "Zenith has 40 commits.") == ["3"]

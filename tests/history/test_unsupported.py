@@ -166,3 +166,12 @@ def test_a_link_in_a_page_does_not_reach_a_private_host(strict, web):
 def test_a_count_that_the_log_refutes_is_reported_once(strict):
     strict.page("The repository has 40 commits.")
     assert [finding.rule for finding in strict.findings()] == ["timeline"]
+
+
+def test_evidence_that_cannot_be_read_is_named_and_excuses_nothing(strict):
+    strict.configure(require_evidence=["docs/index.md"], evidence=["retros/**", "retors/**"])
+    strict.write("retros/sheet.xlsx", bytes(range(256)) * 4)
+    assert unsupported(strict, "We onboarded 85 customers.") == ["85"]
+    messages = " ".join(finding.message for finding in strict.findings("cannot-check"))
+    assert "sheet.xlsx" in messages
+    assert "retors/**" in messages
