@@ -23,9 +23,9 @@ def missing_extra(purpose: str, extra: str) -> SourceError:
     return SourceError(f"{purpose} needs the `{extra}` extra: pip install 'mkdocs-factcheck[{extra}]'")
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A clause to append to a message about an unknown name; empty when no known name is near."""
     import difflib
 
-    near = difflib.get_close_matches(word, list(known), n=1)
+    near = difflib.get_close_matches(word, list(known), n=1, cutoff=cutoff)
     return f" (did you mean `{near[0]}`?)" if near else ""

@@ -36,7 +36,9 @@ def load_all(text: str, loader: type[Loader] = Loader) -> list[Any]:
         return list(yaml.load_all(text, loader))
     except yaml.MarkedYAMLError as error:
         where = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise SourceError(f"invalid YAML{where}: {error.problem}") from None
+        has_tab = error.problem_mark and text[error.problem_mark.index :].startswith("\t")
+        problem = "YAML cannot be indented with tabs" if has_tab else error.problem
+        raise SourceError(f"invalid YAML{where}: {problem}") from None
     except (yaml.YAMLError, ValueError, KeyError) as error:
         raise SourceError(f"invalid YAML: {str(error).splitlines()[0]}") from None
 

@@ -194,7 +194,7 @@ def test_a_counter_that_grows_within_its_bound_has_not_drifted(site, web):
 )
 def test_citation_scopes_in_a_facts_file(site, web, scope, status):
     url = web.serve("/limits", "<p>Limit: 60</p>")
-    target = {"id": "limit", "url": url, "regex": r"Limit: (\d+)", **scope}
+    target = {"id": "limit", "url": url, "regex": r"Limit: (\d+)", "owner": "billing", **scope}
     site.write("rules.config.json", json.dumps({"$comment": "", "targets": [target]}), "utf-16")
     site.baseline("limit", 60, url)
     site.page("60. It is 600, since [1.60.2](/60). <!-- 60 -->")

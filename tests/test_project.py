@@ -79,6 +79,7 @@ def test_with_no_config_the_given_paths_are_checked_and_nothing_is_written(site)
         ("plugins: [factcheck: {facts: {a: {url: ftp://x}}}]", "facts.a.url: should start with http"),
         ("plugins: [factcheck: {facts: {a: {git: latest-tag, css: p}}}]", "`css` does not go with `git`"),
         ("a: b\n c: d", "invalid YAML at line 2"),
+        ("a:\n\tb: c", "line 2: YAML cannot be indented with tabs"),
         ("- a", "expected settings"),
         ("docs_dir: gone", "does not exist"),
         ("INHERIT: mkdocs.yml", "inherits from itself"),

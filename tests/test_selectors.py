@@ -33,6 +33,8 @@ def test_get_prints_a_marker_that_works(site):
         ("a.json", '{"a": [{"n": "x", "p": 1.50}, {"n": "y"}]}', "key=$.a[?@.n=='x'].p", "1.50"),
         ("a.json", '{\n\xa0\xa0"a": true}', "key=a", "true"),
         ("a.toml", "[project]\nrequires-python = '>=3.10'", "key=project.requires-python", ">=3.10"),
+        ("a.json", '// A note\n{"a": "//,]", /* b */}', "key=a", "//,]"),
+        ("a.txt", "port\0 80", r"regex=\d+", "80"),
         ("a.toml", "a = 3.10", "key=a", "3.10"),
         ("a.yml", "a: 3.10", "key=a", "3.10"),
         ("a.yml", "on: {mode: 0755}", "key=on.mode", "0755"),

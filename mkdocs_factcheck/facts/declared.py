@@ -143,9 +143,14 @@ def _targets(file: Path) -> Iterator[Fact]:
         if not isinstance(target, dict) or not target.get("id"):
             raise FactcheckError(f"{relative(file)}: target {number} has no `id`")
         where = f"{relative(file)}: {target['id']}"
-        keys = {key: value for key, value in target.items() if key != "id" and not key.startswith(("$", "_"))}
+        keys = {key: value for key, value in target.items() if not _is_users_own(key)}
         try:
-            name = check_fact_id(str(target["id"]))
+            name = check_fact_id(str(target["id"]).strip())
         except FactcheckError as error:
             raise FactcheckError(f"{where}: {error}") from None
         yield Fact(name, validate(FactSpec, keys, where), file)
+
+
+def _is_users_own(key: str) -> bool:
+    """fact-drift lets a target carry any key, so only one that looks like a slip for ours is an error."""
+    return key.startswith(("$", "_")) or not did_you_mean(key, FactSpec.model_fields, cutoff=0.8)

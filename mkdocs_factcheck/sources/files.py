@@ -6,6 +6,7 @@ import json
 import os
 import re
 import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,7 @@ class Decoded:
 
 def decode(data: bytes) -> Decoded:
     bom, encoding = next(((bom, name) for bom, name in _BOMS if data.startswith(bom)), (b"", "utf-8"))
-    if not bom and b"\0" in (head := data[:1000]):
+    if not bom and (head := data[:1000]).count(0) > 2:
         even, odd = head[::2].count(0), head[1::2].count(0)
         if max(even, odd) < len(head) / 8 or min(even, odd) > max(even, odd) / 8:
             raise SourceError("it is not text")
@@ -89,10 +90,12 @@ def read_text(file: Path, limit: int = limits.SOURCE_BYTES) -> str:
 
 
 def parse_json(text: str, **hooks: Any) -> Any:
-    """No-break spaces, which get pasted in from web pages, may indent it."""
-    if "\xa0" in text:
-        text = re.sub(r'("(?:[^"\\]|\\.)*+"?)|\xa0', lambda match: match[1] or " ", text)
+    """JSON as people edit it: comments, trailing commas and pasted no-break spaces are passed over."""
     try:
+        with suppress(json.JSONDecodeError):
+            return json.loads(text, **hooks)
+        for extra in (r"//.*|/\*[\s\S]*?(?:\*/|\Z)|\xa0", r",(?=\s*+[}\]])"):
+            text = re.sub(rf'("(?:[^"\\]|\\.)*+"?)|{extra}', lambda m: m[1] or re.sub(".", " ", m[0]), text)
         return json.loads(text, **hooks)
     except json.JSONDecodeError as error:
         raise SourceError(f"invalid JSON at line {error.lineno}: {error.msg}") from None

@@ -41,7 +41,7 @@ def _number(old: Number, new: Number) -> str:
             return _cased(ONES[int(amount)], written)
         return f"{new.amount:,f}"
     scale = old.text[digits.end() :]
-    if scale and (abs(amount) < 1 or amount != round(amount, 2)):
+    if scale and (abs(amount) < 1 or amount * 100 != int(amount * 100)):
         return f"{new.amount.normalize():,f}"
     places = len(old.figure.partition(".")[2])
     whole, _, decimals = f"{amount.normalize() if scale else amount:f}".partition(".")
