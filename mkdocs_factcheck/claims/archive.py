@@ -2,6 +2,7 @@
 
 import hashlib
 import mimetypes
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -74,7 +75,7 @@ class Archive:
 
     def _hash(self, name: str) -> str:
         """A file is hashed again only when it was touched. No program can set its change time back."""
-        status = (self.folder / name).stat()
+        status = os.stat(f"{self.folder}/{name}")  # noqa: PTH116 - A Path for each of thousands is slow.
         version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         if self._hashes.get(name, [""])[0] != version:
             self._hashes[name], self._has_hashed = [version, sha256(read_bytes(self.folder / name))], True

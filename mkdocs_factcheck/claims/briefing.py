@@ -15,6 +15,7 @@ from ..sources.addresses import shown
 from ..values import fold
 from .quotes import Source, file_source
 from .records import PASSES, Claim, PassName
+from .scope import confidential_files, readable_pages
 from .sheet import Sheet
 from .statements import Statement
 
@@ -90,13 +91,10 @@ def _precedents(claims: Iterable[Claim], name: PassName) -> Iterator[tuple[str, 
 def _evidence_files(project: Project, sheets: Sequence[Sheet]) -> Iterator[Source]:
     if not project.options.verify.send_evidence:
         return
-    verified = {sheet.page.file for sheet in sheets}
-    for file in project.site.glob(project.options.evidence):
+    files = project.site.glob(project.options.evidence)
+    notes = readable_pages(project, (file for file in files if file.suffix.lower() in MARKDOWN))
+    withheld = {sheet.page.file for sheet in sheets} | confidential_files(project, notes)
+    for file in files:
         with suppress(SourceError):  # A folder of notes also holds pictures.
-            is_secret = file.suffix.lower() in MARKDOWN and project.page(file).options.confidential
-            if (
-                file not in verified
-                and not is_secret
-                and (source := file_source(project, file)).document.text
-            ):
+            if file not in withheld and (source := file_source(project, file)).document.text:
                 yield source

@@ -12,7 +12,7 @@ from ..pages import Page
 from ..site import absolute
 from ..sources.addresses import shown
 from .credentials import read_image
-from .grounding import alteration, rate
+from .grounding import alteration
 from .ledger import Ledger
 from .quotes import Source, Sources, file_source
 from .records import Category, Claim, Correction, Exhibit, Response, Review, Role, Stance, stamp
@@ -46,7 +46,7 @@ class Desk:
     def _untouched(self, claim_id: str) -> tuple[Sheet, Claim]:
         """Saving a claim seals it, so one that was edited by hand would come out clean."""
         sheet, claim = self.ledger.find(claim_id)
-        if fault := alteration(claim, rate(claim)):
+        if fault := alteration(claim):
             raise _untrusted(claim, fault)
         return sheet, claim
 
@@ -61,7 +61,7 @@ class Desk:
         """All of the claims, or if one of them cannot be decided, none."""
         opened = list({claim.id: (sheet, claim) for sheet, claim in map(self.open, claim_ids)}.values())
         for _, claim in opened:
-            if decision == "approved" and (fault := damage(claim, rate(claim), self.ledger.archive)):
+            if decision == "approved" and (fault := damage(claim, self.ledger.archive)):
                 raise _untrusted(claim, fault)
         review = Review(decision=decision, by=self.editor, at=self._now, note=note)
         decided = [sheet.revise(claim, review=review, changed_at=self._now) for sheet, claim in opened]
@@ -81,7 +81,7 @@ class Desk:
         return self._revise(sheet, claim)
 
     def attach(
-        self, claim_id: str, where: str, quote: str, stance: Stance, role: Role, trust: Path | None
+        self, claim_id: str, where: str, quote: str, stance: Stance | None, role: Role, trust: Path | None
     ) -> Claim:
         """Evidence from a URL or a file: a quote that is in it, or an image with its Content Credentials."""
         sheet, claim = self.open(claim_id)
@@ -101,6 +101,7 @@ class Desk:
                 source.confirm(quote)
         except SourceError as error:
             raise FactcheckError(f"{shown(where)}: {error}") from None
+        stance = stance or ("neutral" if credentials else "supports")
         exhibit = self._exhibit(source, quote=quote, stance=stance, role=role, **details)
         return self._with(sheet, claim, exhibit)
 

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
+from ..output.markdown import literal
 from ..output.text import counted
 from ..sources.files import read_json, write_bytes
 from . import manifests
 from . import package as names
 from .archive import KEEP_BYTES, sha256
 from .credentials import sign
-from .markdown import describe_claim, literal
+from .markdown import describe_claim
 from .package import Package, evidence_id, raw_path
 from .records import Claim, Exhibit
 

@@ -15,6 +15,7 @@ from .records import (
     Pass,
     Rating,
     Role,
+    Score,
     SiftVerdict,
     SupportType,
     Verdict,
@@ -23,7 +24,7 @@ from .records import (
 _CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
 _ROLES: tuple[Role, ...] = get_args(Role)
 _AGAINST = ("contradicts", "mischaracterized")
-_UNSEALED = {"verdict", "sift", "section", "due", "seal"}
+_UNSEALED = {"section", "due", "seal"}
 
 _ARCHIVED = re.compile(r"^https?://web\.archive\.org/web/\w+/(?=https?://)", re.IGNORECASE)
 _AUTHORITY = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
@@ -199,7 +200,14 @@ def _assessment(claim: Claim, sources: int, is_open: bool) -> str:
     return " ".join(parts)
 
 
-def owes_response(claim: Claim, rating: Rating) -> bool:
+def score(claim: Claim) -> Score:
+    rating = rate(claim)
+    return Score(
+        verdict=rating.verdict, confidence=rating.confidence, confidence_cap=rating.grounding.confidence_cap
+    )
+
+
+def owes_response(claim: Claim, rating: Score) -> bool:
     """Whether someone's statement is rated false, and what they say to that is not yet logged."""
     is_logged = claim.response is not None and claim.response.outcome != "awaited"
     return bool(claim.speaker) and rating.verdict in ("contradicted", "mischaracterized") and not is_logged
@@ -212,20 +220,23 @@ def _seal(claim: Claim) -> str:
 
 def settled(claim: Claim) -> Claim:
     """The claim as it is stored: with its verdicts derived, and sealed."""
-    derived = {"verdict": reconcile(claim.passes.values()), "sift": rate(claim), "seal": _seal(claim)}
-    return claim.model_copy(update=derived)
+    rated = claim.model_copy(update={"verdict": reconcile(claim.passes.values()), "sift": score(claim)})
+    return rated.model_copy(update={"seal": _seal(rated)})
 
 
-def alteration(claim: Claim, rating: Rating) -> str | None:
-    """How a stored claim departs from `rating`, which was derived from it, or from its seal."""
-    if claim.seal != _seal(claim) or claim.sift is None:
-        return "its record does not match its checksum"
-    verdicts = (claim.verdict, reconcile(claim.passes.values())), (claim.sift.verdict, rating.verdict)
-    for stored, derived in verdicts:
+def alteration(claim: Claim) -> str | None:
+    """How a stored claim was edited by hand. Under an unbroken seal, its verdicts are the derived ones."""
+    if claim.seal == _seal(claim) and claim.sift:
+        return None
+    rating = score(claim)
+    sift, cap = claim.sift or rating, rating.confidence_cap
+    for stored, derived in (
+        (claim.verdict, reconcile(claim.passes.values())),
+        (sift.verdict, rating.verdict),
+    ):
         if stored != derived:
             return f"its verdict is recorded as {stored}, but its evidence gives {derived}"
-    cap = rating.grounding.confidence_cap
-    for what, level in (("confidence", claim.sift.confidence), ("cap", claim.sift.grounding.confidence_cap)):
+    for what, level in (("confidence", sift.confidence), ("cap", sift.confidence_cap)):
         if exceeds(level, cap):
             return f"its {what} is recorded as {level}, above the cap of {cap} that its evidence gives"
-    return None
+    return "its record does not match its checksum"

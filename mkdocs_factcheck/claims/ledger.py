@@ -55,6 +55,7 @@ class Ledger:
         self.project, self.folder, self.is_scratch = project, folder, is_scratch
         self.archive = Archive(folder / "sources", project.cache)
         self._contents: dict[Path, Stored] = {}
+        self._versions: dict[Path, tuple[int, int] | None] = {}
         self._sheets: dict[Path, Sheet] = {}
 
     @cached_property
@@ -97,7 +98,11 @@ class Ledger:
         if self.is_scratch and not (self.folder / ".gitignore").exists():
             write_bytes(self.folder / ".gitignore", b"*\n")
         if former != file or stored != self._load(file):
+            # A verification can take an hour, in which someone may review or switch branches.
+            if _version(file) != self._versions.get(file):
+                raise FactcheckError(f"{relative(file)} changed while this command ran; run it again")
             write_bytes(file, stored.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n")
+            self._versions[file] = _version(file)
         if former and former != file and file.exists() and not (former.exists() and former.samefile(file)):
             former.unlink(missing_ok=True)
         self.files[sheet.page.file], self._contents[file] = file, stored
@@ -180,8 +185,15 @@ class Ledger:
     def _load(self, file: Path) -> Stored:
         if file not in self._contents:
             self.project.watched.add(file)
+            self._versions[file] = _version(file)
             self._contents[file] = _read(file)
         return self._contents[file]
+
+
+def _version(file: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        return (status := file.stat()).st_mtime_ns, status.st_size
+    return None
 
 
 def _read(file: Path) -> Stored:

@@ -4,17 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
+from ..output.markdown import literal
 from ..output.text import printable
 from .records import Claim, Exhibit
-
-_ESCAPES = str.maketrans(
-    {sign: f"\\{sign}" for sign in "\\`*_[]#{}"} | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"}
-)
-
-
-def literal(text: str) -> str:
-    """Text for the middle of a line."""
-    return printable(text).strip().translate(_ESCAPES)
 
 
 def link(url: str) -> str:

@@ -51,7 +51,7 @@ class Package:
             page = relative(self.sheet.page.file)
             raise FactcheckError(f"{page} has no claims to export; run `mkdocs-factcheck verify {page}`")
         for claim in self.all_claims:
-            if fault := damage(claim, rate(claim), self.archive):
+            if fault := damage(claim, self.archive):
                 raise FactcheckError(f"claim {claim.id} cannot be trusted: {fault}; {RESTORE}")
 
     @cached_property

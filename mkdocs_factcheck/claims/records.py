@@ -123,6 +123,14 @@ class Rating(Record):
     grounding: Grounding
 
 
+class Score(Record):
+    """As much of a rating as the ledger keeps. The rest is derived when it is needed."""
+
+    verdict: SiftVerdict
+    confidence: Confidence
+    confidence_cap: Confidence
+
+
 class Review(Record):
     decision: Literal["approved", "rejected"]
     by: str
@@ -142,7 +150,7 @@ class Response(Record):
 class Claim(Record):
     """`text` is the claim, verbatim, and `sentence` the wording that it is tied to.
 
-    `verdict` and `sift` follow from the rest, and are stored for those who read the file. `due` asks for
+    `verdict` and `sift` follow from the rest, and are stored for readers and for speed. `due` asks for
     new passes. `seal` is a checksum that gives away edits by hand.
     """
 
@@ -155,7 +163,7 @@ class Claim(Record):
     speaker: str = ""
     found_by: Literal["claude", "local", "editor"]
     verdict: Verdict | None = None
-    sift: Rating | None = None
+    sift: Score | None = None
     research: Pass | None = None
     verification: Pass | None = None
     attachments: tuple[Exhibit, ...] = ()
@@ -167,13 +175,16 @@ class Claim(Record):
 
     @property
     def passes(self) -> dict[PassName, Pass]:
-        both = zip(PASSES, (self.research, self.verification), strict=True)
-        return {name: each for name, each in both if each}
+        return {name: each for name in PASSES if (each := getattr(self, name))}
 
     @property
     def exhibits(self) -> list[Exhibit]:
-        found = [exhibit for each in self.passes.values() for exhibit in each.evidence]
-        return [*found, *self.attachments, *([self.response.log] if self.response else [])]
+        return [
+            *(self.research.evidence if self.research else ()),
+            *(self.verification.evidence if self.verification else ()),
+            *self.attachments,
+            *((self.response.log,) if self.response else ()),
+        ]
 
     @property
     def decision(self) -> Literal["unreviewed", "approved", "rejected"]:
@@ -198,12 +209,12 @@ class Correction(Record):
 class Stored(Record):
     """One page's file.
 
-    `read` has, for each judge, digests of the sentences that it has searched for claims. `history` has the
-    reviewed records that newer ones have replaced.
+    `read` has, for each judge, a fingerprint of each sentence that it has searched, and how many claims that
+    sentence then had. `history` has the reviewed records that newer ones have replaced.
     """
 
     format: int
     claims: tuple[Claim, ...] = ()
     corrections: tuple[Correction, ...] = ()
     history: tuple[Claim, ...] = ()
-    read: dict[Literal["claude", "local"], tuple[str, ...]] = {}
+    read: dict[Literal["claude", "local"], dict[str, int]] = {}

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import get_args
 
 from ..findings import relative
+from ..output.markdown import literal
 from ..sources.files import write_bytes, write_json
 from .grounding import rate, reconcile
-from .markdown import describe_claim, literal
+from .markdown import describe_claim
 from .records import PASSES, Claim, Pass, Verdict
 from .sheet import Sheet
 

@@ -31,7 +31,7 @@ class Sheet:
         self.corrections: list[Correction] = list(stored.corrections)
         self.history = list(stored.history)
         self.claims: dict[str, Claim] = {}
-        self._read = defaultdict(set, {judge: set(marks) for judge, marks in stored.read.items()})
+        self._read = defaultdict(dict, {judge: dict(marks) for judge, marks in stored.read.items()})
         self._by_sentence: defaultdict[str, dict[str, None]] = defaultdict(dict)
         for claim in stored.claims:
             self._hold(claim)
@@ -98,19 +98,18 @@ class Sheet:
     def _predecessors(self) -> dict[Statement, Statement]:
         return dict(zip(self.checkable[1:], self.checkable, strict=False))
 
-    def _marks(self, statement: Statement) -> set[str]:
-        marks = {fingerprint(statement.text)}
-        if len(self._sections.get(statement.text, ())) > 1:
-            marks.add(fingerprint(statement.text, statement.section))
-        return marks
+    def _mark(self, statement: Statement) -> str:
+        is_ambiguous = len(self._sections.get(statement.text, ())) > 1
+        return fingerprint(statement.text, *([statement.section] if is_ambiguous else []))
 
     def was_read(self, statement: Statement, judge: Judge) -> bool:
-        """Whether the judge has searched the statement for claims."""
-        has_found = any(claim.found_by == judge for claim in self.claims_of(statement))
-        return has_found or self._marks(statement) <= self._read[judge]
+        """Whether the judge has searched the statement for claims, and none of them was deleted since."""
+        claims, found = self.claims_of(statement), self._read[judge].get(self._mark(statement))
+        return any(claim.found_by == judge for claim in claims) if found is None else len(claims) >= found
 
     def mark_read(self, statement: Statement, judge: Judge) -> None:
-        self._read[judge] |= self._marks(statement)
+        self._read[judge].setdefault(fingerprint(statement.text), 0)
+        self._read[judge][self._mark(statement)] = len(self.claims_of(statement))
 
     def unread(self) -> list[Statement]:
         """The statements that may hold a claim which is not on the sheet."""
@@ -148,8 +147,11 @@ class Sheet:
             for statement, claim in self.first_places()
             if claim.section != statement.section
         }
-        present = {mark for statement in self.statements for mark in self._marks(statement)}
-        read = {judge: tuple(sorted(marks & present)) for judge, marks in sorted(self._read.items())}
+        present = sorted({*map(self._mark, self.statements), *map(fingerprint, self.wordings)})
+        read = {
+            judge: {mark: marks[mark] for mark in present if mark in marks}
+            for judge, marks in sorted(self._read.items())
+        }
         return Stored(
             format=FORMAT,
             claims=tuple(claim for _, claim in sorted((self.claims | moved).items())),

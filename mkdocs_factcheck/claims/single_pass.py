@@ -8,7 +8,7 @@ from ..errors import SourceError
 from ..judges.local import LocalJudge
 from ..sources.addresses import shown
 from ..values import find_values
-from .grounding import alteration, rate
+from .grounding import alteration
 from .ledger import Ledger
 from .quotes import Sources
 from .records import Claim, Exhibit, Lead, Pass, stamp
@@ -22,7 +22,7 @@ _POINTER = re.compile(
     r"\W*(?:please )?(?:see|read|visit|refer to|check out|learn more|for (?:more|details|further)|click)\b",
     re.IGNORECASE,
 )
-_SHORTEST = 15
+_SHORTEST, _LONGEST_LABEL = 15, 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ class SinglePassRun:
         in_notes = {at for note in sheet.page.footnotes.values() for at in range(note.first, note.last)}
         for statement in sheet.checkable:
             for claim in sheet.claims_of(statement):
-                if claim.is_single_pass and alteration(claim, rate(claim)):
+                if claim.is_single_pass and alteration(claim):
                     sheet.drop(claim)
             is_new = not sheet.was_read(statement, "claude") and not any(
                 claim.text == statement.text for claim in sheet.claims_of(statement)
@@ -65,7 +65,7 @@ class SinglePassRun:
             yield from (_Case(sheet, statement, claim) for claim in due)
 
     def _is_due(self, statement: Statement, claim: Claim) -> bool:
-        if alteration(claim, rate(claim)):
+        if alteration(claim):
             return False
         if not (claim.research and claim.research.local):
             return not claim.passes and not claim.review
@@ -137,4 +137,8 @@ def _links(statement: Statement) -> tuple[str, ...]:
 
 
 def _asserts(statement: Statement) -> bool:
-    return len(statement.text.encode()) >= _SHORTEST and not _POINTER.match(statement.text)
+    """A few words with no full stop are the label of a link."""
+    is_label = not statement.header and not statement.text.endswith((".", "!", "。"))
+    return len(statement.text.encode()) >= (_LONGEST_LABEL if is_label else _SHORTEST) and not _POINTER.match(
+        statement.text
+    )

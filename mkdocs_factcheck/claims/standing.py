@@ -8,9 +8,9 @@ from ..findings import Evidence, Finding, Level, Span, relative
 from ..pages import Page
 from ..project import Project
 from .archive import Archive
-from .grounding import alteration, detectors_disagree, owes_response, rate, reconcile, refutation
+from .grounding import alteration, detectors_disagree, owes_response, reconcile, refutation, score
 from .ledger import ledger_of
-from .records import Claim, Exhibit, Rating
+from .records import Claim, Exhibit, Score
 from .scope import needing_sign_off
 from .sheet import Sheet
 
@@ -39,8 +39,9 @@ def check_pages(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 def check_sheet(sheet: Sheet, archive: Archive, *, needs_sign_off: bool) -> Iterator[Finding]:
     for statement, claim in sheet.placed():
-        rating = rate(claim)
-        if fault := damage(claim, rating, archive):
+        fault = damage(claim, archive)
+        rating = claim.sift if claim.sift and not fault else score(claim)
+        if fault:
             # This is proven, not guessed, so it fails a strict build.
             rule = "claim-unreviewed" if needs_sign_off else "claim-unverified"
             problem = f"claim {claim.id} cannot be trusted: {fault}"
@@ -53,12 +54,11 @@ def check_sheet(sheet: Sheet, archive: Archive, *, needs_sign_off: bool) -> Iter
         yield from _unread(sheet)
 
 
-def damage(claim: Claim, rating: Rating, archive: Archive) -> str | None:
+def damage(claim: Claim, archive: Archive) -> str | None:
     """What was changed behind the ledger's back."""
-    altered = (
-        f"{relative(archive.folder / copy.name)} was altered" for copy in archive.copies(claim, "altered")
-    )
-    return alteration(claim, rating) or next(altered, None)
+    for copy in archive.copies(claim, "altered"):
+        return f"{relative(archive.folder / copy.name)} was altered"
+    return alteration(claim)
 
 
 def is_ready(sheet: Sheet, archive: Archive) -> bool:
@@ -67,11 +67,11 @@ def is_ready(sheet: Sheet, archive: Archive) -> bool:
 
 
 def stands_refuted(claim: Claim) -> bool:
-    return bool(refutation(claim)) and claim.decision != "approved"
+    return claim.decision != "approved" and bool(refutation(claim))
 
 
 def _problems(
-    claim: Claim, rating: Rating, archive: Archive, needs_sign_off: bool
+    claim: Claim, rating: Score, archive: Archive, needs_sign_off: bool
 ) -> Iterator[tuple[str, ...]]:
     """The rule, problem and advice of each finding."""
     approve = f"`mkdocs-factcheck review approve {claim.id}`"
@@ -115,7 +115,7 @@ def outcome(claim: Claim) -> str:
     if detectors_disagree(claim):
         parts.append("detectors disagree")
     elif claim.attachments:
-        parts.append(f"with an editor's evidence: {rate(claim).verdict}")
+        parts.append(f"with an editor's evidence: {score(claim).verdict}")
     return ", ".join(parts) or "not yet judged"
 
 

@@ -69,7 +69,7 @@ def _statements(page: Page) -> Iterator[Statement]:
         elif block.kind == "cell":
             cells = rows.pop(page.line_range(block.start)[0], [])
             if filled := tuple(cell for cell in cells if cell.text):
-                text = " | ".join(map(_wording, cells))
+                text = " ".join(" | ".join(map(_wording, cells)).split())
                 header = header or text
                 yield Statement(text, filled, header)
 

@@ -10,7 +10,7 @@ from ..judges.claim_finding import Excerpt, Found, extract
 from ..judges.passes import CALLS_PER_PASS, Question, Reply, run_pass
 from ..output.text import counted
 from .briefing import Briefing
-from .grounding import alteration, rate, refutation
+from .grounding import alteration, refutation
 from .ledger import Ledger
 from .quotes import Examiner, Sources, published_url
 from .records import PASSES, Claim, PassName, stamp
@@ -75,7 +75,7 @@ class TwoPassRun:
             for statement in sheet.checkable
             if self.refresh
             or not sheet.was_read(statement, "claude")
-            or any(alteration(claim, rate(claim)) for claim in sheet.claims_of(statement))
+            or any(alteration(claim) for claim in sheet.claims_of(statement))
         ]
 
     def plan(self) -> Plan:
@@ -135,7 +135,7 @@ class TwoPassRun:
         now = stamp(self._project.now)
         for claim in sheet.claims_of(statement):
             has_stakes = claim.found_by == "editor" or claim.review or claim.attachments or claim.response
-            if alteration(claim, rate(claim)) or not (claim.text in found or has_stakes or refutation(claim)):
+            if alteration(claim) or not (claim.text in found or has_stakes or refutation(claim)):
                 sheet.drop(claim)
                 continue
             again = found.pop(claim.text, None)
@@ -156,7 +156,7 @@ class TwoPassRun:
                     yield _Case(sheet, statement, claim, passes)
 
     def _passes_due(self, claim: Claim) -> tuple[PassName, ...]:
-        if alteration(claim, rate(claim)):  # Storing it again would put a new seal on the edit.
+        if alteration(claim):  # Storing it again would put a new seal on the edit.
             return ()
         if claim.due or claim.is_single_pass or not (claim.passes or claim.review):
             return PASSES
@@ -202,8 +202,8 @@ class TwoPassRun:
                 for name in case.passes
             }
             has_failed = all(each.failed for each in passes.values())
-            if has_failed and len(passes) == len(PASSES):
-                self._fail(case.statement, outcomes[PASSES[0]][index])
+            if has_failed:
+                self._fail(case.statement, outcomes[case.passes[0]][index])
             if not (has_failed and case.claim.passes):  # An outage takes no earlier verdict away.
                 now = stamp(self._project.now)
                 case.sheet.revise(case.claim, **passes, review=None, due=False, changed_at=now)

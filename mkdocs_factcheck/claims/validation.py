@@ -60,7 +60,10 @@ class _Check:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.bundle, self.sift = self._read(Bundle, names.BUNDLE), self._read(Sift, names.SIFT)
-        self.provenance = self._read(Provenance, names.PROVENANCE)
+        # Mycroft builds this manifest last, and the other two can be checked without it.
+        self.is_whole = (folder / names.PROVENANCE).exists()
+        empty = Provenance(artifacts=[], claims=[], evidence=[])
+        self.provenance = self._read(Provenance, names.PROVENANCE) if self.is_whole else empty
         self.items = {item.id: item for item in self.bundle.items}
         self._mismatch = cache(self._compare)
 
@@ -93,7 +96,7 @@ class _Check:
         yield from (
             f"{names.PROVENANCE} has no hash of {path}"
             for path in (names.BUNDLE, names.SIFT)
-            if path not in listed
+            if self.is_whole and path not in listed
         )
 
     def references(self) -> Iterator[str]:
@@ -119,7 +122,7 @@ class _Check:
             {(claim.id, claim.verdict, frozenset(claim.evidence_refs)) for claim in each}
             for each in (self.sift.claims, self.provenance.claims)
         )
-        for name in sorted({name for name, _, _ in next(both) ^ next(both)}):
+        for name in sorted({name for name, _, _ in next(both) ^ next(both) if self.is_whole}):
             yield f"the SIFT and provenance manifests differ on {name}"
 
     def counts(self) -> Iterator[str]:
@@ -180,6 +183,8 @@ class _Check:
 
     def signature(self, trust: Path | None) -> tuple[Credentials | None, list[str]]:
         sidecar_file, hash_file = self.folder / names.SIGNATURE, self.folder / names.SIGNATURE_HASH
+        if not self.is_whole:
+            return None, [f"{names.PROVENANCE} is missing"]
         if not sidecar_file.is_file():
             is_expected = trust or self.provenance.c2pa_sidecar or hash_file.exists()
             return None, [f"the signature {names.SIGNATURE} is missing"] if is_expected else []

@@ -6,7 +6,7 @@ from ..errors import FactcheckError
 from ..findings import relative
 from ..output.text import counted
 from ..project import Project
-from ..site import absolute, load_site
+from ..site import load_site
 from .common import config_option, say, yes_option
 from .verify import agrees
 
@@ -52,16 +52,17 @@ def export(
     from ..claims.ledger import belongs, ledger_of, scratch_ledger
     from ..claims.package import Package
     from ..claims.records import stamp
-    from ..claims.scope import with_included
+    from ..claims.scope import page_at, with_included
 
-    site, file = load_site(config_file), absolute(path)
+    site = load_site(config_file)
     if site.docs_dir and out.resolve().is_relative_to(site.docs_dir.resolve()):
         raise FactcheckError(f"{relative(out)} is in the docs folder, which is published; give another --out")
     earlier = earlier_files(out)
     with Project(site, is_partial=True) as project:
-        ledger = ledger_of(project) if belongs(project, file) else scratch_ledger(project)
-        sheet, *included = map(ledger.sheet, with_included(project, [project.page(file)]))
-        package = Package(sheet, ledger.archive, site.name or file.stem, stamp(project.now), included)
+        page = page_at(project, path)
+        ledger = ledger_of(project) if belongs(project, page.file) else scratch_ledger(project)
+        sheet, *included = map(ledger.sheet, with_included(project, [page]))
+        package = Package(sheet, ledger.archive, site.name or page.file.stem, stamp(project.now), included)
         if strict_provenance and package.missing:
             gone = ", ".join(exhibit.url for exhibit in package.missing.values())
             raise FactcheckError(f"provenance is incomplete: there is no saved copy of {gone}")

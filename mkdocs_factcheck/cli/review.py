@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import click
 
-from .. import engine
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
 from ..output.text import counted
 from ..project import Project
-from ..site import absolute, load_site
+from ..site import load_site
 from ..sources.files import read_text
 from .common import config_option, has_terminal, say
 
@@ -79,14 +78,11 @@ def _desk(config_file: Path | None, by: str | None) -> Iterator[Desk]:
 
 
 def _sheets(ledger: Ledger, paths: tuple[Path, ...]) -> list[Sheet]:
-    from ..claims.scope import with_included
+    from ..claims.scope import pages_at, readable_pages, with_included
 
     project = ledger.project
-    named = [
-        [absolute(path)] if path.is_file() else engine.select_files(project.site, [path]) for path in paths
-    ]
-    files = dict.fromkeys(file for files in named for file in files) if paths else ledger.page_files()
-    pages = with_included(project, map(project.page, files))
+    named = with_included(project, (page for path in paths for page in pages_at(project, path)))
+    pages = named if paths else readable_pages(project, ledger.page_files())
     return [ledger.sheet(page) for page in pages if ledger.concerns(page)]
 
 
@@ -208,8 +204,10 @@ def add(
     path: Path, text: str, category: Category, speaker: str, config_file: Path | None, by: str | None
 ) -> None:
     """Make a claim of TEXT, which are words from one sentence of the page."""
+    from ..claims.scope import page_at
+
     with _desk(config_file, by) as desk:
-        say(_headline(desk.add(desk.ledger.project.page(absolute(path)), text, category, speaker.strip())))
+        say(_headline(desk.add(page_at(desk.ledger.project, path), text, category, speaker.strip())))
 
 
 @review.command()
@@ -219,8 +217,7 @@ def add(
 @click.option(
     "--stance",
     type=click.Choice(["supports", "contradicts", "mischaracterized", "neutral"]),
-    default="supports",
-    show_default=True,
+    help="What it does to the claim. By default a quote supports it, and an image is neutral.",
 )
 @click.option("--primary", is_flag=True, help="The source is the origin, not a report of it.")
 @click.option("--trust", type=_FILE, help="The certificates (PEM) under which an image's signer is trusted.")
@@ -229,7 +226,7 @@ def attach(
     claim_id: str,
     source: str,
     quote: str,
-    stance: Stance,
+    stance: Stance | None,
     primary: bool,
     trust: Path | None,
     config_file: Path | None,

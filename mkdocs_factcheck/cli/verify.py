@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .. import engine, limits
+from .. import limits
 from ..errors import FactcheckError
 from ..findings import relative
 from ..judges.claude import KEY, has_key
@@ -72,7 +72,7 @@ def verify(
         for sheet in sheets:
             ledger.save(sheet)  # Even with nothing to judge, a sentence or the page may have moved.
             for finding in check_sheet(sheet, ledger.archive, needs_sign_off=False):
-                say_lines(describe(finding))
+                click.echo(describe(finding))
     say(f"{counted(len(results.rows), 'claim')}: {results.tally}.")
     if may_write:
         results.write(folder)
@@ -80,11 +80,6 @@ def verify(
     for problem in problems:
         say(f"error: {problem}", err=True)
     raise SystemExit(1 if any(stands_refuted(row.claim) for row in results.rows) else 2 if problems else 0)
-
-
-def say_lines(text: str) -> None:
-    for line in text.split("\n"):
-        say(line)
 
 
 def agrees(question: str, yes: bool) -> bool:
@@ -130,9 +125,12 @@ def _out_folder(site: Site, out: Path | None) -> Path:
 
 def _open(project: Project, paths: tuple[str, ...], judge: str) -> tuple[Ledger, list[Sheet]]:
     from ..claims.ledger import belongs, ledger_of, scratch_ledger
-    from ..claims.scope import confidential_files, with_included
+    from ..claims.scope import confidential_files, pages_at, with_included
 
-    pages = with_included(project, (page for path in dict.fromkeys(paths) for page in _pages(project, path)))
+    named = (
+        [_standard_input()] if path == _STDIN else pages_at(project, path) for path in dict.fromkeys(paths)
+    )
+    pages = with_included(project, (page for pages in named for page in pages))
     secret = confidential_files(project, pages) if judge == "claude" else set()
     for page in pages:
         if page.file in secret:
@@ -147,17 +145,13 @@ def _open(project: Project, paths: tuple[str, ...], judge: str) -> tuple[Ledger,
     return ledger, [ledger.sheet(page) for page in pages]
 
 
-def _pages(project: Project, path: str) -> list[Page]:
-    if path != _STDIN:
-        # A file that is named is meant, even if the site leaves it out as a draft.
-        files = [absolute(path)] if Path(path).is_file() else engine.select_files(project.site, [path])
-        return [project.page(file.resolve() if file.is_symlink() else file) for file in files]
+def _standard_input() -> Page:
     data = sys.stdin.buffer.read(limits.PAGE_BYTES + 1)
     if not data.strip() or len(data) > limits.PAGE_BYTES:
         raise FactcheckError(
             f"standard input is empty, or larger than {limits.PAGE_BYTES // limits.MEGABYTE} MB"
         )
-    return [Page.parse(absolute("stdin"), decode(data).text)]
+    return Page.parse(absolute("stdin"), decode(data).text)
 
 
 def _progress(done: int, total: int, what: str) -> None:

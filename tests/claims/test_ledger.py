@@ -65,6 +65,16 @@ def test_a_changed_formula_is_an_edit(site, checker):
     assert site.findings("claim-refuted") == []
 
 
+def test_a_row_keeps_its_verdict_only_while_all_its_cells_stay(site, checker):
+    table = "| | Plan | Storage |\n|---|---|---|\n| | {} | 10 GB |\n"
+    site.page(table.format("Free"))
+    checker.refutes("10 GB")
+    verify(site)
+    assert [finding.text for finding in site.findings("claim-refuted")] == ["Free | 10 GB"]
+    site.page(table.format("Team"))
+    assert claim_findings(site) == []
+
+
 def test_a_sentence_takes_its_verdict_to_another_page(site, refuted, checker):
     site.write("docs/other.md", f"# Other\n\n{CLAIM}\n")
     assert [finding.path for finding in site.findings("claim-refuted")] == ["docs/index.md"]
@@ -115,7 +125,7 @@ def test_a_page_above_the_config_has_its_file_inside_the_ledger(site, checker):
             lambda claim: claim["sift"].update(confidence="high"),
             "confidence is recorded as high, above the cap",
         ),
-        (lambda claim: claim["sift"]["grounding"].update(confidence_cap="high"), "cap is recorded as high"),
+        (lambda claim: claim["sift"].update(confidence_cap="high"), "cap is recorded as high"),
         (lambda claim: claim.update(verdict="disputed"), "verdict is recorded as disputed"),
         (lambda claim: claim["sift"].update(verdict="contradicted"), "verdict is recorded as contradicted"),
         (lambda claim: claim["research"]["evidence"][0].update(quote="Better words."), "checksum"),

@@ -1,8 +1,14 @@
 """An editor's work: decisions, evidence, responses and corrections."""
 
 import json
+import subprocess
+import sys
 
 import pytest
+
+from mkdocs_factcheck.claims.corrections import notes
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.site import load_site
 
 from ..support.claims import claim_findings, listed, review, verify
 from ..support.signing import png
@@ -117,6 +123,25 @@ def test_a_new_verdict_is_unreviewed_again_and_the_old_review_is_kept(site, clai
     assert former["review"]["note"] == "I rang them"
 
 
+def test_deleting_a_claim_from_the_ledger_is_no_way_to_sign_off(site, claim_id):
+    name = "factcheck/claims/docs/index.md.json"
+    site.write(name, json.loads(site.read(name)) | {"claims": []})
+    assert claim_findings(site) == [("claim-unreviewed", "warn", CLAIM)]
+
+
+def test_a_review_during_a_verification_is_not_lost(site, checker, claude, claim_id):
+    site.page(f"{READY}{CLAIM} Acme has 3 sites.")
+
+    def while_an_editor_works(call):
+        command = ["-m", "mkdocs_factcheck", "review", "approve", claim_id, "--by", "Desk"]
+        subprocess.run([sys.executable, *command], check=True, capture_output=True)
+        return checker.reply(call)
+
+    claude.answer = while_an_editor_works
+    assert "changed while this command ran" in verify(site).stderr
+    assert listed(site)[0]["human_review"] == "approved"
+
+
 def test_a_rejected_claim_fails_until_it_leaves_the_page(site, claim_id):
     review(site, "reject", claim_id)
     assert "was rejected" in messages(site)[0]
@@ -198,6 +223,8 @@ def test_content_credentials_are_read_offline(site, web, claim_id, authority):
         return review(site, "attach", claim_id, site.write("photo.png", image), *options).output
 
     assert "absent, which proves nothing" in attach(png())
+    assert rating(site) == ("unverified", "low")
+    attach(png(), "--stance", "supports", "--primary")
     assert rating(site) == ("verified", "low")
     generated = authority.image("trainedAlgorithmicMedia")
     shown = attach(generated)
@@ -210,10 +237,6 @@ def test_content_credentials_are_read_offline(site, web, claim_id, authority):
 
 
 def test_a_correction_needs_the_edit_and_is_shown_only_on_request(site, claim_id):
-    from mkdocs_factcheck.claims.corrections import notes
-    from mkdocs_factcheck.project import Project
-    from mkdocs_factcheck.site import load_site
-
     def shown(page):
         with Project(load_site()) as project:
             return notes(project, project.page(site.root / page))

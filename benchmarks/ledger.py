@@ -1,0 +1,102 @@
+"""How much a ledger adds to a build: python benchmarks/ledger.py [CLAIMS]
+
+The site has 50 claims a page. Each has two passes and an approval, but for one in 50, which is left
+unconfirmed. Every five claims share two saved sources of 50 kB each. Every page has lost one sentence since
+it was verified, so the search for moved sentences runs too.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from mkdocs_factcheck.claims.ledger import ledger_of
+from mkdocs_factcheck.claims.records import PASSES, Exhibit, Pass, Review
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.site import load_site
+
+PER_PAGE, RUNS = 50, 5
+NOW = "2026-01-05T12:00:00Z"
+
+
+def make_site(root: Path, claims: int) -> None:
+    (root / "docs").mkdir()
+    (root / "mkdocs.yml").write_text("site_name: Acme\nplugins: [factcheck]\n")
+    pages = {
+        root / f"docs/page{first}.md": [
+            f"Yard {number} of the company launched {number * 7} ships in its first ten years."
+            for number in range(first, first + PER_PAGE)
+        ]
+        for first in range(0, claims, PER_PAGE)
+    }
+    for file, sentences in pages.items():
+        file.write_text("\n\n".join(["# Yards", *sentences]))
+    with Project(load_site(root / "mkdocs.yml")) as project:
+        ledger = ledger_of(project)
+        for file in pages:
+            sheet = ledger.sheet(project.page(file))
+            for number, statement in enumerate(sheet.statements[1:]):
+                judged = {}
+                for name in PASSES:
+                    body = f"{file.name} {name} {number // 5}".encode().ljust(50_000)
+                    exhibit = Exhibit(
+                        url=f"https://{name}.example/{file.stem}/{number // 5}",
+                        quote=f"The {name} register: {statement.text}",
+                        relevance="The register of the yard gives the same number for the same years.",
+                        stance="supports",
+                        role="primary",
+                        saved=ledger.archive.keep(body, "text/html", NOW),
+                    )
+                    judged[name] = Pass(
+                        model="none",
+                        verdict="verified" if number else "uncertain",
+                        confidence="high",
+                        reasoning="The register lists each launch by year, and the launches add up to that.",
+                        evidence=(exhibit,),
+                        elements=("actor", "amount", "time"),
+                    )
+                review = Review(decision="approved", by="Desk", at=NOW) if number else None
+                sheet.add(
+                    statement,
+                    statement.text,
+                    category="quantitative",
+                    found_by="claude",
+                    review=review,
+                    **judged,
+                )
+            ledger.save(sheet)
+    for file, sentences in pages.items():
+        file.write_text("\n\n".join(["# Yards", *sentences[:-1]]))
+
+
+def build(root: Path) -> tuple[float, float]:
+    """The seconds of one build, on the clock and on the processor."""
+    clock, before = time.perf_counter(), os.times()
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet"], cwd=root, check=True)
+    return time.perf_counter() - clock, sum(os.times()[2:4]) - sum(before[2:4])
+
+
+def main(claims: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        make_site(root, claims)
+        ledger, aside = root / "factcheck", root / "aside"
+        ledger.rename(aside)
+        build(root)
+        added = []
+        for _ in range(RUNS + 1):
+            without = build(root)
+            aside.rename(ledger)
+            added.append([full - bare for full, bare in zip(build(root), without, strict=True)])
+            ledger.rename(aside)
+    first, *later = added
+    usual = [statistics.median(times) for times in zip(*later, strict=True)]
+    for what, (clock, processor) in (("the first build", first), (f"later builds (median of {RUNS})", usual)):
+        print(f"{claims:,} claims add {clock:.2f} s to {what}; {processor:.2f} s of processor time")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5000)
