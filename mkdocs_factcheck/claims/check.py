@@ -19,6 +19,7 @@ def wants_sign_off(page: Page) -> bool:
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
+    project.watched.add(project.root / FOLDER / "claims")
     if has_ledger(project) or any(map(wants_sign_off, pages)):
         with _collector_paused():
             from .standing import check_pages

@@ -62,6 +62,7 @@ class Ledger:
     def files(self) -> dict[Path, Path]:
         """The ledger's files, by the page that each is about."""
         top, files = self.folder / "claims", {}
+        self.project.watched.update(top.glob("**/"))  # A folder changes when a page gets its first verdicts.
         for file in sorted(top.rglob("*.json")):
             parts = file.relative_to(top).with_suffix("").parts
             files[
