@@ -67,7 +67,7 @@ def _indented_end(state: State, line: int, end: int, indent: int) -> int:
     return last
 
 
-def _indented_code(state: State, line: int, end: int, silent: bool) -> bool:
+def _indented_code(state: State, line: int, end: int) -> bool:
     if not state.is_code_block(line):
         return False
     state.line = _indented_end(state, line, end, state.code_indent)
@@ -213,7 +213,7 @@ def _table(state: State, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _paragraph(state: State, line: int, end: int, silent: bool) -> bool:
+def _paragraph(state: State, line: int, end: int) -> bool:
     if callout := state.match(_CALLOUT, line):
         state.write("title", callout.end(), state.eMarks[line])
         state.line = line + 1
@@ -265,9 +265,9 @@ def _interrupts(state: State, line: int, end: int, silent: bool = True) -> bool:
 
 
 def _block(state: State, line: int, end: int, silent: bool) -> bool:
-    if silent:
-        return _interrupts(state, line, end)
-    return any(rule(state, line, end, False) for rule in (_interrupts, _indented_code, _table, _paragraph))
+    if (found := _interrupts(state, line, end, silent)) or silent:
+        return found
+    return _indented_code(state, line, end) or _table(state, line, end, False) or _paragraph(state, line, end)
 
 
 @cache

@@ -11,7 +11,9 @@ from collections.abc import Callable, Mapping
 
 from .layout import OBJECT, Block, Code, Comment, Layout, Link, TextKind
 
-_SPECIAL = re.compile(r"[\\`<&*_\[\]{]|  |!\[|~~|==|\^\^|\$\$|:[a-z][\w+-]{1,60}:")
+# Each branch starts with one literal sign, which lets `re` skip all other text quickly.
+_SPECIAL = re.compile(r"\\|`|<|&|\*|_|\[|\]|\{|  |!\[|~~|==|\^\^|\$\$|:[a-z][\w+-]{1,60}:")
+_SIMPLE_CODE = re.compile(r"`([^`]++)`(?!`)")
 _RUN = re.compile(r"(.)\1*+")
 _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
@@ -161,9 +163,10 @@ class _Scan:
         return self.drop(at, entity.end(), re.sub(r"\s", " ", html.unescape(entity[0])))
 
     def backticks(self, at: int) -> int:
-        inside = self.run_end(at)
+        simple = _SIMPLE_CODE.match(self.text, at)
+        inside = at + 1 if simple else self.run_end(at)
         ticks = inside - at
-        if not (end := self.after(f"(?<!`)`{{{ticks}}}(?!`)", inside)):
+        if not (end := simple.end() if simple else self.after(f"(?<!`)`{{{ticks}}}(?!`)", inside)):
             return inside
         content = self.text[inside : end - ticks]
         self.drop(at, end)

@@ -1,6 +1,7 @@
 """markdown-it's block state, made to write a layout instead of tokens."""
 
 import re
+from itertools import accumulate
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -18,7 +19,8 @@ _CONTAINERS: dict[str, Kind] = {"ul": "list", "ol": "list", "li": "item", "block
 
 class State(StateBlock):
     def __init__(self, source: str, parser: MarkdownIt) -> None:
-        super().__init__(source, parser, {}, [])
+        super().__init__("", parser, {}, [])
+        self._index_lines(source)
         self.layout = Layout()
         references = {reference_key(label): url for label, url in _REFERENCE.findall("\n" + source)}
         self.writer = ProseWriter(self.layout, references)
@@ -27,6 +29,19 @@ class State(StateBlock):
         self.unclosed_fences: dict[tuple[str, int, int], int] = {}
         self._containers: list[int] = []
         self._unused_token = Token("", "", 0)
+
+    def _index_lines(self, source: str) -> None:
+        """markdown-it's tables of lines, which it would fill a character at a time."""
+        lines = source.split("\n")
+        self.src, self.lineMax = source, len(lines)
+        self.bMarks = [0, *accumulate(len(line) + 1 for line in lines)]
+        self.eMarks = [*(start - 1 for start in self.bMarks[1:]), len(source)]
+        self.bMarks[-1] = len(source)
+        self.tShift = [*(len(line) - len(line.lstrip(" \t")) for line in lines), 0]
+        self.sCount = self.tShift.copy()
+        for number, line in enumerate(lines) if "\t" in source else ():
+            self.sCount[number] = len(line[: self.tShift[number]].expandtabs(4))
+        self.bsCount = [0] * len(self.bMarks)
 
     def start(self, line: int) -> int:
         """Where the line's content starts, behind indentation and the signs of lists and quotes."""

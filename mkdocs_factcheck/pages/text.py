@@ -8,12 +8,18 @@ from pathlib import Path
 
 from ..findings import Span
 
-_ODD_SPACE = re.compile("[\0\f\v\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+_ODD_SPACES = (
+    *"\0\f\v\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000",
+    *map(chr, range(0x2000, 0x200B)),
+)
 
 
 def plain(text: str) -> str:
     """The text with plain line ends and spaces. Every character keeps its offset."""
-    return _ODD_SPACE.sub(" ", text.replace("\r\n", " \n").replace("\r", "\n"))
+    text = text.replace("\r\n", " \n").replace("\r", "\n")
+    for space in _ODD_SPACES:  # Quicker than a pattern, as few texts have any.
+        text = text.replace(space, " ")
+    return text
 
 
 @dataclass(frozen=True, eq=False)
