@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -137,8 +138,8 @@ class Project:
         if file not in self._pages:
             source = read_text(file, limits.PAGE_BYTES)
             key = derived_key("page", source)
-            if known := self.cache.get(key):
-                self._pages[file] = Page(file, source, Layout.from_json(known))
+            if known := self.cache.get_json(key):
+                self._pages[file] = Page(file, source, lambda: Layout.from_json(json.loads(known)))
             else:
                 self._pages[file] = Page.parse(file, source)
                 self._unsaved[key] = self._pages[file].layout

@@ -54,6 +54,11 @@ class Malformed:
 Marker = HumanInput | FactMarker | Directive | Malformed
 
 
+def may_hold_markers(text: str) -> bool:
+    """A quick look, which does not know code from prose."""
+    return any(OPENING.match(text, comment.end()) for comment in re.finditer("<!--", text))
+
+
 def read_marker(comment: Comment, source: str) -> Marker | None:
     """The marker that this comment is; None for an ordinary comment."""
     text = plain(source[comment.start + 4 : comment.end])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -18,7 +18,7 @@ from ..findings import Span
 from . import sentences
 from .front_matter import front_matter, read_meta
 from .layout import OBJECT, TEXT_KINDS, Block, Code, Comment, Layout, Link
-from .markers import Marker, read_marker
+from .markers import Marker, may_hold_markers, read_marker
 from .text import Text, plain
 
 _START, _FIRST = attrgetter("start"), attrgetter("first")
@@ -27,14 +27,21 @@ _ENTITY_REST = re.compile(r"(?<=&)#?\w{2,32};")
 
 @dataclass(frozen=True, eq=False)
 class Page(Text):
-    layout: Layout = field(repr=False)
+    """The layout is loaded on first use. On a warm run, most pages never need theirs."""
+
+    load_layout: Callable[[], Layout] = field(repr=False)
     _sentences: dict[Block, list[Sentence]] = field(default_factory=dict, repr=False, init=False)
 
     @classmethod
     def parse(cls, file: Path, source: str) -> Page:
         from .blocks import parse  # A run that finds every page in the cache never needs markdown-it.
 
-        return cls(file, source, parse(source))
+        layout = parse(source)
+        return cls(file, source, lambda: layout)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self.load_layout()
 
     @cached_property
     def meta(self) -> dict[str, Any]:
@@ -44,7 +51,7 @@ class Page(Text):
 
     def read_options(self) -> PageOptions:
         """The front matter's `factcheck` key. Raises FactcheckError if it is malformed."""
-        match self.meta.get("factcheck"):
+        match self.meta.get("factcheck") if "factcheck" in self.source else None:
             case None | True:
                 return _DEFAULTS
             case False:
@@ -62,7 +69,8 @@ class Page(Text):
 
     @cached_property
     def markers(self) -> list[Marker]:
-        return [marker for comment in self.layout.comments if (marker := read_marker(comment, self.source))]
+        comments = self.layout.comments if may_hold_markers(self.source) else ()
+        return [marker for comment in comments if (marker := read_marker(comment, self.source))]
 
     @cached_property
     def words(self) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import sqlite3
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -58,18 +59,22 @@ class Cache:
         return self._store
 
     def get(self, key: str) -> Any:
-        """The value, or None. An entry that fails its checksum was damaged, and is none."""
+        """The value, or None."""
+        return json.loads(self.get_json(key) or "null")
+
+    def get_json(self, key: str) -> str | None:
+        """The value, not yet decoded. An entry that fails its checksum was damaged, and is none."""
         with suppress(*_FAILURES):
             if (store := self._opened()) is not None and (entry := store.get(key)):
                 checksum, _, text = entry.partition(" ")
-                return json.loads(text) if checksum == digest(key, text) else None
+                return text if checksum == _checksum(key, text) else None
         return None
 
     def set(self, key: str, value: object) -> None:
         text = json.dumps(value, separators=(",", ":"))
         with suppress(*_FAILURES):
             if (store := self._opened()) is not None:
-                store.set(key, f"{digest(key, text)} {text}")
+                store.set(key, f"{_checksum(key, text)} {text}")
 
     def set_all(self, entries: Iterator[tuple[str, object]]) -> None:
         with suppress(*_FAILURES), self._transaction():
@@ -94,6 +99,10 @@ class Cache:
         if self._store is not None:
             with suppress(*_FAILURES):
                 self._store.close()
+
+
+def _checksum(key: str, text: str) -> str:
+    return str(zlib.crc32(text.encode(), zlib.crc32(key.encode())))
 
 
 def _open(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
