@@ -21,6 +21,7 @@ from ..statements.subjects import Subjects
 from ..values import Date, respell
 from .skipped import skipped
 
+# How long after its commit a lightweight tag may have been made.
 _WAIT = timedelta(days=6)
 
 
@@ -87,7 +88,7 @@ def _verdict(release: Release, tags: list[Tag], history: History) -> Finding | S
     is_late = abs(tag.tagged - tag.committed) > SLACK
     quote = f"tagged {tag.tagged}" + (f", on a commit of {tag.committed}" if is_late else "")
     evidence = (history.evidence(f"tag {tag.name}", quote),)
-    # A release page on a forge makes a lightweight tag, on a commit that may be some days old.
+    # A forge's release page makes such a tag, and git does not record when.
     is_awaited = tag.is_lightweight and release.distance(day + _WAIT / 2) <= _WAIT / 2
     if release.distance(day) <= SLACK or is_awaited:
         return Support(span, evidence)

@@ -60,7 +60,9 @@ def _verdict(
     written, span = wrong[0]
     right = requirement.lowest(written.count(".") + 1)
     is_lone_floor = len(versions) == 1 and not requirement.is_above and span.text == written
-    is_mendable = is_lone_floor and (claim.is_open_ended or requirement.starts_after(version_parts(written)))
+    # Where the page asks for more than the manifest, either may be the one that is out of date.
+    is_too_low = requirement.starts_after(version_parts(written))
+    is_mendable = is_lone_floor and (claim.is_floor or is_too_low)
     yield Finding(
         "runtime-version",
         span,
@@ -68,5 +70,5 @@ def _verdict(
         f"write {right}" if is_mendable else "give the versions that the manifest allows",
         expected=right if wrong[0] == versions[0] else None,
         evidence=evidence,
-        mend=Mend((Edit(span, right),), claim.is_open_ended) if is_mendable else None,
+        mend=Mend((Edit(span, right),), claim.is_open_ended and is_too_low) if is_mendable else None,
     )

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from itertools import islice
 
 from ..findings import Evidence
 from ..pages import Page, sentences
@@ -22,7 +23,8 @@ from .topics import Topic
 _FIGURE = lazy(r"\d[\d,]*+")
 _LONGEST = 600
 _PIECE_WORDS = 60
-_CANDIDATES = 200
+_CANDIDATES = 100
+_COMMON = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,29 +123,38 @@ def _figures(text: str) -> set[str]:
 
 
 class Library:
-    """Passages, indexed by their words and figures."""
+    """Passages, indexed by their words, their figures and when they were written."""
 
     def __init__(self, passages: Iterable[Passage]) -> None:
-        self._index: defaultdict[str, list[Passage]] = defaultdict(list)
+        # Dictionaries keep their order, so equal candidates always come in the same one.
+        self._index: defaultdict[str, dict[Passage, None]] = defaultdict(dict)
         for passage in passages:
-            topics = passage.topic, passage.setting
-            words = {word for topic in topics for word in topic.words | topic.weak}
-            for term in words | _figures(passage.text) | {f"{day:%Y-%m}" for day in passage.days}:
-                self._index[term].append(passage)
+            words = {word for topic in (passage.topic, passage.setting) for word in topic.words | topic.weak}
+            periods = {
+                period for day in passage.days for period in (f"@{day.year}", f"@{day.year}-{day.month}")
+            }
+            for term in words | _figures(passage.text) | periods:
+                self._index[term][passage] = None
 
     def candidates(self, need: Need) -> list[Passage]:
         """The passages that have most in common with the statement, best first."""
-        scores: Counter[Passage] = Counter()
-        for term in sorted(need.topic.terms):
-            scores.update(self._index.get(term, ()))
+        terms = set(need.topic.terms)
         if isinstance(need.value, Number):
-            for figure in sorted(_figures(need.value.figure)):
-                scores.update(self._index.get(figure, ()))
-        elif need.value and need.value.year:
-            for month in [need.value.month] if need.value.month else range(1, 13):
-                dated = self._index.get(f"{need.value.year}-{month:02}", ())
-                scores.update([passage for passage in dated if passage in scores])
-        return [passage for passage, _ in scores.most_common(_CANDIDATES)]
+            terms |= _figures(need.value.figure)
+        elif need.value:
+            terms |= {
+                str(need.value.year),
+                "@" + "-".join(map(str, filter(None, (need.value.year, need.value.month)))),
+            }
+        postings = sorted((self._index[term] for term in sorted(terms) if term in self._index), key=len)
+        # A word that is everywhere picks nothing by itself, and following it would cost a pass each time.
+        seeds = [each for each in postings if len(each) <= _COMMON] or postings[:1]
+        scores = {
+            passage: sum(passage in each for each in postings)
+            for seed in seeds
+            for passage in islice(seed, 10 * _COMMON)
+        }
+        return sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
 
 
 def supports(passage: Passage, need: Need, *, is_cited: bool = False) -> bool:

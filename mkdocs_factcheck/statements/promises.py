@@ -26,7 +26,7 @@ _EVENT = (
     r"|disabl|turn|phas|requir|open|clos|out\b|receiv|mov|replac|archiv|stabili[sz]|issu|no longer|delet)"
 )
 _FUTURE = (
-    rf"(?:\bwill|['’]ll|\bgoing to|\b(?:is|are) set to) (?:\w+ ){{0,3}}?{_EVENT}",
+    rf"(?:\bwill|['’]ll|\bgoing to|\b(?:is|are) set to) (?!not |never )(?:\w+ ){{0,3}}?{_EVENT}",
     r"\b(?:is|are|it['’]s)(?: \w+ly| now| still)? (?:expected|planned|scheduled|slated|targeted|due|coming)",
     r"(?:^\W*|[(:,–—-] ?)(?:planned|scheduled|expected|coming|eta|target date)\b",
     r"\b(?:we|i|team)(?: are|['’]re| am)?(?: \w+ly)? (?:plan|expect|aim|hope?|intend|target)(?:s|n?ing)?\b",
@@ -40,7 +40,8 @@ _PROMISE = (
 )
 # The date then belongs to something else: "will drop records created before 2020".
 _DETOUR = lazy(
-    r"(?i)\b(?:was|were|had|did|which|that|who|since|because|as of|not|earlier|least)\b|\w (?<!be )(?<!and )"
+    r"(?i)\b(?:was|were|had|did|which|that|who|since|because|as of|not|earlier|least|every|each)\b"
+    r"|\w (?<!be )(?<!and )"
     r"(?:created|issued|made|built|written|signed|published|released|added|introduced|dated|\w+ified|opened"
     r"|registered|purchased|announced|deprecated|ended|started|updated) $"
 )

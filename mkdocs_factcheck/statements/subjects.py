@@ -90,8 +90,11 @@ class Subjects:
         """The folder of the package that the site documents."""
         root = self.project.root
         below_top = (folder for folder in (root, *root.parents) if self._top in folder.parents)
-        packages = (folder for folder in below_top if not _DOCS.search(folder.name))
-        return next((folder for folder in packages if self._manifests_in(folder)), self._top)
+        folders = [
+            folder for folder in below_top if not any(map(_DOCS.search, folder.relative_to(self._top).parts))
+        ]
+        packages = (folder for folder in folders if any(each.name for each in self._manifests_in(folder)))
+        return next(packages, self._top)
 
     @property
     def shares_repository(self) -> bool:

@@ -212,3 +212,16 @@ def test_a_related_repository_that_is_absent_is_named(origin, backend):
 def test_a_paragraph_about_a_related_repository_does_not_claim_the_next(origin, backend):
     origin.page("The backend started in May 2024.\n\nThe project started in January 2026.")
     assert origin.findings() == []
+
+
+def test_private_evidence_is_on_the_command_line_and_not_in_the_built_site(origin, backend):
+    origin.configure(repos="related-repos.json", require_evidence=["docs/**"], evidence=["retros/**"])
+    origin.write("retros/one.md", "The secret import handled 1,200 invoices.")
+    origin.page("We added billing in May 2024. We added billing in 2021. The import handled 5 invoices.")
+    shown = origin.cli("check").output
+    assert "secret billing" in shown
+    assert "secret import" in shown
+    assert origin.build().returncode == 0
+    built = [file for file in (origin.root / "site").rglob("*") if file.suffix in (".html", ".json")]
+    assert any("no commit or evidence file supports" in file.read_text("utf-8") for file in built)
+    assert not any("secret" in file.read_text("utf-8") for file in built)

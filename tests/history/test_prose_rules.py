@@ -89,6 +89,8 @@ def test_a_promise_expires_with_its_date(site, sentence, when):
         "Acme will remove records created before 2020-01-01.",
         "We will remove the flag, which was deprecated in 2024.",
         "For example, the trial will end on 2020-01-31.",
+        "The database will not receive updates after 2019-01-02.",
+        "Patches will be released every two weeks, starting March 7th, 2022.",
         "The job will finish in 2000 steps.",
         "The value is expected in `2020-01-31` form.",
     ],

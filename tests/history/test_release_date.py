@@ -176,3 +176,12 @@ def test_a_lightweight_tag_may_be_released_some_days_after_its_commit(site):
     site.git("tag", "1.0.0")
     flagged = [day for day in range(7, 19) if changelog(site, f"## 1.0.0 (2025-03-{day:02})")]
     assert flagged == [7, 17, 18]
+
+
+def test_apply_mends_a_date_and_a_runtime_in_place(tagged):
+    tagged.write("pyproject.toml", "[project]\nrequires-python = '>=3.11'")
+    tagged.write("CHANGELOG.md", b"## 1.3.0 (1st May, 2025)\r\n")
+    tagged.page("Acme requires **Python 3.9+**.\n")
+    assert tagged.cli("apply", "--yes").exit_code == 0
+    assert tagged.read("CHANGELOG.md") == "## 1.3.0 (11th November, 2025)\r\n"
+    assert tagged.read() == "Acme requires **Python 3.11+**.\n"

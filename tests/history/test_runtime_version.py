@@ -99,6 +99,7 @@ def test_pages_about_the_past_are_exempt(python, name):
 
 def test_a_floor_above_the_manifests_is_a_difference_too(python):
     assert found(python, "Acme requires Python 3.12+.") == [("3.12", "3.11")]
+    assert not python.findings(RULE)[0].mend.sure
 
 
 def test_a_listed_version_that_the_manifest_rules_out_has_no_mend(site):
