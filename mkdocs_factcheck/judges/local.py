@@ -16,8 +16,8 @@ DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 # Set on the tuning half of benchmarks/wice.py, with the default model.
 _SURE = 0.5
 _FLOOR = 0.01
-_PER_WORD = 0.7
-_ENOUGH_WORDS = 0.6
+_PER_WORD = 0.65
+_ENOUGH_WORDS = 0.65
 _NEARLY_ALL_WORDS = 0.8
 
 
