@@ -37,7 +37,8 @@ def draw_report(tab: Page, site: Path) -> None:
 def draw_marks(tab: Page, site: Path) -> None:
     tab.goto((site / "configuration.html").as_uri())
     tab.add_style_tag(content=".md-footer { display: none }")
-    tab.get_by_label("Next finding").click()
+    for _ in range(2):  # The second finding is the stale default.
+        tab.get_by_label("Next finding").click()
     tab.mouse.move(0, 0)
     tab.evaluate("scrollTo(0, 0)")
     tab.screenshot(path=IMAGES / "inline.png", animations="disabled")
@@ -49,7 +50,7 @@ def main() -> None:
         site = build_preview(folder)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            tab = browser.new_page(viewport={"width": WIDTH, "height": 560})
+            tab = browser.new_page(viewport={"width": WIDTH, "height": 630})
             draw_report(tab, site)
             draw_marks(tab, site)
     print(f"Wrote report.png and inline.png in {IMAGES}")

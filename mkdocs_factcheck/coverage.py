@@ -18,9 +18,11 @@ _Stretch = tuple[int, int]
 # Words with a digit, and enough of their neighbours for a month, a currency or a unit.
 _AROUND_DIGITS = re.compile(r"\d(?:[^\n\d]{0,16}+\d)*+[^\n\d]{0,16}+")
 _LEAD = 16
-# Part of an address or a name, or the number of a heading, step or issue.
-_LABEL_BEFORE = re.compile(r"(?:[/#@_=]|[^\W\d][-:]|\b(?:step|figure|table|section|part|example) )$", re.I)
-_LABEL_AFTER = re.compile(r"[/_@]\w|\.\w")
+# Part of an address, a name or a time of day, or the number of a heading, step or issue.
+_LABEL_BEFORE = re.compile(
+    r"(?:[/#@_=]|[^\W\d]\d*-|\w:|\b(?:step|figure|table|section|part|example) )$", re.I
+)
+_LABEL_AFTER = re.compile(r"[/_@.:]\w|(?:xx|st|nd|rd|th)\b")
 _OPERATORS = 3
 
 

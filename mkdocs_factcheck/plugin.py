@@ -93,6 +93,7 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     @event_priority(_LAST)  # Only now is the list of pages final: Material's blog hides its posts till here.
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         build = self._build
+        build.sources.restore(files)
         if build.report_file and build.site.options.report_nav:
             report_page.add_to_nav(build.report_file, nav, files, config)
         if self._depth == 1:

@@ -97,8 +97,8 @@ def test_a_marker_in_an_included_file_is_checked_there(site, settings, directive
     site.write("limits.toml", "timeout = 45\n")
     marker = '<!-- fact: file=limits.toml regex="(?:timeout|wait) = (\\d+)" -->'
     site.write("parts/limits.md", f"| Name | Value |\n|---|---|\n| wait | 30 {marker} |\n\n{ASKS}")
-    for name in ("index", "other"):
-        site.write(f"docs/{name}.md", f"# Acme\n\n{directive}\n")
+    for name, encoding in (("index", "utf-8"), ("other", "utf-16")):
+        site.write(f"docs/{name}.md", f"# Acme\n\n{directive}\n", encoding)
     assert logged(site.build()) == [
         "parts/limits.md:3:10: fact-mismatch",
         "parts/limits.md:5:10: human-input",

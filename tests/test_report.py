@@ -87,7 +87,10 @@ def test_a_published_page_holds_nothing_private_and_no_path_of_this_machine(site
         ("It holds 1,000 rows since v2.1.0, of March 3, 2025.", ["1,000", "v2.1.0", "March 3, 2025"]),
         ("One of two is true.", []),
         ("Set `30` or `>=3.10`, as in `connect(retries=3)`.\n\n```\n5\n```", ["30", "3.10"]),
-        ("## 2. Set up\n\nIn step 3, see #12, UTF-8, S3 and https://example.com/7.", []),
+        (
+            "## 2. Set up\n\nIn step 3, see #12, UTF-8, S3, 5xx, GHSA-h4w9-8vrj, the 2nd at 8:15 and https://example.com/7.",
+            [],
+        ),
         ("| a | b |\n|---|---|\n| 5 | 60% |", ["5", "60"]),
         ("It waits 45<!-- fact: file=limits.toml key=timeout --> s, not 7.", ["7"]),
     ],
@@ -105,3 +108,17 @@ def test_uncited_values_come_with_their_places_and_fail_nothing(site):
     result = site.cli("check", "--uncited")
     assert result.exit_code == 0
     assert result.stdout.splitlines()[:2] == ["docs/index.md:3:10: uncited: 500", "0 of 1 value cited."]
+
+
+def test_it_shows_how_far_a_plan_is_and_what_supports_a_statement(site):
+    site.configure(plans=[{"path": "docs/plan.md", "base": "v1.0.0"}], require_evidence=["docs/index.md"])
+    site.write("docs/plan.md", "# Plan\n\n- [ ] Create `acme/cache.py`\n- [ ] Create `acme/queue.py`\n")
+    site.page("# Acme\n\nWe added the cache in March 2026.\n")
+    site.commit(tag="v1.0.0")
+    site.write("acme/cache.py", "SIZE = 5\n")
+    commit = site.commit("Add the cache", date="2026-03-10")
+    site.build()
+    text = words(report(site))
+    assert "1 of 2 items delivered docs/plan.md, against v1.0.0 1 Done 1 Not done" in text
+    assert "1 statement with evidence" in text
+    assert commit[:7] in text

@@ -19,6 +19,7 @@ class Sources:
     def __init__(self) -> None:
         self._readable: dict[str, str] = {}
         self._originals: dict[str, str] = {}
+        self._sources: dict[str, Path] = {}
         self._folder: TemporaryDirectory[str] | None = None
 
     def recode(self, files: Files) -> None:
@@ -43,6 +44,13 @@ class Sources:
         self._originals[str(copy)] = path
         return str(copy)
 
+    def restore(self, files: Files) -> None:
+        """Plugins look for a page's includes and its history by its path, so only the copy's text stays."""
+        for file, path in _on_disk(files):
+            if path in self._originals:
+                file.content_string = file.content_string
+                file.abs_src_path = self._originals[path]
+
     def close(self) -> None:
         if self._folder:
             self._folder.cleanup()
@@ -51,8 +59,10 @@ class Sources:
         """The file that the author edits, as the engine names it."""
         if not (path := file.abs_src_path):
             return None
-        source = absolute(self._originals.get(path, path))
-        return source.resolve() if source.is_symlink() else source
+        if path not in self._sources:
+            source = absolute(self._originals.get(path, path))
+            self._sources[path] = source.resolve() if source.is_symlink() else source
+        return self._sources[path]
 
     def to_check(self, site: Site, files: Files, *, drafts: bool) -> list[Path]:
         """What the command line checks, less what this build leaves out, plus what it adds."""

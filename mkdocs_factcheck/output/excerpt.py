@@ -35,7 +35,7 @@ def excerpt(page: Page, span: Span) -> Excerpt | None:
     """The sentence, row or line of code around a span. None if it is in none, as front matter is."""
     if is_in_code(page, span):
         start, end = page.line_range(span.start)[0], page.line_range(span.end)[1]
-        return _cut(page.source, start, span.start, span.end, end)
+        return _trimmed(*_parts(page.source, start, span.start, span.end, end))
     blocks = page.text_blocks
     index = bisect_right(blocks, span.start, key=_START)
     if not index or span.start >= (block := blocks[index - 1]).end or block.first == block.last:
@@ -43,23 +43,22 @@ def excerpt(page: Page, span: Span) -> Excerpt | None:
     first, last = (min(max(prose_offset(page, at), block.first), block.last) for at in (span.start, span.end))
     if block.kind == "cell":  # A value in a table means little without its row.
         start, end = (bisect_left(blocks, edge, key=_START) for edge in page.line_range(span.start))
-        row = page.layout.prose[(offset := blocks[min(start, index - 1)].first) : blocks[end - 1].last]
-        before, words, after = (
-            row[: first - offset],
-            row[first - offset : last - offset],
-            row[last - offset :],
+        cells = _parts(
+            page.layout.prose, blocks[min(start, index - 1)].first, first, last, blocks[end - 1].last
         )
-        return _trimmed(_CELL_END.sub(" | ", before.lstrip()), words, _CELL_END.sub(" | ", after.rstrip()))
+        return _trimmed(
+            _CELL_END.sub(" | ", cells[0].lstrip()), cells[1], _CELL_END.sub(" | ", cells[2].rstrip())
+        )
     opening = page.sentence_at(first if first < last else max(first - 1, block.first))
     closing = page.sentence_at(max(last - 1, block.first))
-    return _cut(page.layout.prose, min(opening.first, first), first, last, max(closing.last, last))
-
-
-def _cut(text: str, start: int, first: int, last: int, end: int) -> Excerpt:
-    reach = 4 * _REACH  # With room for indentation.
     return _trimmed(
-        text[max(start, first - reach) : first], text[first:last], text[last : min(end, last + reach)]
+        *_parts(page.layout.prose, min(opening.first, first), first, last, max(closing.last, last))
     )
+
+
+def _parts(text: str, start: int, first: int, last: int, end: int) -> tuple[str, str, str]:
+    reach = 4 * _REACH  # With room for indentation.
+    return text[max(start, first - reach) : first], text[first:last], text[last : min(end, last + reach)]
 
 
 def _trimmed(*parts: str) -> Excerpt:

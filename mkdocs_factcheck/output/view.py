@@ -50,9 +50,10 @@ class View:
 
     def shown_in(self, file: Path) -> list[Path]:
         """The file, and those that it pulls in at any depth."""
-        files = [file]
+        files, seen = [file], {file}
         for each in files:
-            files += [other for other in self._includes.get(each, ()) if other not in files]
+            files += [other for other in self._includes.get(each, ()) if other not in seen]
+            seen.update(self._includes.get(each, ()))
         return files
 
     @cached_property
