@@ -1,5 +1,6 @@
 """The command line: arguments and prompts only."""
 
+import gc
 import io
 import sys
 import traceback
@@ -28,6 +29,7 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
+        gc.set_threshold(200_000)  # A run builds many small objects and drops few, so collecting only costs.
         try:
             return super().invoke(ctx)
         except (click.UsageError, click.exceptions.Exit):

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from ..errors import NotChecked, Outage, SourceError
 from ..project import Project
 from ..site import absolute
 from ..sources import documents, git_facts, selectors
-from ..sources.documents import Document
 from ..sources.files import digest
 from ..sources.selectors import Match
 from ..sources.symbols import Python
@@ -44,11 +44,12 @@ class Reading:
 
 
 class Reader:
-    """Fetches the facts' web pages together, and parses each source once."""
+    """Fetches the facts' web pages together. Read in order of their source, each is parsed once."""
 
     def __init__(self, project: Project, facts: Iterable[Fact]) -> None:
         self._project = project
-        self._documents: dict[Request | Path, Document] = {}
+        self._web_page = lru_cache(1)(documents.from_response)
+        self._file = lru_cache(1)(documents.from_file)
         self._code: dict[tuple[Path, bool], Python] = {}
         project.web.prefetch(_request(fact) for fact in facts if fact.spec.url and not _unset_variable(fact))
 
@@ -73,9 +74,7 @@ class Reader:
             raise SourceError(f"the header {variable} has no value; set its variable in the environment")
         response = self._project.web.get(request := _request(fact))
         try:
-            if request not in self._documents:
-                self._documents[request] = documents.from_response(response)
-            matches = selectors.select(self._documents[request], fact.spec)
+            matches = selectors.select(self._web_page(response), fact.spec)
             return self._settle(fact, matches, baseline, response.fetched_at)
         except SourceError:
             self._project.web.forget(request)
@@ -97,9 +96,7 @@ class Reader:
         if spec.symbol:
             code = self._code.setdefault((repository.root, bool(fact.config)), Python(repository.root, admit))
             return self._settle(fact, code.select(file, spec.symbol), baseline, project.now)
-        if (file := admit(file)) not in self._documents:
-            self._documents[file] = documents.from_file(file)
-        return self._settle(fact, selectors.select(self._documents[file], spec), baseline, project.now)
+        return self._settle(fact, selectors.select(self._file(admit(file)), spec), baseline, project.now)
 
     def _settle(self, fact: Fact, matches: list[Match], baseline: Baseline | None, at: datetime) -> Reading:
         spec = fact.spec

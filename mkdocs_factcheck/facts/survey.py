@@ -30,7 +30,9 @@ class Survey:
             raise FactcheckError(f"there is no fact `{unknown[0]}`{did_you_mean(unknown[0], facts)}")
         wanted = [fact for fact in facts.values() if self._is_wanted(fact)]
         reader = Reader(self._project, wanted)
-        return [self._assess(fact, reader) for fact in wanted]
+        by_source = sorted(wanted, key=lambda fact: fact.source)
+        assessments = {fact: self._assess(fact, reader) for fact in by_source}
+        return [assessments[fact] for fact in wanted]
 
     def _is_wanted(self, fact: Fact) -> bool:
         if self._project.targets and fact.id not in self._project.targets:

@@ -97,6 +97,9 @@ class _Fetcher:
         # One pool for each origin: a shared pool is scanned whole for every request.
         self._transports: dict[_Origin, httpx.AsyncHTTPTransport] = {}
         self._proxies = urllib.request.getproxies()
+        self._no_tls = ssl.SSLContext(
+            ssl.PROTOCOL_TLS_CLIENT
+        )  # Spares plain HTTP the loading of certificates.
 
     async def aclose(self) -> None:
         for transport in self._transports.values():
@@ -171,7 +174,7 @@ class _Fetcher:
         return await self._transports[origin].handle_async_request(request)
 
     def _transport(self, scheme: str, proxy: str | None) -> httpx.AsyncHTTPTransport:
-        context = self._tls if scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context = self._tls if scheme == "https" else self._no_tls
         try:
             return httpx.AsyncHTTPTransport(
                 context, proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}")
@@ -192,7 +195,7 @@ def _parse(text: str, base: httpx.URL | None = None) -> httpx.URL:
         is_web = False
     if not is_web:
         raise SourceError(f"{'it redirects to ' if base else ''}`{shown(text)}`, which is no web address")
-    return url.copy_with(fragment=None)
+    return url.copy_with(fragment=None) if "#" in text else url
 
 
 def _origin(url: httpx.URL) -> _Origin:

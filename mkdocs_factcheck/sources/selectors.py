@@ -13,6 +13,7 @@ from ..values import fold, quote_around
 from .documents import Document
 
 _LONGEST_VALUE = 300
+_ASSIGNS = re.compile(r"""(["']?)\s*+[:=]\s*+(["']?)""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +121,11 @@ def _entry(text: str, name: str, value: str) -> str:
     """The entry as the file has it, and no more: its neighbours on the line may be nobody's business."""
     if len(value) > _LONGEST_VALUE:
         return ""
-    entry = re.search(
-        rf"""["']?{re.escape(name)}["']?\s*[:=]\s*["']?{re.escape(value)}(?![\w.])["']?""", text
-    )
-    return " ".join(entry[0].split()) if entry else value
+    start = text.find(name) if name else -1
+    while start >= 0:
+        if (sign := _ASSIGNS.match(text, start + len(name))) and text.startswith(value, sign.end()):
+            end = sign.end() + len(value)
+            if not text[end : end + 1].isalnum():
+                return " ".join(text[start - len(sign[1]) : end + len(sign[2])].split())
+        start = text.find(name, start + 1)
+    return value

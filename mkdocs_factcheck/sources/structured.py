@@ -110,7 +110,8 @@ def _descend(node: Any, steps: list[str]) -> Iterator[Any]:
         return
     children: dict[str, Any] = {}
     if isinstance(node, dict):
-        children = {as_text(name): child for name, child in node.items()}
+        # YAML's keys need not be text, but to spell out every key of a large table for each fact is slow.
+        children = node if steps[0] in node else {as_text(name): child for name, child in node.items()}
     elif isinstance(node, list):
         children = {str(index): child for index, child in enumerate(node)}
     if steps[0] == "*":
