@@ -50,7 +50,8 @@ def test_a_strict_build_passes_once_the_page_agrees(stale):
 )
 def test_the_level_decides_which_builds_fail(stale, level, arguments, code):
     stale.configure(facts=TIMEOUT, rules={"fact-mismatch": level})
-    assert stale.build(*arguments).returncode == code
+    build = stale.build(*arguments)
+    assert (build.returncode, logged(build)) == (code, ["docs/index.md:3:10: fact-mismatch"])
 
 
 def test_a_disabled_plugin_does_nothing(stale):

@@ -30,6 +30,7 @@ from .sources import Sources
 log = get_plugin_logger("factcheck")
 
 _LOG_LEVELS = {Level.INFO: logging.INFO, Level.WARN: logging.WARNING, Level.ERROR: logging.ERROR}
+_QUIET_MOST = 20
 
 
 def read_site(config: MkDocsConfig, given: dict[str, Any]) -> Site:
@@ -126,10 +127,12 @@ class Build:
         """Why the build fails, if it does."""
         if self.server or not self.view:
             return None
-        counts = self.view.report.counts
-        if not (failing := counts[Level.ERROR] + (counts[Level.WARN] if config.strict else 0)):
+        gravity = (Level.ERROR, Level.WARN) if config.strict else (Level.ERROR,)
+        if not (failing := [each for each in self.view.report.findings if each.level in gravity]):
             return None
-        message = f"factcheck: {counted(failing, 'finding')} to mend"
-        if self.report_file:
-            return f"{message}; see {relative(Path(self.report_file.abs_dest_path))}"
-        return f"{message}; `mkdocs-factcheck check` lists them"
+        report = self.report_file and relative(Path(self.report_file.abs_dest_path))
+        where = f"see {report}" if report else "`mkdocs-factcheck check` lists them"
+        lines = [f"{counted(len(failing), 'finding')} to mend; {where}"]
+        if not log.isEnabledFor(logging.WARNING):  # A quiet log still has to say where.
+            lines += [describe(each) for each in failing if each.level is Level.WARN][:_QUIET_MOST]
+        return "\n".join(f"factcheck: {line}" for line in lines)
