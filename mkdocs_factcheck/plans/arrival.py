@@ -12,7 +12,6 @@ from functools import cached_property
 from .content import WORD, Content, Phrase, phrase_of, without_comment
 from .ground import Ground
 
-_MAX_LINES = 5_000
 _DEFINITION = re.compile(
     r"(?:(?:export|default|async|pub|public|private|static|local) )*+"
     r"(?:(?:def|function\*?|class|fn|func(?: \([^()]*+\))?|interface|struct|enum|trait|type) (\w+)"
@@ -43,7 +42,7 @@ def lines_of(texts: Sequence[str], *, as_prose: bool = True) -> list[Line]:
     lines: dict[Phrase, Line] = {}
     part, indent = "", 1_000
     last: Phrase = ()
-    for raw in texts[:_MAX_LINES]:
+    for raw in texts:
         text = (raw if as_prose else without_comment(raw)).strip()
         depth = len(raw) - len(raw.lstrip())
         defined = (_HEADING if as_prose else _DEFINITION).match(text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,10 +11,10 @@ from functools import cached_property
 from ..pages.page import Sentence
 from .blocks import Listing, claims_of_commands, role_after
 from .model import Claim, CodeClaim, EditClaim, FileClaim, Name, Subject
-from .paths import ends_with, extension, is_prose, paths_in, subject_of
+from .paths import extension, is_prose, paths_in, subject_of, tails_of
 from .steps import Step
 from .verbs import Verb
-from .wording import Request, clauses_of, request_of, words_of
+from .wording import Request, clauses_of, request_of
 
 _TESTS = re.compile(r"(?i:\b(?:tests?|assertions?|coverage|regressions?)\b)|\bRED\b")
 _PASSES = re.compile(r"\b(?:pass|green)\b", re.IGNORECASE)
@@ -33,19 +34,29 @@ class Setting:
     heading: Step | None
     is_path: Callable[[str], bool]
 
+    @cached_property
+    def _by_tail(self) -> dict[str, list[str]]:
+        """Each file under the ends of its path, and `README.md` also as `README`."""
+        files = defaultdict(list)
+        for file in self.files:
+            for tail in {*tails_of(file), file.rpartition(".")[0]}:
+                files[tail].append(file)
+        return dict(files) | {file.rstrip("/"): [file] for file in self.files}
+
+    def lists(self, path: str) -> bool:
+        return self._by_tail.get(path.rstrip("/")) == [path]
+
     def completed(self, paths: Sequence[str], *, is_sure: bool = False) -> tuple[str, ...]:
         """The paths in full. Where a task lists its files, any other may be one that is only spoken of."""
-        files = self.files[:_MAX_FILES]
         known: list[str] = []
-        for path in paths[:_MAX_FILES]:
-            same = [file for file in files if path in (file, file.rpartition(".")[0])]
-            same = same or [
-                file for file in files if ends_with(file, path) or (path[0] == "/" and ends_with(path, file))
-            ]
-            is_within = any(file.endswith("/") and path.startswith(file) for file in files)
+        for path in paths:
+            same = self._by_tail.get(path.rstrip("/"), [])
+            if path.startswith("/"):
+                same = [tail for tail in tails_of(path) if self.lists(tail)][:1]
+            is_within = any(self.lists(path[: slash.end()]) for slash in re.finditer("/", path))
             if len(same) == 1:
                 known += same
-            elif not same and (is_sure or is_within or not files):
+            elif not same and (is_sure or is_within or not self.files):
                 known.append(path)
         return tuple(dict.fromkeys(known))
 
@@ -175,10 +186,8 @@ class _Walk:
         """The files of a step that names none: those that its group or heading names, or its task lists."""
         setting = self._setting
         for outer in (self._step.parent, None if setting.files else setting.heading):
-            if outer and outer is not self._step and outer.sentences:
-                paths = [path for word, _ in words_of(outer.sentences[0]) for path in paths_in(word)]
-                if named := setting.completed(paths):
-                    return named
+            if outer and outer is not self._step and (named := setting.completed(outer.paths[:_MAX_FILES])):
+                return named
         return setting.files[:_MAX_FILES]
 
     def _edit_claims(self) -> Iterator[Claim]:
@@ -189,7 +198,7 @@ class _Walk:
         for_tests = self._subject == "tests"
         apt = tuple(file for file in self._inherited if (subject_of(file) == "tests") == for_tests)
         for edit in self._edits:
-            names = tuple(name for name in dict.fromkeys(edit.names) if not _names_one_of(name, edit.files))
+            names = _without_files(edit.names, edit.files)
             if code and not (
                 edit.files and coded.isdisjoint(edit.files) and any(name.firm for name in names)
             ):
@@ -205,13 +214,10 @@ class _Walk:
                 yield EditClaim(files, names, keywords, self._subject, edit.removes, is_placed)
 
 
-def _names_one_of(name: Name, files: tuple[str, ...]) -> bool:
-    return any(
-        ends_with(file, path)
-        for path in paths_in(name.text, is_sure=True)
-        for file in files
-        if "/" in path or "." in path
-    )
+def _without_files(names: Sequence[Name], files: Sequence[str]) -> tuple[Name, ...]:
+    """A file is not expected to hold its own name."""
+    tails = {tail for file in files for tail in tails_of(file) if "/" in tail or "." in tail}
+    return tuple(name for name in dict.fromkeys(names) if tails.isdisjoint(paths_in(name.text, is_sure=True)))
 
 
 def _takes_shell(listing: Listing, named: tuple[str, ...], files: tuple[str, ...], lead: str) -> bool:

@@ -11,6 +11,7 @@ from functools import cached_property
 Phrase = tuple[str, ...]
 
 WORD = re.compile(r"\w+")
+_SPACED = {code: code if WORD.match(chr(code)) else ord(" ") for code in range(128)}
 _TOKEN = re.compile(r"""\d+(?:\.\d+)+|\w+|[^\w\s'"`‘’“”,;\\*]""")
 _COMMENT = re.compile(
     r"(?:^|(?<=\s))(?:#(?:\s|$)|//|/\*(?:\s|\*|$)|<!--)|^\s*+(?:\*(?:\s|/|$)|-- |#[A-Z]{4})"
@@ -37,6 +38,11 @@ _COMMON = frozenset(
 
 def phrase_of(text: str) -> Phrase:
     return tuple(_TOKEN.findall(text))
+
+
+def words_in(text: str) -> list[str]:
+    """As `WORD.findall`, and for most files several times quicker."""
+    return text.translate(_SPACED).split() if text.isascii() else WORD.findall(text)
 
 
 def without_comment(line: str) -> str:

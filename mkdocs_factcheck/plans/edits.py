@@ -96,10 +96,14 @@ class Edits:
 
     def prove(self, claim: EditClaim, files: Sequence[File], grounds: Sequence[Ground]) -> Proof | None:
         """What the names and keywords show, in `files` or else all over `grounds`; None if nothing."""
+        if len(claim.names) > _MAX_NAMES:
+            return Proof(
+                Standing.UNVERIFIABLE, f"it has more than {_MAX_NAMES} names; split it into several items"
+            )
         coming = " ".join(name.text for name in claim.names if not name.gone)
         # Where `run` becomes `jobs.run`, the old name stays within the new one.
         names = [name for name in claim.names if not (name.gone and _is_within(name.text, coming))]
-        traces = [self._trace(name, claim, files, grounds) for name in names[:_MAX_NAMES]]
+        traces = [self._trace(name, claim, files, grounds) for name in names]
         delivered = [trace for trace in traces if trace.fate is _Fate.DELIVERED]
         lacking = [trace for trace in traces if trace.fate in (_Fate.MISSING, _Fate.HALF)]
         # One of many names in a description may well be spelt otherwise.

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from ..output.text import counted
 from .model import FileClaim, Proof, Standing
-from .paths import ends_with
+from .paths import tails_of
 from .places import Place, Places, out_of_sight
 
 
@@ -129,7 +129,7 @@ class Files:
                 return proof
         if other := self.stand_in(place):
             place = Place(place.ground, other)
-        if not place.current and any(ends_with(place.path, path) for path in self._deleted):
+        if not place.current and not self._deleted.isdisjoint(tails_of(place.path)):
             return self._deletion(place)
         if not place.current:
             return Proof(Standing.NOT_DONE, f"{place} {'was deleted' if place.before else 'does not exist'}")

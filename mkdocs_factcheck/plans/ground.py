@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from .. import limits
 from ..sources.diff import Diff, Snapshot
-from .content import WORD, Content, Phrase
+from .content import WORD, Content, Phrase, words_in
 from .paths import is_prose
 
 _KEPT_CHARACTERS = 24 * limits.MEGABYTE
@@ -37,7 +37,7 @@ class _Side:
         holders = defaultdict(list)
         for path, text in self._snapshot.texts(paths):
             self._keep(path, text)
-            for word in words.intersection(WORD.findall(text)):
+            for word in words.intersection(words_in(text)):
                 holders[word].append(path)
         return holders
 

@@ -74,6 +74,12 @@ def subject_of(path: str) -> Subject:
     return "docs" if is_prose(path) else "tests" if _TEST.search(path) else "code"
 
 
+def tails_of(path: str) -> list[str]:
+    """The path, and the path without its first folder, its first two, and so on."""
+    parts = path.strip("/").split("/")
+    return ["/".join(parts[depth:]) for depth in range(len(parts))]
+
+
 def ends_with(path: str, tail: str) -> bool:
     """Whether `tail` is the path, or the path without its first folders."""
     return f"/{path.rstrip('/')}".endswith(f"/{tail.rstrip('/')}")

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -15,7 +13,7 @@ from .entries import ENTRY, entries_of, is_untouched
 from .fences import unnested
 from .model import Claim, CodeClaim, EditClaim, FileClaim, Item, Plan, shortened
 from .outline import outline
-from .paths import ends_with
+from .paths import tails_of
 from .steps import Section, Step
 from .verbs import Verb
 from .wording import clauses_of
@@ -49,42 +47,44 @@ def read_plan(page: Page, exists: Callable[[str], bool] = lambda _path: False) -
     return Plan(tuple(sorted(placed, key=lambda item: item.span.start)), found.count(None))
 
 
-def _without_overview(items: list[Item]) -> Iterator[Item]:
+def _without_overview(items: list[Item]) -> list[Item]:
     """A list of all files at the top says again what the tasks say."""
-    in_tasks = defaultdict(set)
-    for item in items:
-        if item.entry and item.task:
-            in_tasks[posixpath.basename(item.entry.path.rstrip("/"))].add(item.entry.path)
-    for item in items:
-        path = item.entry.path if item.entry and not item.task else ""
-        if not any(ends_with(known, path) for known in in_tasks[posixpath.basename(path.rstrip("/"))]):
-            yield item
+    in_tasks = {tail for item in items if item.entry and item.task for tail in tails_of(item.entry.path)}
+    return [
+        item for item in items if item.task or not item.entry or item.entry.path.strip("/") not in in_tasks
+    ]
 
 
 def _items(section: Section, is_path: Callable[[str], bool]) -> Iterator[Item | None]:
     """The section's items, and None for each that is ignored."""
-    entries: list[tuple[Step, FileClaim]] = []
+    entries: dict[Step, list[FileClaim]] = {}
     steps = section.steps[:]
     for step in section.entries:
         found = entries_of(step)
         if found and not (section.is_off or step.is_off or is_untouched(step)):
-            entries += ((step, entry) for entry in found)
+            entries[step] = found
         elif not found and step.verb and not ENTRY.match(step.title):
             steps.append(step)
         else:
             yield None
-    files = tuple(dict.fromkeys(entry.to or entry.path for _, entry in entries if entry.action != "delete"))
+    listed = (entry for found in entries.values() for entry in found if entry.action != "delete")
+    files = tuple(dict.fromkeys(entry.to or entry.path for entry in listed))
     # A list of files with a heading of its own is the whole plan's, and tells nothing about one step.
     setting = Setting(() if section.lists_files else files, section.heading, is_path)
     told = [item for step in _with_heading(section, steps) for item in _told(step, section, setting, steps)]
     yield from told
-    for step, entry in entries:
-        if entry.action == "test" and told and not any(told):
-            yield None  # The task only runs it.
-        else:
+    only_runs = bool(told) and not any(told)
+    for step, found in entries.items():
+        line = _blank(step, section, "")
+        for entry in found:
             title = f"{entry.action.capitalize()} {entry.path}" + (f" to {entry.to}" if entry.to else "")
-            claims = () if entry.action in ("delete", "move") else claims_of(step, setting, entry.path)
-            yield replace(_blank(step, section, title), claims=claims, entry=entry)
+            is_described = entry.action not in ("delete", "move") and len(found) == 1
+            claims = claims_of(step, setting, entry.path) if is_described else ()
+            yield (
+                None
+                if only_runs and entry.action == "test"
+                else replace(line, title=title, claims=claims, entry=entry)
+            )
 
 
 def _with_heading(section: Section, steps: list[Step]) -> list[Step]:
@@ -164,6 +164,6 @@ def _is_concrete(claims: Sequence[Claim], setting: Setting) -> bool:
     return any(
         not isinstance(claim, EditClaim)
         or any(name.firm for name in claim.names)
-        or (claim.is_placed and claim.files[0] not in setting.files)
+        or (claim.is_placed and not setting.lists(claim.files[0]))
         for claim in claims
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from .code import Code
 from .edits import Edits
@@ -21,20 +22,56 @@ _Finding = tuple[Proof, tuple[str, ...]]
 
 def settle(items: Sequence[Item], places: Places) -> list[Row]:
     settler = _Settler(items, places)
-    findings = {item: list(settler.findings(item)) for item in items}
-    by_section: dict[int, list[_Finding]] = defaultdict(list)
-    for item in items:
-        if not item.entry:
-            by_section[item.section] += findings[item]
-    everywhere = [finding for found in by_section.values() for finding in found]
+    findings = [list(settler.findings(item)) for item in items]
+    # By the section that has the step, or with None any, and by a path of the plan or a file of the diff.
+    about: dict[tuple[int | None, str], list[_Finding]] = defaultdict(list)
+    for item, found in zip(items, findings, strict=True):
+        for finding in found if not item.entry else ():
+            for key in product((item.section, None), {*finding[0].files, *finding[1]}):
+                about[key].append(finding)
     rows = []
-    for item in items:
+    for item, found in zip(items, findings, strict=True):
         if item.entry:
-            steps = by_section[item.section] if item.task else everywhere
-            rows.append(Row(item, settler.entry(item.entry, findings[item], steps)))
+            proof, scope = settler.files.prove(item.entry), item.section if item.task else None
+            steps = (
+                step for path in (item.entry.path, *proof.files) for step in about.get((scope, path), ())
+            )
+            is_final = (
+                proof.outside
+                or item.entry.action in ("delete", "move")
+                or settler.files.passing(item.entry.path)
+            )
+            rows.append(
+                Row(item, proof if is_final else _entry(item.entry, proof, found, list(dict.fromkeys(steps))))
+            )
         else:
-            rows.append(Row(item, combine([proof for proof, _ in findings[item]] or [_unsettled(item)])))
+            rows.append(Row(item, combine([proof for proof, _ in found] or [_unsettled(item)])))
     return rows
+
+
+def _entry(entry: FileClaim, proof: Proof, own: list[_Finding], steps: list[_Finding]) -> Proof:
+    """A listed file stands as the steps do that fill it."""
+    if proof.standing is Standing.NOT_DONE:
+        # Its code may have gone to another file, or been there before.
+        other = combine([step for step, paths in steps if paths == (entry.path,)] or [proof])
+        return other if other.standing is Standing.CHANGED or other.outside else proof
+    here = set(proof.files)
+    if any(step.standing.is_delivered and here.intersection(step.files) for step, _ in steps):
+        # The words beside a listed file only sum up its steps.
+        own = [finding for finding in own if finding[0].standing.is_delivered]
+    telling = [(step, paths) for step, paths in (*own, *steps) if not step.weak]
+    shown = [step for step, _ in telling if step.standing is not Standing.NOT_DONE and here & set(step.files)]
+    # A step that might have gone to any of several files counts against those that show no other.
+    aimed = [
+        step
+        for step, paths in telling
+        if paths == (entry.path,)
+        or (entry.path in paths and not shown and step.standing is Standing.NOT_DONE)
+    ]
+    parts = [step for step in (*shown, *aimed) if step.standing is not Standing.UNVERIFIABLE]
+    if proof.standing is not Standing.UNVERIFIABLE:
+        return combine([proof, *(step for step in parts if not step.standing.is_delivered)])
+    return replace(whole := combine(parts or [proof]), files=(*proof.files, *whole.files))
 
 
 def _unsettled(item: Item) -> Proof:
@@ -47,7 +84,7 @@ class _Settler:
     def __init__(self, items: Sequence[Item], places: Places) -> None:
         claims = [claim for item in items for claim in item.all_claims]
         self._places, self._grounds = places, [places.home, *places.related()]
-        self._files = Files(places, [claim for claim in claims if isinstance(claim, FileClaim)])
+        self.files = Files(places, [claim for claim in claims if isinstance(claim, FileClaim)])
         self._code = Code([claim for claim in claims if isinstance(claim, CodeClaim)])
         self._edits = Edits(claims)
         found = (places.find(path) for claim in claims for path in _paths(claim))
@@ -59,48 +96,21 @@ class _Settler:
         }
         for claim in item.claims:
             if isinstance(claim, FileClaim):
-                yield self._files.prove(claim), _paths(claim)
+                yield self.files.prove(claim), _paths(claim)
             elif proof := self._content(claim):
                 # Words that merely describe a new file cannot be missed in it.
                 is_aside = proof.standing is Standing.UNVERIFIABLE and created and created >= set(claim.files)
                 yield replace(proof, weak=True) if is_aside else proof, claim.files
 
-    def entry(self, entry: FileClaim, own: list[_Finding], steps: list[_Finding]) -> Proof:
-        """A listed file stands as the steps do that fill it."""
-        proof = self._files.prove(entry)
-        if proof.outside or entry.action in ("delete", "move") or self._files.passing(entry.path):
-            return proof
-        here = set(proof.files)
-        if any(step.standing.is_delivered and here.intersection(step.files) for step, _ in steps):
-            # The words beside a listed file only sum up its steps.
-            own = [finding for finding in own if finding[0].standing.is_delivered]
-        shown = [step for step, _ in (*own, *steps) if here.intersection(step.files) and not step.weak]
-        shown = [step for step in shown if step.standing is not Standing.NOT_DONE]
-        aimed = [
-            step
-            for step, paths in (*own, *steps)
-            if entry.path in paths and not step.weak and (len(paths) == 1 or not (shown or step.files))
-        ]
-        parts = [*shown, *aimed]
-        if proof.standing is Standing.NOT_DONE:
-            # Its code may have gone to another file, or been there before.
-            other = combine([step for step, paths in steps if paths == (entry.path,)] or [proof])
-            return other if other.standing is Standing.CHANGED or other.outside else proof
-        if proof.standing is not Standing.UNVERIFIABLE:
-            gaps = [part for part in parts if part.standing in (Standing.PARTIAL, Standing.NOT_DONE)]
-            return combine([proof, *gaps])
-        parts = [part for part in parts if part.standing is not Standing.UNVERIFIABLE] or parts
-        return replace(whole := combine(parts or [proof]), files=(*proof.files, *whole.files))
-
     def _content(self, claim: CodeClaim | EditClaim) -> Proof | None:
         found = [self._places.find(path) for path in claim.files]
         hidden = [place for place in found if isinstance(place, Proof)]
-        hidden += filter(None, map(self._files.passing, claim.files))
+        hidden += filter(None, map(self.files.passing, claim.files))
         if hidden and len(hidden) == len(found):
             return combine(hidden)
         places = [place for place in found if isinstance(place, Place)]
         if isinstance(claim, EditClaim) and claim.removes and places and not any(map(self._is_there, places)):
-            return combine(self._files.prove(FileClaim("delete", path)) for path in claim.files)
+            return combine(self.files.prove(FileClaim("delete", path)) for path in claim.files)
         files = [file for place in places for file in self._files_at(place)]
         if unread := [ground.shown(path) for ground, path in files if not ground.is_readable(path)]:
             hidden.append(out_of_sight(f"{unread[0]} is not text, or too large to read; check it by hand"))
@@ -114,7 +124,7 @@ class _Settler:
             # A new file is all that `Write tests in test_x.py` asks for.
             is_bare = isinstance(claim, EditClaim) and claim.is_bare
             states = [
-                self._files.prove(FileClaim("test" if is_bare else "modify", path)) for path in claim.files
+                self.files.prove(FileClaim("test" if is_bare else "modify", path)) for path in claim.files
             ]
             if states and all(state.standing is Standing.NOT_DONE for state in states):
                 return combine(states)
@@ -127,10 +137,10 @@ class _Settler:
         return proof
 
     def _is_there(self, place: Place) -> bool:
-        return bool(place.current or self._files.stand_in(place))
+        return bool(place.current or self.files.stand_in(place))
 
     def _files_at(self, place: Place) -> list[File]:
-        if other := self._files.stand_in(place):
+        if other := self.files.stand_in(place):
             place = Place(place.ground, other)
         paths = place.current or [place.path]
         if len(paths) > 1:

@@ -9,7 +9,9 @@ from ..findings import Span
 from ..pages import Page
 from ..pages.layout import Block
 from ..pages.page import Sentence
+from .paths import paths_in
 from .verbs import Verb, leading_verb
+from .wording import words_of
 
 HEAD_LENGTH = 300
 
@@ -43,6 +45,13 @@ class Step:
     def words(self) -> str:
         """The start of the title, with its code spans masked."""
         return self.sentences[0].words[:HEAD_LENGTH].strip() if self.sentences else ""
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Those that the title names."""
+        return [
+            path for title in self.sentences[:1] for word, _ in words_of(title) for path in paths_in(word)
+        ]
 
     @property
     def verb(self) -> Verb | None:

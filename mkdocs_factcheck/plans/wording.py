@@ -33,6 +33,7 @@ _NEGATIONS = frozenset(
 _FILLERS = frozenset(
     ["the", "a", "an", "new", "old", "root", "both", "entire", "whole", "file", "folder", "unused"]
 )
+_LONGEST_WORD = 400
 _KINDS = ("class", "type", "interface", "struct", "component", "model", "exception", "enum")
 # `Remove the vendor/ entry` is about a line in some file, and not about the folder.
 _ABOUT_TEXT = re.compile(
@@ -91,7 +92,7 @@ def words_of(sentence: Sentence) -> Iterator[tuple[str, bool]]:
 
 
 def clauses_of(sentence: Sentence, is_path: Callable[[str], bool] = lambda _text: False) -> list[Clause]:
-    words = [word for word in words_of(sentence) if word[0]]
+    words = [word for word in words_of(sentence) if 0 < len(word[0]) <= _LONGEST_WORD]
     clauses = [Clause()]
     slot, may_start, is_direct, is_negated = "", True, False, False
     for index, (word, is_code) in enumerate(words):
