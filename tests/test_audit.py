@@ -369,6 +369,17 @@ def test_a_shallow_clone_is_refused_only_if_it_cuts_the_range(branch, monkeypatc
     assert audit(branch, "--base", "origin/main").exit_code == 0
 
 
+def test_a_partial_clone_that_lacks_the_old_files_is_refused(branch, monkeypatch, tmp_path):
+    branch.write("a.py", "x = 2\n")
+    branch.commit()
+    branch.git("config", "uploadpack.allowFilter", "true")
+    branch.git("clone", "--filter=blob:none", branch.root.as_uri(), tmp_path / "partial")
+    monkeypatch.chdir(tmp_path / "partial")
+    assert "git diff --stat BASE...HEAD" in refusal(audit(branch, "--base", "HEAD~1"))
+    branch.git("-C", tmp_path / "partial", "diff", "--stat", "HEAD~1...HEAD")
+    assert audit(branch, "--base", "HEAD~1").exit_code == 1
+
+
 @pytest.mark.parametrize(("error", "reason"), [(KeyboardInterrupt, "interrupted"), (MemoryError, "crashed")])
 def test_an_interrupt_and_a_crash_end_with_the_verdict(branch, monkeypatch, error, reason):
     def fail(*_, **__):

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from ..pages.page import Sentence
 from .blocks import Listing, claims_of_commands, role_after
-from .model import Claim, CodeClaim, EditClaim, FileClaim, Name, Subject
+from .model import MAX_NAMES, Claim, CodeClaim, EditClaim, FileClaim, Name, Subject
 from .paths import extension, is_prose, paths_in, subject_of, tails_of
 from .steps import Step
 from .verbs import Verb
@@ -130,7 +130,7 @@ class _Walk:
             clause.verb and clause.verb.changes for clause in clauses
         )
         for clause in clauses:
-            request = request_of(clause, has_place=is_placed)
+            request = request_of(clause, has_place=is_placed, is_whole_item=is_title and len(clauses) == 1)
             if request.verb in (Verb.RUN, Verb.OPERATE):
                 continue
             self._claims += request.departures
@@ -203,11 +203,12 @@ class _Walk:
                 edit.files and coded.isdisjoint(edit.files) and any(name.firm for name in names)
             ):
                 continue
-            if whole and not any(name.firm or edit.files for name in names) and whole.issuperset(edit.files):
+            is_described = any(name.firm for name in names) or (edit.files and (names or edit.keywords))
+            if whole and whole.issuperset(edit.files) and not is_described:
                 continue
             if self._is_entry and not (names or edit.keywords):
                 continue
-            groups: list[tuple[str, ...]] = [(file,) for file in edit.files]
+            groups: list[tuple[str, ...]] = [(file,) for file in edit.files if len(names) <= MAX_NAMES]
             for files in groups or [apt or (() if for_tests else self._inherited)]:
                 keywords = tuple(dict.fromkeys(edit.keywords))
                 is_placed = bool(groups) and not self._is_entry

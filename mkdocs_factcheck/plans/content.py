@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 
 Phrase = tuple[str, ...]
 
@@ -29,9 +30,10 @@ _COMMON = frozenset(
     constant content correct coverage current directory do doc docs documentation each end entries entry every
     exactly existing fail failing field file files first flag folder following function functions green has
     have helper helpers implementation is it its line lines list logic method minimal module more must need
-    needed new now old one only option other our parameter proper red regression regressions same section
-    sections should some step support task test tests text them these they this those three top two unit up
-    version was we will work
+    needed new now old one only option other our
+    package page parameter proper red regression regressions same
+    script section sections should some step support task test tests text them these they this those three
+    top two unit up version was we will work
     """.split()  # noqa: SIM905
 )
 
@@ -142,6 +144,16 @@ class Content:
         if self.is_prose and not self.lines[number - 1].lstrip().startswith("#"):
             return 0
         return 1 + sum(bool(WORD.search(text)) for text in self._body(number))
+
+    def lines_of(self, name: str) -> set[int]:
+        """The numbers of the lines that define a function or class."""
+        numbers: set[int] = set()
+        for start in (number for keyword in _DEFINING for number in self.find((keyword, name))):
+            filled = (
+                number for number in range(start, len(self.lines) + 1) if self.lines[number - 1].strip()
+            )
+            numbers.update(islice(filled, len(self._body(start)) + 1))
+        return numbers
 
     def is_stub(self, number: int) -> bool:
         """Whether the line defines a function or class that does nothing yet."""

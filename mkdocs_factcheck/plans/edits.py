@@ -8,17 +8,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from .content import WORD, Content, Phrase, phrase_of
+from .content import WORD, Phrase, phrase_of
 from .ground import File, Ground
 from .keywords import Echo
-from .model import Claim, CodeClaim, EditClaim, Name, Proof, Standing, listed, shortened
+from .model import MAX_NAMES, Claim, CodeClaim, EditClaim, Name, Proof, Standing, listed, shortened
+from .names import bare, is_distinct, is_plain, is_within, occurrences
 from .paths import paths_in, subject_of
 
 _CANDIDATES = 8
 _SOME_WORDS = 0.5
-_MAX_NAMES = 200
-_PLAIN_NAME = re.compile(r"(?:--?|[$@.])?\w[\w./:-]*")
-_CALL = re.compile(r"([\w.:]+)\(.*\)(?: *->.*)?")
 
 
 class _Fate(Enum):
@@ -38,72 +36,30 @@ class _Trace:
     is_new: bool = True
 
 
-def _bare(name: Name) -> str:
-    text = call[1] if (call := _CALL.fullmatch(name.text)) else name.text
-    return text.removeprefix("./")
-
-
-def _is_within(text: str, other: str) -> bool:
-    return bool(Content(other, is_prose=True).find(phrase_of(text)))
-
-
-def _is_plain(name: Name) -> bool:
-    """Whether it is spelt in the code just as in the plan, so that its absence means something."""
-    return bool(_PLAIN_NAME.fullmatch(_bare(name)))
-
-
-def _occurrences(name: Name, content: Content, *, by_its_end: bool = False) -> list[int]:
-    """`Client.send` may be defined as `send` in `Client`, and `GET /health` as `get("/health")`."""
-    text = _bare(name)
-    if name.value:
-        return _settings(name, content)
-    if (found := content.find(phrase_of(text))) or (name.gone and not _is_plain(name)):
-        return found
-    words = WORD.findall(re.sub(r"^(?:GET|PUT|POST|PATCH|DELETE) ", "", text))
-    if text.startswith("--"):
-        return content.find((text[2:].replace("-", "_"),)) if "-" in text[2:] else []
-    if not words or paths_in(text) or "-" in text:
-        return []
-    return content.find((words[-1],)) if by_its_end or all(content.find((word,)) for word in words) else []
-
-
-def _settings(name: Name, content: Content) -> list[int]:
-    """The lines that give the name its value. `2.1` is also met by `2.1.0`."""
-    subject = re.escape(_bare(name).rpartition(".")[2] or name.text)
-    value = rf"(?<![\d.]){re.escape(name.value)}(?:\.\d+)*(?![\w])" if "." in name.value else None
-    value = value or rf"(?<![\d.]){re.escape(name.value)}(?:\.0+)*(?!\.?\d|_)"
-    named, valued = (
-        re.compile(rf"(?<![^\W_]){subject}(?![^\W_])", re.IGNORECASE),
-        re.compile(value, re.IGNORECASE),
-    )
-    lines = enumerate(content.lines, 1)
-    return [number for number, line in lines if (at := named.search(line)) and valued.search(line, at.end())]
-
-
 class Edits:
     """`claims` are all that the plan makes. A name that one item is to add is no credit to any other."""
 
     def __init__(self, claims: Collection[Claim]) -> None:
         names = [name for claim in claims if isinstance(claim, EditClaim) for name in claim.names]
         code = (line for claim in claims if isinstance(claim, CodeClaim) for line in claim.lines)
-        self._promised = {_bare(name) for name in names if name.firm and not name.gone}
+        self._promised = {bare(name) for name in names if name.firm and not name.gone}
         self._promised.update(word for line in code for word in WORD.findall(line))
-        self._mentions = Counter(map(_bare, names))
+        self._mentions = Counter(map(bare, names))
 
     def _is_coined(self, trace: _Trace) -> bool:
         """Whether only this item has the name, and only this range brought it."""
-        return trace.is_new and _is_distinct(trace.name) and self._mentions[_bare(trace.name)] == 1
+        return trace.is_new and is_distinct(trace.name) and self._mentions[bare(trace.name)] == 1
 
     def prove(self, claim: EditClaim, files: Sequence[File], grounds: Sequence[Ground]) -> Proof | None:
         """What the names and keywords show, in `files` or else all over `grounds`; None if nothing."""
-        if len(claim.names) > _MAX_NAMES:
+        if len(claim.names) > MAX_NAMES:
             return Proof(
-                Standing.UNVERIFIABLE, f"it has more than {_MAX_NAMES} names; split it into several items"
+                Standing.UNVERIFIABLE, f"it has more than {MAX_NAMES} names; split it into several items"
             )
         coming = " ".join(name.text for name in claim.names if not name.gone)
         # Where `run` becomes `jobs.run`, the old name stays within the new one.
-        names = [name for name in claim.names if not (name.gone and _is_within(name.text, coming))]
-        traces = [self._trace(name, claim, files, grounds) for name in names]
+        names = [name for name in claim.names if not (name.gone and is_within(name.text, coming))]
+        traces = [_owned(self._trace(name, claim, files, grounds), grounds) for name in names]
         delivered = [trace for trace in traces if trace.fate is _Fate.DELIVERED]
         lacking = [trace for trace in traces if trace.fate in (_Fate.MISSING, _Fate.HALF)]
         # One of many names in a description may well be spelt otherwise.
@@ -116,7 +72,7 @@ class Edits:
         worded = None if is_sure or lacking else _by_keywords(claim, files, delivered, grounds)
         if lacking and (is_sure or any(trace.fate is _Fate.HALF for trace in lacking)):
             return Proof(Standing.PARTIAL, "; ".join(filter(None, (absent, found))), touched)
-        is_telling = any(files or _is_distinct(trace.name) for trace in lacking) and not delivered
+        is_telling = any(files or is_distinct(trace.name) for trace in lacking) and not delivered
         if any(trace.name.firm for trace in lacking) or (is_telling and not _is_echoed(claim, files)):
             return Proof(Standing.NOT_DONE, absent)
         if lacking:
@@ -131,7 +87,7 @@ class Edits:
     def _trace(
         self, name: Name, claim: EditClaim, files: Sequence[File], grounds: Sequence[Ground]
     ) -> _Trace:
-        words = tuple(WORD.findall(name.value or _bare(name)))
+        words = tuple(WORD.findall(name.value or bare(name)))
         if not words:
             return _Trace(name, _Fate.SILENT)
         if name.gone:
@@ -139,16 +95,16 @@ class Edits:
         trace = self._arrival(name, claim, files) if files else _Trace(name, _Fate.MISSING)
         if trace.fate is not _Fate.MISSING:
             return trace
-        if not files or (_is_distinct(name) and not name.value):
+        if not files or (is_distinct(name) and not name.value):
             other = self._arrival(name, claim, list(_holders(words, claim, grounds, at_base=False)))
             if other.fate is _Fate.DELIVERED and not _is_old_news(other, claim, words, grounds):
                 if not files:
                     return other
-                if name.firm and _is_defined(name, other, grounds):
+                if name.firm and not name.is_use and _is_defined(name, other, grounds):
                     return _Trace(name, other.fate, f"elsewhere, {other.evidence}", other.file)
             if other.fate is not _Fate.MISSING and not (files and name.firm):
                 return other if other.fate is _Fate.HALF else _Trace(name, _Fate.SILENT, other.evidence)
-        if not (name.firm or (_is_plain(name) and not name.value and not paths_in(name.text))):
+        if not (name.firm or (is_plain(name) and not name.value and not paths_in(name.text))):
             return _Trace(name, _Fate.SILENT)
         if not files and (older := _unchanged_holder(name, claim, words, grounds)):
             if name.firm and claim.subject == "code" and not name.value and len(claim.names) > 1:
@@ -163,17 +119,17 @@ class Edits:
         silent = None
         for ground, path in files:
             now = ground.now(path)
-            found, then = _occurrences(name, now), ground.then(path)
-            is_literal = bool(now.find(phrase_of(_bare(name))))
-            had = then.find(phrase_of(_bare(name))) if is_literal and not name.value else None
-            had = _occurrences(name, then, by_its_end=True) if had is None else had
+            found, then = occurrences(name, now), ground.then(path)
+            is_literal = bool(now.find(phrase_of(bare(name))))
+            had = then.find(phrase_of(bare(name))) if is_literal and not name.value else None
+            had = occurrences(name, then, by_its_end=True) if had is None else had
             if len(found) > len(had):
                 old = {then.lines[number - 1] for number in had}
                 new = [number for number in found if now.lines[number - 1] not in old] or found
                 evidence, file = f"{shown} at {ground.shown(path, new[0])}", ground.shown(path)
                 if name.firm and any(map(now.is_stub, new[:20])):
                     return _Trace(name, _Fate.HALF, f"{evidence} does nothing yet", file)
-                is_own = name.firm or claim.subject != "code" or _bare(name) not in self._promised
+                is_own = name.firm or claim.subject != "code" or bare(name) not in self._promised
                 if is_own and (name.firm or not had or claim.subject != "code"):
                     return _Trace(name, _Fate.DELIVERED, evidence, file, is_new=not had)
             if found:
@@ -181,15 +137,24 @@ class Edits:
         return silent or _Trace(name, _Fate.MISSING)
 
 
+def _owned(trace: _Trace, grounds: Sequence[Ground]) -> _Trace:
+    """A name that came, but not to the function or class that was to have it, is for a person to judge."""
+    name = trace.name
+    if trace.fate is not _Fate.DELIVERED or not name.owner.isidentifier():
+        return trace
+    holders = (
+        ground.now(path)
+        for ground in grounds
+        for path in [*ground.changed_with((name.owner,)), *ground.unchanged_with((name.owner,))][:_CANDIDATES]
+    )
+    owners = [(content, lines) for content in holders if (lines := content.lines_of(name.owner))]
+    if not owners or any(lines.intersection(occurrences(name, content)) for content, lines in owners):
+        return trace
+    return _Trace(name, _Fate.SILENT, f"{trace.evidence}, outside `{name.owner}`", trace.file)
+
+
 def _told(traces: Iterable[_Trace]) -> str:
     return listed((trace.evidence for trace in traces), ", ")
-
-
-def _is_distinct(name: Name) -> bool:
-    """Whether it is too peculiar to turn up by chance."""
-    return bool(re.search(r"\w_\w|[a-z][A-Z]|\w-\w|\(\)", name.text)) and not (
-        "/" in name.text or paths_in(name.text)
-    )
 
 
 def _is_apt(path: str, claim: EditClaim) -> bool:
@@ -212,13 +177,13 @@ def _unchanged_holder(name: Name, claim: EditClaim, words: Phrase, grounds: Sequ
     for ground in grounds:
         paths = [path for path in ground.unchanged_with(words) if _is_apt(path, claim)]
         for path in paths[:_CANDIDATES]:
-            if _occurrences(name, ground.now(path)):
+            if occurrences(name, ground.now(path)):
                 return ground.shown(path)
     return None
 
 
 def _is_defined(name: Name, trace: _Trace, grounds: Sequence[Ground]) -> bool:
-    word = WORD.findall(_bare(name))[-1]
+    word = WORD.findall(bare(name))[-1]
     return any(
         ground.now(path).defines(word) or ground.now(path).find((word, "="))
         for ground in grounds
@@ -233,13 +198,13 @@ def _is_old_news(trace: _Trace, claim: EditClaim, words: Phrase, grounds: Sequen
     if claim.subject != "code" or name.value or (name.firm and _is_defined(name, trace, grounds)):
         return False
     was_known = _unchanged_holder(name, claim, words, grounds) or any(
-        _occurrences(name, ground.then(path))
+        occurrences(name, ground.then(path))
         for ground in grounds
         for path in ground.changed_with(words, at_base=True)[:_CANDIDATES]
         if _is_apt(path, claim)
     )
     # `Add timeout to fetch` is shown by a file that has both.
-    others = [_bare(other) for other in claim.names if other != name]
+    others = [bare(other) for other in claim.names if other != name]
     holders = (
         ground.shown(path) for ground in grounds for other in others for path in ground.changed_with((other,))
     )
@@ -251,11 +216,11 @@ def _departure(name: Name, files: Sequence[File], is_placed: bool) -> _Trace:
     shrunk, left = [], []
     for ground, path in files:
         now, then = ground.now(path), ground.then(path)
-        found, had = _occurrences(name, now), _occurrences(name, then)
-        if not then.defines(_bare(name).rpartition(".")[2]) and not name.text.startswith("--"):
+        found, had = occurrences(name, now), occurrences(name, then)
+        if not then.defines(bare(name).rpartition(".")[2]) and not name.text.startswith("--"):
             # The parts of a dotted name stay for other reasons.
-            found, had = now.find(phrase_of(_bare(name))), then.find(phrase_of(_bare(name)))
-        if then.defines(word := _bare(name)) and not now.defines(word):
+            found, had = now.find(phrase_of(bare(name))), then.find(phrase_of(bare(name)))
+        if then.defines(word := bare(name)) and not now.defines(word):
             # What is left of a deleted function may be calls of another of that name.
             is_foreign = any(
                 re.search(r"\b(?:import|require|use)\b", now.lines[number - 1]) for number in found

@@ -134,7 +134,7 @@ class Files:
         if not place.current:
             return Proof(Standing.NOT_DONE, f"{place} {'was deleted' if place.before else 'does not exist'}")
         if changed := place.changed:
-            state = "changed" if place.ground.has_range else "exists"
+            state = "exists" if not place.ground.has_range else "changed" if place.before else "was added"
             problem = f"{place} {state}, which alone proves nothing; check that it holds the planned change"
             return Proof(Standing.UNVERIFIABLE, problem, _shown(place, changed), weak=True)
         return Proof(Standing.NOT_DONE, f"{place} did not change")

@@ -73,8 +73,10 @@ class Ground:
         )
 
     def is_readable(self, path: str) -> bool:
-        blob = self.diff.after.files.get(path)
-        return blob is None or blob.size == 0 or bool(self.now(path).text)
+        """Whether each side that has the file has it as text."""
+        sides = ((self.diff.after, self._after), (self.diff.before, self._before))
+        blobs = ((snapshot.files.get(path), side) for snapshot, side in sides)
+        return all(blob is None or blob.size == 0 or side.content(path).text for blob, side in blobs)
 
     def preload(self, paths: Collection[str]) -> None:
         self._before.preload(paths)

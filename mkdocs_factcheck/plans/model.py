@@ -14,6 +14,8 @@ from ..findings import Span
 Action = Literal["create", "modify", "test", "delete", "move"]
 Subject = Literal["code", "tests", "docs"]
 
+MAX_NAMES = 200
+
 
 class Standing(StrEnum):
     DONE = "DONE"
@@ -51,13 +53,16 @@ class Name:
     """A name or phrase that an item spells out.
 
     A `firm` one is the very thing to be added or removed; any other is only mentioned. With a `value`,
-    the name is to be set to that.
+    the name is to be set to that. An `owner` is the function or class that is to have it. One that
+    `is_use` is to be used in a certain file, wherever it is defined.
     """
 
     text: str
     gone: bool = False
     firm: bool = False
     value: str = ""
+    owner: str = ""
+    is_use: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -145,7 +145,7 @@ class Places:
 
     @cached_property
     def _submodules(self) -> list[str]:
-        return [path for path, blob in self.home.diff.after.files.items() if blob.is_submodule]
+        return [path for path, blob in self.home.diff.after.files.items() if blob.size is None]
 
     def _open_related(self, name: str) -> Ground | Proof:
         try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..config import PlanOptions
-from ..errors import FactcheckError
+from ..errors import FactcheckError, SourceError
 from ..findings import Finding, Level, Outcome, PlanProgress, relative
 from ..pages.silence import Silence
 from ..project import Project
@@ -22,20 +22,15 @@ _ADVICE = "deliver it, or mark it as out of scope in the plan"
 def outcomes(project: Project, file: Path, options: PlanOptions) -> Iterator[Outcome]:
     project.watched.add(file)
     floor = Level.WARN if project.options.ci else Level.IGNORE
-    place = project.in_config(options.path, "plans")
+    level = Level.WARN  # The author asked for this check, and no other clone would find the plan.
     try:
-        page = project.page(file)
-        try:
-            diff = diff_against(project.repository, options.base)
-        except FactcheckError as error:
-            yield Finding(
-                "cannot-check", place, f"the plan {relative(file)} was not audited: {error}", level=floor
-            )
-            return
+        page, level = project.page(file), floor
+        diff = diff_against(project.repository, options.base)
         rows = project.cache.remember(_key(project, file, diff), lambda: _rows(project, file, diff))
     except FactcheckError as error:
-        # The author asked for this check, and no other clone would do better.
-        yield Finding("cannot-check", place, f"a plan was not audited: {error}", level=Level.WARN)
+        level = level if isinstance(error, SourceError) else Level.WARN
+        problem = f"the plan {relative(file)} was not audited: {error}"
+        yield Finding("cannot-check", project.in_config(options.path, "plans"), problem, level=level)
         return
     silence, standings = Silence(page), [Standing(row[0]) for row in rows]
     for standing, (_, start, end, label, evidence) in zip(standings, rows, strict=True):

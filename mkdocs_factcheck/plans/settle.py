@@ -11,6 +11,7 @@ from .code import Code
 from .edits import Edits
 from .files import Files
 from .ground import File
+from .keywords import Echo
 from .model import Claim, CodeClaim, EditClaim, FileClaim, Item, Proof, Row, Standing, combine
 from .places import Place, Places, out_of_sight
 
@@ -98,9 +99,15 @@ class _Settler:
             if isinstance(claim, FileClaim):
                 yield self.files.prove(claim), _paths(claim)
             elif proof := self._content(claim):
-                # Words that merely describe a new file cannot be missed in it.
-                is_aside = proof.standing is Standing.UNVERIFIABLE and created and created >= set(claim.files)
+                is_aside = proof.standing is Standing.UNVERIFIABLE and self._describes(claim, created)
                 yield replace(proof, weak=True) if is_aside else proof, claim.files
+
+    def _describes(self, claim: CodeClaim | EditClaim, created: set[str]) -> bool:
+        """Whether it only describes a new file. Any one of its words in that file bears it out."""
+        if isinstance(claim, CodeClaim) or not created or not created.issuperset(claim.files):
+            return False
+        places = (place for path in claim.files if isinstance(place := self._places.find(path), Place))
+        return any(Echo(claim, *file).share > 0 for place in places for file in self._files_at(place))
 
     def _content(self, claim: CodeClaim | EditClaim) -> Proof | None:
         found = [self._places.find(path) for path in claim.files]

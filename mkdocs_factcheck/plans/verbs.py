@@ -20,7 +20,7 @@ class Verb(Enum):
         rework rewrite simplify split stop store support teach tighten translate trim tweak update use
         validate wire wrap"""
     # Done to a service or by people, so that no diff shows it.
-    OPERATE = """announce approve archive ask backfill contact decide decommission deploy email get inform
+    OPERATE = """announce approve archive ask backfill contact decide decommission deploy email inform
         meet monitor notify obtain provision publish release request revoke roll rotate schedule ship sign
         tell train"""
     LOOK = """audit check compare confirm count examine find gates identify inspect locate look measure

@@ -30,10 +30,22 @@ _NEGATIONS = frozenset(
     "not no never without don't doesn't don’t instead rather preserving keeping keep preserve leave leaving "  # noqa: SIM905
     "unchanged except if unless e.g existing".split()
 )
+# In "use `a` instead of `b` in `c.py`", the place is still meant.
+_BRIEF_NEGATIONS = ("existing", "instead", "rather")
 _FILLERS = frozenset(
     ["the", "a", "an", "new", "old", "root", "both", "entire", "whole", "file", "folder", "unused"]
 )
+_TERSE = 3
 _LONGEST_WORD = 400
+_IDIOMS = {
+    "get rid of": "remove",
+    "stop using": "remove",
+    "set up": "create",
+    "out of": "from",
+    "to use": ", use",
+    "to call": ", call",
+}
+_OPENERS = {"new": "add", "split": "extract", "pull": "extract"}
 _KINDS = ("class", "type", "interface", "struct", "component", "model", "exception", "enum")
 # `Remove the vendor/ entry` is about a line in some file, and not about the folder.
 _ABOUT_TEXT = re.compile(
@@ -91,10 +103,27 @@ def words_of(sentence: Sentence) -> Iterator[tuple[str, bool]]:
             yield word[0].rstrip("."), False
 
 
+def _plain_words(words: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
+    """Each idiom gives way to the plain words that mean the same, and a leading `Added` to `add`."""
+    plain: list[tuple[str, bool]] = []
+    for word in words:
+        plain.append(word)
+        for length in (3, 2):
+            if same := _IDIOMS.get(" ".join(text.lower() for text, _ in plain[-length:])):
+                plain[-length:] = [(text, False) for text in same.split()]
+    if (
+        plain
+        and not plain[0][1]
+        and (verb := _OPENERS.get(first := plain[0][0].lower(), participle_of(first)))
+    ):
+        plain[0] = verb, False
+    return plain
+
+
 def clauses_of(sentence: Sentence, is_path: Callable[[str], bool] = lambda _text: False) -> list[Clause]:
-    words = [word for word in words_of(sentence) if 0 < len(word[0]) <= _LONGEST_WORD]
+    words = _plain_words([word for word in words_of(sentence) if 0 < len(word[0]) <= _LONGEST_WORD])
     clauses = [Clause()]
-    slot, may_start, is_direct, is_negated = "", True, False, False
+    slot, negation, may_start, is_direct = "", "", True, False
     for index, (word, is_code) in enumerate(words):
         lowered, clause = word.lower(), clauses[-1]
         following = words[index + 1][0].lower() if index + 1 < len(words) else ""
@@ -102,21 +131,21 @@ def clauses_of(sentence: Sentence, is_path: Callable[[str], bool] = lambda _text
         is_value = bool(_VALUE.fullmatch(word)) and clause.verb in (Verb.SET, Verb.SWAP, Verb.EDIT)
         is_named = following in _KINDS and bool(re.fullmatch(r"(?:[A-Z][a-z0-9]+){2,}", word))
         if is_code or paths or is_named or _IDENTIFIER.fullmatch(word) or (is_value and slot in _TARGETS):
-            clause.mentions.append(Mention(word, paths, slot, is_direct, is_negated, is_code))
-        elif may_start and lowered in VERBS and not (is_negated and words[index - 1][0] in (",", "and", "(")):
+            clause.mentions.append(Mention(word, paths, slot, is_direct, bool(negation), is_code))
+        elif may_start and lowered in VERBS and not (negation and words[index - 1][0] in (",", "and", "(")):
             clauses.append(Clause(VERBS[lowered], lowered))
-            slot, is_direct, is_negated = "", True, False
+            slot, negation, is_direct = "", "", True
         elif not clause.verb and not slot and clause.mentions and (done := participle_of(lowered)):
             clause.verb, clause.verb_word = VERBS[done], done
         elif lowered in _PLACES or lowered in _TARGETS or lowered in _ASIDES or lowered in _LINKS:
             # In `at the top of x.py` and `after the imports in x.py`, the last one names the place.
             slot, is_direct = lowered, True
-            is_negated &= lowered not in ("in", "to") or "existing" not in clause.words[-3:]
+            negation = "" if lowered in ("in", "to") and negation in _BRIEF_NEGATIONS else negation
         elif lowered not in _BREAKS and lowered not in _FILLERS:
-            is_direct, is_negated = False, is_negated or lowered in _NEGATIONS
-            if not is_negated or lowered == "existing":
-                clause.words += [word] if slot not in _ASIDES else []
-                clause.topic += [word] if slot not in _ASIDES and slot not in _PLACES else []
+            is_direct, negation = False, lowered if lowered in _NEGATIONS else negation
+            if not negation and slot not in _ASIDES:
+                clause.words.append(word)
+                clause.topic += [word] if slot not in _PLACES else []
         may_start = not is_code and lowered in _BREAKS
     return [clause for clause in clauses if clause.verb or clause.mentions or clause.words]
 
@@ -132,12 +161,16 @@ def _paths(word: str, is_code: bool, following: str, is_path: Callable[[str], bo
     return tuple(paths_in(word, is_sure=is_sure))
 
 
-def request_of(clause: Clause, *, has_place: bool) -> Request:
+def request_of(clause: Clause, *, has_place: bool, is_whole_item: bool) -> Request:
     """With `has_place`, the file to change is known, so a path may well be text to change in it."""
     verb = clause.verb
     mentions = [each for each in clause.mentions if not each.is_negated and each.slot not in _ASIDES]
     keywords = keywords_of(clause.topic) or keywords_of(clause.words)
-    objects = [each for each in mentions if each.paths and not each.slot and verb]
+    # With no known verb, a short item is about the files that it names.
+    is_terse = is_whole_item and not has_place and len(clause.words) <= _TERSE
+    objects = [each for each in mentions if each.paths and not each.slot and (verb or is_terse)]
+    if not verb and objects and objects == mentions and not keywords:
+        return Request(files=tuple(FileClaim("test", path) for each in objects for path in each.paths))
     placed = [each for each in mentions if each.paths and each.slot in _PLACES and each.slot != "on"]
     files = _file_claims(clause, objects, placed, has_place=has_place)
     if files and verb is not Verb.ADD:
@@ -145,7 +178,7 @@ def request_of(clause: Clause, *, has_place: bool) -> Request:
     if verb is Verb.SWAP and (objects or any(each.slot == "from" for each in placed)):
         placed = [each for each in placed if each.slot not in _TARGETS]
     sources = [path for each in placed if each.slot == "from" for path in each.paths]
-    if verb is not Verb.REMOVE:
+    if verb is not Verb.REMOVE and clause.verb_word != "call":
         placed = [each for each in placed if each.slot != "from"]
     is_swapped = verb is Verb.SWAP and any(each.slot in _TARGETS and each.paths for each in mentions)
     is_text = is_swapped or (has_place and verb in (Verb.ADD, Verb.REMOVE))
@@ -154,7 +187,9 @@ def request_of(clause: Clause, *, has_place: bool) -> Request:
         placed = objects
     places = tuple(path for each in placed for path in each.paths)
     taken = {*placed, *(each for each in mentions if verb is Verb.MOVE and each.paths)}
-    names = tuple(_names(clause, [each for each in mentions if each not in taken], is_placed=bool(places)))
+    names = tuple(
+        _names(clause, [each for each in mentions if each not in taken], is_placed=bool(places) or has_place)
+    )
     gone = tuple(Name(name.text, gone=True, firm=True) for name in names if name.firm and verb is Verb.MOVE)
     departures = tuple(EditClaim((source,), gone, is_placed=True) for source in sources if gone and places)
     return Request(verb, files, places, names, keywords, departures)
@@ -201,6 +236,7 @@ def _names(clause: Clause, mentions: list[Mention], *, is_placed: bool) -> Itera
         for subject in subjects or bare[:1] or ["version"] * ("version" in clause.words):
             yield Name(subject, firm=bool(subjects), value=value.lstrip("<>=~^v"))
         return
+    owner = next((each.text.removesuffix("()") for each in mentions if each.slot in ("to", "on", "in")), "")
     has_source = any(each.slot == "from" for each in mentions)
     swaps = bool(targets) and (verb is Verb.SWAP or clause.verb_word == "rename")
     for each in mentions:
@@ -211,7 +247,6 @@ def _names(clause: Clause, mentions: list[Mention], *, is_placed: bool) -> Itera
         elif swaps and each in targets[:1]:
             yield Name(each.text, firm=each.is_direct)
         elif verb is not Verb.REMOVE and not _VALUE.fullmatch(each.text):
-            adds = (
-                verb is Verb.ADD or (verb is Verb.MOVE and is_placed) or clause.verb_word in ("use", "call")
-            )
-            yield Name(each.text, firm=adds and not each.slot)
+            is_use = clause.verb_word in ("use", "call")
+            firm = not each.slot and (verb is Verb.ADD or (is_placed and (verb is Verb.MOVE or is_use)))
+            yield Name(each.text, firm=firm, owner=owner if firm else "", is_use=is_use)

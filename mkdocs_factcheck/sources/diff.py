@@ -22,16 +22,16 @@ DEFAULT_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master"
 TEXT_BYTES = 2 * limits.MEGABYTE
 
 _BATCH_BYTES = 4 * limits.MEGABYTE
+_PARTIAL = "the clone lacks some files; run `git diff --stat BASE...HEAD` once, which fetches them"
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 
 
 class Blob(NamedTuple):
-    """`size` is None for a submodule, and for a file that a partial clone has not fetched."""
+    """A submodule has no size."""
 
     id: str
     size: int | None
-    is_submodule: bool = False
 
 
 class Line(NamedTuple):
@@ -52,11 +52,19 @@ class Snapshot:
     def files(self) -> dict[str, Blob]:
         if self._commit is None:
             return {}
+        try:
+            listing = self._repository.run("ls-tree", "-r", "-l", "-z", self._commit)
+        except SourceError:
+            if self._repository.run("config", "--get-regexp", r"^remote\..*\.promisor$", ok=(0, 1)):
+                raise SourceError(_PARTIAL) from None
+            raise
         files = {}
-        for entry in self._repository.run("ls-tree", "-r", "-l", "-z", self._commit).split("\0")[:-1]:
+        for entry in listing.split("\0")[:-1]:
             details, _, path = entry.partition("\t")
             _, kind, name, size = details.split()
-            files[path] = Blob(name, int(size) if size.isdecimal() else None, kind == "commit")
+            if kind == "blob" and not size.isdecimal():
+                raise SourceError(_PARTIAL)
+            files[path] = Blob(name, int(size) if kind == "blob" else None)
         return files
 
     @cached_property
