@@ -1,19 +1,33 @@
 """The notes at the foot of a corrected page."""
 
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
 from ..errors import FactcheckError
 from ..pages import Page
 from ..project import Project
 from .check import has_ledger
 
+if TYPE_CHECKING:
+    from .ledger import Ledger
+
 
 def notes(project: Project, page: Page) -> list[str]:
     """The dated notes that the editor chose to show, oldest first, as plain text."""
-    if not has_ledger(project):
-        return []
-    from .ledger import ledger_of
-
     try:
-        stored = ledger_of(project).stored(page)
+        corrections = ledger.corrections(page) if (ledger := _ledger(project)) else ()
     except FactcheckError:  # The check reports it.
         return []
-    return [correction.note for correction in stored.corrections if correction.shown] if stored else []
+    return [correction.note for correction in corrections if correction.shown]
+
+
+@lru_cache(maxsize=1)
+def _ledger(project: Project) -> Ledger | None:
+    """A build asks about each of its pages, and looks at the disk once."""
+    if not has_ledger(project):
+        return None
+    from .ledger import ledger_of
+
+    return ledger_of(project)

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -22,7 +22,7 @@ from ..sources.files import parse_json, read_text, write_bytes
 from ..sources.git import work_tree
 from . import FOLDER
 from .archive import Archive
-from .records import FORMAT, Claim, Stored
+from .records import FORMAT, Claim, Correction, Stored
 from .sheet import Sheet
 from .statements import fingerprint, read_statements
 
@@ -32,7 +32,6 @@ _FILE_BYTES = 200 * limits.MEGABYTE
 _PORTABLE_LENGTH = 24
 
 
-@lru_cache(maxsize=1)
 def ledger_of(project: Project) -> Ledger:
     return Ledger(project, project.root / FOLDER)
 
@@ -76,9 +75,12 @@ class Ledger:
             f"{parts[-1]}.json"
         )
 
-    def stored(self, page: Page) -> Stored | None:
+    def corrections(self, page: Page) -> tuple[Correction, ...]:
+        """Few pages have any, so a file is parsed only if it has the word."""
         file = self._file_of(page)
-        return self._load(file) if file else None
+        return (
+            self._load(file).corrections if file and '"corrections"' in read_text(file, _FILE_BYTES) else ()
+        )
 
     def sheet(self, page: Page) -> Sheet:
         """The page's claims, with those whose sentences have moved here from other pages."""
@@ -139,8 +141,8 @@ class Ledger:
 
     def _own_sheet(self, page: Page) -> Sheet:
         if page.file not in self._sheets:
-            name = relative(page.file, self.project.root)
-            self._sheets[page.file] = Sheet(page, name, self.stored(page) or Stored(format=FORMAT))
+            name, file = relative(page.file, self.project.root), self._file_of(page)
+            self._sheets[page.file] = Sheet(page, name, self._load(file) if file else Stored(format=FORMAT))
         return self._sheets[page.file]
 
     def _file_of(self, page: Page) -> Path | None:

@@ -102,6 +102,10 @@ class Sheet:
         is_ambiguous = len(self._sections.get(statement.text, ())) > 1
         return fingerprint(statement.text, *([statement.section] if is_ambiguous else []))
 
+    @cached_property
+    def _present(self) -> list[str]:
+        return sorted({*map(self._mark, self.statements), *map(fingerprint, self.wordings)})
+
     def was_read(self, statement: Statement, judge: Judge) -> bool:
         """Whether the judge has searched the statement for claims, and none of them was deleted since."""
         claims, found = self.claims_of(statement), self._read[judge].get(self._mark(statement))
@@ -147,9 +151,8 @@ class Sheet:
             for statement, claim in self.first_places()
             if claim.section != statement.section
         }
-        present = sorted({*map(self._mark, self.statements), *map(fingerprint, self.wordings)})
         read = {
-            judge: {mark: marks[mark] for mark in present if mark in marks}
+            judge: {mark: marks[mark] for mark in self._present if mark in marks}
             for judge, marks in sorted(self._read.items())
         }
         return Stored(
