@@ -134,6 +134,13 @@ def test_a_task_stands_by_how_much_of_its_code_arrived(site, eviction, status):
     assert statuses(audit(site)) == ["DONE", "DONE", status, status]
 
 
+def test_one_line_may_be_the_point_of_a_long_listing(site):
+    begin(site, PLAN.replace("        return len(STORE)", "        flush_log()\n        return len(STORE)"))
+    site.write("acme/cache.py", CACHE + EVICT)
+    site.commit()
+    assert "[PARTIAL] Task 2: Add eviction" in audit(site).stdout
+
+
 def test_partial_counts_in_the_total_only_and_not_done_as_deferred(site):
     begin(site)
     site.write("acme/cache.py", CACHE.partition("    def put")[0])

@@ -18,6 +18,7 @@ _DEFINITION = re.compile(
     r"|(?:const|let|var) (\w+)|(\w+)\(\) *\{|([A-Z][A-Z\d_]++) *[:=]"
     r"|(?:await )?(?:test|it)\( *['\"`]([^'\"`]++))"
 )
+_COMPOUND = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]")
 _HEADING = re.compile(r"#{1,6} +(.+)")
 _ELISION = re.compile(
     r"[\[(<]?(?:\.\.\.|…)(?: .*|[\])>])?|[\[(<](?:existing|rest of|keep|unchanged)\b.*|<[^<>=/ ]* [^<>=/]*>"
@@ -179,15 +180,21 @@ class Arrival:
                 new.append(name)
         return new, lacking
 
+    @property
+    def loses_a_name(self) -> bool:
+        """Whether a missing line of code uses a name that the file lacks. That line may be the point."""
+        used = (word for line in self.missing for word in WORD.findall(line.text) if _COMPOUND.search(word))
+        return not self.now.is_prose and any(not self.now.find((word,)) for word in used)
+
     def is_filled(self, new: list[str]) -> bool:
-        """Whether the missing lines belong to new definitions which are about as long as planned."""
-        sizes = Counter(line.part for line in self.found)
-        filled = {
-            name
-            for name in new
-            if sizes[name] > 1
-            and max(map(self.now.extent, self.now.find(phrase_of(name))[:20])) >= sizes[name] * 0.7
-        }
+        """Whether the missing lines belong to new definitions, which have about as many others instead."""
+        planned, missing = (Counter(line.part for line in lines) for lines in (self.found, self.missing))
+        filled = set()
+        for name in new:
+            extent = max(map(self.now.extent, self.now.find(phrase_of(name))[:20]))
+            others = extent - (planned[name] - missing[name])
+            if planned[name] > 1 and others >= missing[name] * 0.7:
+                filled.add(name)
         return bool(filled) and weight_of(
             line for line in self.missing if line.part not in filled
         ) * 5 <= weight_of(self.found)

@@ -93,13 +93,13 @@ def _judge(claim: CodeClaim, arrival: Arrival) -> Proof | None:
     total = counted(len(arrival.arrived) + len(arrival.missing), "new line")
     count = f"{len(arrival.arrived)} of {total} in {ground.shown(path, arrival.line_number)}"
     count += f", with {_quoted(new)}" if new else ""
-    if not lacking and share >= _ARRIVED:
+    if not lacking and share >= _ARRIVED and not arrival.loses_a_name:
         return Proof(Standing.DONE, count, files)
 
     lacks = _quoted(lacking or [max(arrival.missing, key=lambda line: line.weight).text])
     is_whole = not lacking or (share >= _MOSTLY and all(map(arrival.is_variable, lacking)))
     echo = arrival.echo(claim.replaced)
-    is_rewritten = share >= _MOSTLY and share + (1 - share) * arrival.rewritten >= _ARRIVED + 0.1
+    is_rewritten = share >= _MOSTLY and arrival.rewritten >= _ECHOED
     # With no line to show, only a long sentence is told by its words; in code, one word may be the point.
     is_long = arrival.now.is_prose and weight_of(arrival.missing) >= _TELLING and echo >= _ARRIVED
     is_echoed = echo >= _ECHOED and (share >= _BEGUN or is_long or not all(map(arrival.is_variable, new)))

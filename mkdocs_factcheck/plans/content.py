@@ -145,7 +145,7 @@ class Content:
             return 0
         return 1 + sum(bool(WORD.search(text)) for text in self._body(number))
 
-    def lines_of(self, name: str) -> set[int]:
+    def definition_of(self, name: str) -> set[int]:
         """The numbers of the lines that define a function or class."""
         numbers: set[int] = set()
         for start in (number for keyword in _DEFINING for number in self.find((keyword, name))):

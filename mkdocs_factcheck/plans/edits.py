@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from .content import WORD, Phrase, phrase_of
@@ -34,6 +34,7 @@ class _Trace:
     evidence: str = ""
     file: str = ""
     is_new: bool = True
+    is_elsewhere: bool = False
 
 
 class Edits:
@@ -78,7 +79,7 @@ class Edits:
         if lacking:
             return Proof(Standing.UNVERIFIABLE, f"{absent}; check whether it goes by another name", touched)
         if is_sure:
-            is_moved = any(trace.evidence.startswith("elsewhere") for trace in delivered)
+            is_moved = any(trace.is_elsewhere for trace in delivered)
             return Proof(Standing.CHANGED if is_moved else Standing.DONE, found, touched)
         if worded is None and (hints := _told([trace for trace in traces if trace.evidence])):
             return Proof(Standing.UNVERIFIABLE, f"{hints}; check that this is the planned change", touched)
@@ -101,7 +102,7 @@ class Edits:
                 if not files:
                     return other
                 if name.firm and not name.is_use and _is_defined(name, other, grounds):
-                    return _Trace(name, other.fate, f"elsewhere, {other.evidence}", other.file)
+                    return replace(other, evidence=f"elsewhere, {other.evidence}", is_elsewhere=True)
             if other.fate is not _Fate.MISSING and not (files and name.firm):
                 return other if other.fate is _Fate.HALF else _Trace(name, _Fate.SILENT, other.evidence)
         if not (name.firm or (is_plain(name) and not name.value and not paths_in(name.text))):
@@ -147,7 +148,7 @@ def _owned(trace: _Trace, grounds: Sequence[Ground]) -> _Trace:
         for ground in grounds
         for path in [*ground.changed_with((name.owner,)), *ground.unchanged_with((name.owner,))][:_CANDIDATES]
     )
-    owners = [(content, lines) for content in holders if (lines := content.lines_of(name.owner))]
+    owners = [(content, lines) for content in holders if (lines := content.definition_of(name.owner))]
     if not owners or any(lines.intersection(occurrences(name, content)) for content, lines in owners):
         return trace
     return _Trace(name, _Fate.SILENT, f"{trace.evidence}, outside `{name.owner}`", trace.file)
