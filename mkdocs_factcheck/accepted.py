@@ -5,6 +5,7 @@ One is recognised by its rule, its file, its words and the sentence around them,
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -43,7 +44,7 @@ def entry(finding: Finding, page: Page | None, root: Path) -> Entry:
 
 
 def _squeezed(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def split(
@@ -78,7 +79,10 @@ def read(root: Path) -> Counter[Entry]:
             raise FactcheckError(
                 f"{relative(file)} was written by a newer mkdocs-factcheck; upgrade this one"
             )
-        return Counter(Entry(*(str(row[key]) for key in Entry._fields)) for row in stored["findings"])
+        return Counter(
+            Entry(str(row["path"]), *(_squeezed(row[key]) for key in ("rule", "text", "context")))
+            for row in stored["findings"]
+        )
     except SourceError as error:
         raise FactcheckError(f"{error}; {mend}") from None
     except (KeyError, TypeError):

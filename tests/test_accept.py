@@ -80,7 +80,7 @@ def test_accepting_again_changes_nothing_until_a_finding_is_mended(adopted):
 
 
 def test_the_list_holds_from_any_folder_and_in_any_encoding(adopted, monkeypatch):
-    adopted.write(FILE, adopted.read(FILE).replace("\n", "\r\n").encode("utf-16"))
+    adopted.write(FILE, adopted.read(FILE).replace("\n", "\r\n").replace("A b", "A\xa0b").encode("utf-16"))
     monkeypatch.chdir(adopted.root.parent)
     assert adopted.check().ok
 

@@ -62,6 +62,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # A build compiles the report to fill it once.
     )
     environment.filters |= {"message": _message, "counted": counted, "moment": _moment}
     environment.tests["web_address"] = _WEB_ADDRESS.fullmatch
