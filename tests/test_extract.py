@@ -118,6 +118,8 @@ def test_a_long_page_is_read_to_its_end(claude, read):
         ("6 months", "기간은 6개월", "기간은 12개월입니다", "DRIFT", "12 months"),
         ("Otter", "Code name: Otter", "Code name: Puffin.", "DRIFT", "Puffin"),
         ("7.1.40", "Stable: 7.1.40", "Stable: 7.2.0. Stable: 6.9.0", "ERROR", None),
+        ("5 GB", "5 GB", "Pro 50 GB", "ERROR", None),
+        ("3", "3 seats and 3 projects", "3 seats and 5 projects", "ERROR", None),
         ("7.1.40", "7.1.40", "Only 7.2.0", "ERROR", None),
         ("7.1.40", "Stable: 7.1.40", "See our new portal.", "ERROR", None),
         ("7.1.40", None, "Stable: 7.1.40", "UNCHECKED", None),

@@ -39,6 +39,15 @@ MARKER = "<!-- fact: it -->"
         ("1.10.0", "@\n\n```sh\ndocker run -p 80 acme:1.9.0\n```\n\n1.10.0", ["1.9.0"]),
         (30, "@\n- 10 seconds\n- 30 seconds", []),
         (30, "It is 30.\n\n@", [MARKER]),
+        (30, '@\n```py linenums="30"\ntimeout = 45\n```', ["45"]),
+        (30, "It waits 30 seconds on HTTP/2.@", []),
+        ("Apache-2.0", "Apache 2.0@, that is `Apache-2.0`@, not MPL-2.0@.", ["2.0"]),
+        ("python:3.12-slim", "Python 3.12@, as `python3.12`@.", []),
+        ("python:3.12-slim", "`python:3.12-alpine`@", ["3.12"]),
+        ("2.0.0", "`acme_2.0.0_amd64.deb`@", []),
+        ("2026-03-14", "In 2026@. Le 15 juillet 2026@.", ["2026"]),
+        ("2026-03-14 10:00:00+00:00", "On March 14, 2026@.", []),
+        ("Sat, 14 Mar 2026 10:00:00 GMT", "On March 14, 2026@.", []),
     ],
 )
 def test_what_a_marker_cites(cite, value, page, wrong):
@@ -137,6 +146,48 @@ def test_when_pages_already_agree_only_the_baseline_needs_a_refresh(site, disk):
     site.baseline("disk", "5 GB", disk)
     site.page("10 GB<!-- fact: disk -->")
     assert "only the baseline needs a refresh" in site.findings()[0].message
+
+
+@pytest.mark.parametrize(
+    ("now", "status"), [("$10 a year", "DRIFT"), ("Only $10 a month", "OK"), ("$10", "OK")]
+)
+def test_the_same_number_of_another_thing_is_a_drift(site, web, now, status):
+    site.configure(facts={"price": {"url": (url := web.serve("/", now))}})
+    site.baseline("price", "$10 a month", url)
+    site.page("$10<!-- fact: price -->")
+    assert site.statuses() == {"price": status}
+
+
+def test_an_old_value_beside_the_new_one_in_a_block_is_still_a_finding(site, disk):
+    site.baseline("disk", "5 GB", disk)
+    site.page("<!-- fact: disk -->\n| Free | 5 |\n|---|---|\n| Pro | 10 |")
+    [finding] = site.findings()
+    assert (finding.text, finding.mend.sure) == ("5", False)
+
+
+@pytest.mark.parametrize(
+    ("page", "status"), [("It takes 2 steps.", "CONTENT_MISMATCH"), ("Get Acme 2.", "OK")]
+)
+def test_in_a_scope_a_bare_number_is_a_version_only_behind_a_name(site, page, status):
+    site.write("VERSION", "2.0.0")
+    site.configure(facts={"version": {"file": "VERSION", "citation_files": "docs/index.md"}})
+    site.page(page)
+    assert site.statuses() == {"version": status}
+
+
+def test_secrets_beside_a_value_stay_out_of_the_published_report(site, web):
+    site.write(".gitignore", "local.json")
+    site.write("local.json", '{"token": "hunter2", "n": 8}')
+    web.serve("/n?api_key=hunter2", "8")
+    facts = {"a": {"file": "local.json", "regex": r'n": (\d)'}, "b": {"url": f"{web.url}/n?api_key=hunter2"}}
+    site.configure(facts=facts)
+    site.page("9<!-- fact: a --> 8<!-- fact: b -->")
+    site.cli("baseline", "--yes")
+    assert site.statuses() == {"a": "CONTENT_MISMATCH", "b": "OK"}
+    site.build()
+    assert "hunter2" not in site.read("site/factcheck-report/index.html") + site.read(
+        "fact-drift-baseline/b.json"
+    )
 
 
 def test_ci_fails_a_fact_that_went_unchecked(site, disk):

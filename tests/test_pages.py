@@ -126,7 +126,16 @@ def test_markers_are_recognised(comment, kind):
     assert [type(marker) for marker in parse(f"Text {comment}").markers] == [kind]
 
 
-@pytest.mark.parametrize("comment", ["<!-- factory -->", "<!-- fact is, it works -->", "`<!-- fact: a -->`"])
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "<!-- factory -->",
+        "<!-- fact is, it works -->",
+        "<!-- Fact check: ask Bob -->",
+        "<!-- Facts: from the report -->",
+        "`<!-- fact: a -->`",
+    ],
+)
 def test_other_comments_are_no_markers(comment):
     assert parse(f"Text {comment}").markers == []
 

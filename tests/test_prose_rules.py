@@ -136,6 +136,17 @@ def test_front_matter_silences_a_page(site, option, left):
     assert [finding.rule for finding in site.findings()] == left
 
 
+def test_a_mistyped_on_ends_the_region_and_is_reported(site):
+    site.page("<!-- factcheck: off -->\n\nTBD\n\n<!-- factcheck: onn -->\n\n<!-- HUMAN_INPUT -->")
+    assert [finding.rule for finding in site.findings()] == ["bad-marker", "human-input"]
+
+
+@pytest.mark.parametrize("page", ["---\ntitle: @\n---\n", "![@](a.png)", "[a](@)", '<a href="@">a</a>'])
+def test_human_input_is_found_in_markup_too(site, page):
+    marker = "<!-- HUMAN_INPUT: it -->"
+    assert flagged(site, page.replace("@", marker), "human-input") == [marker]
+
+
 def test_levels_decide_what_fails(site):
     site.page("It took a few days.\n\n<!-- HUMAN_INPUT -->")
     site.configure(rules={"human-input": "ignore"})

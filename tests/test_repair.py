@@ -97,6 +97,14 @@ def test_yes_edits_marked_citations_only_and_keeps_the_baseline_until_all_are_se
     assert state(site) == ("You get 10 GB", *UNTOUCHED[1:])
 
 
+def test_a_page_is_never_mended_from_a_baseline_alone(site, web):
+    site.configure(facts={"seats": {"url": (url := web.serve("/", "2"))}}, offline=True)
+    site.baseline("seats", 1, url)
+    site.page("2<!-- fact: seats -->")
+    assert site.cli("apply", "--yes").exit_code == 1
+    assert site.read() == "2<!-- fact: seats -->"
+
+
 def test_a_person_confirms_or_drops_each_edit(site, drifted):
     assert site.cli("apply", typed="y\nn\ny\n").exit_code == 0
     assert state(site) == ("You get 10 GB", "It holds 10 GB, on 5 devices.", "10 GB")
@@ -133,6 +141,13 @@ def test_a_full_disk_leaves_every_file_whole(site, drifted):
         ("2.0.0", "@\n```\nacme:1.9.0 cli:1.9.0\n```", "@\n```\nacme:2.0.0 cli:2.0.0\n```"),
         (30, "@\n```\nwait: 5\ntries: 3\n```", "@\n```\nwait: 5\ntries: 3\n```"),
         ("main", "`master`@", "`master`@"),
+        (2, "The 1st@ try", "The 2nd@ try"),
+        ("0644", "`0600`@", "`0644`@"),
+        (30, "It waits 20 seconds by default.@", "It waits 30 seconds by default.@"),
+        ("3.12", "Python 3.12, 64-bit only.@", "Python 3.12, 64-bit only.@"),
+        (30, "It speaks HTTP/2 too.@", "It speaks HTTP/2 too.@"),
+        (10485760, "10 MB@", "10 MB@"),
+        (2026, "March 5, 2025@", "March 5, 2025@"),
     ],
 )
 def test_an_edit_keeps_the_spelling_and_guesses_nothing(site, value, before, after):

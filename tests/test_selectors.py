@@ -45,6 +45,8 @@ def test_get_prints_a_marker_that_works(site):
         ("a.txt", "port 80\nport 80", r"regex='port (\d+)'", "80"),
         ("a.txt", "port 80\r\nport 90\r\n", r"regex='^port (\d+)$' nth=2", "90"),
         ("a.html", "<p>1<i hidden>2</i><script>3</script>", r"regex=\d", "1"),
+        ("a.html", "<div hidden><p>5</p></div><p><del>9</del> 10<sup>1</sup>", "css=p", "10 1"),
+        ("a.toml", "a = 2026-03-14T10:00:00Z", "key=a kind=date", "2026-03-14 10:00:00+00:00"),
         ("a.html", "<ul><li>a<li>b</ul>", "css=li count=true", "2"),
     ],
 )
@@ -100,6 +102,12 @@ def package(site):
             SHELL = "cmd"
         else:
             SHELL = "sh"
+        DOUBLE = BASE * 2
+        GRACE = timedelta(minutes=5)
+        LEVELS["high"] = 3
+        STEP = 30
+        def walk(step=STEP): ...
+        STEP = 60
         TOTAL = 1
         TOTAL += 1
 
@@ -136,6 +144,9 @@ def package(site):
     [
         ("config", "PYTHON", "3.10"),
         ("config", "LEVELS.low", "1"),
+        ("config", "LEVELS.high", "3"),
+        ("config", "GRACE", "5 minutes"),
+        ("config", "walk.step", "30"),
         ("config", "POOL.size", "40"),
         ("config", "POOL.idle", "8"),
         ("config", "Base.__init__.depth", "4"),
@@ -161,6 +172,7 @@ def test_a_symbol_is_followed_and_never_run(get, package, module, symbol, value)
         ("Pool", "is no value"),
         ("SHELL", "different values (cmd, sh)"),
         ("TOTAL", "computed"),
+        ("DOUBLE", "without running it"),
         ("A", "circle"),
     ],
 )

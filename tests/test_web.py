@@ -110,6 +110,10 @@ def gigabyte(handler):
         ("<div id=root></div><noscript>Code 17</noscript><script src=a.js></script>", 20, "render: true"),
         ("<h1>Sign in</h1><p>3 tries left<input type=password>", 20, "login page"),
         ("<h1>Down for maintenance</h1><p>Back in 5 minutes", 20, "holding page"),
+        ("<title>Down for maintenance | Acme</title><p>15" + "<p>A long footer." * 99, 20, "holding page"),
+        ("<h1>Sign in</h1><p>3<input type=password>" + "<p>A long footer." * 99, 20, "login page"),
+        ("Too many requests. Wait 15 minutes.", 20, "holding page"),
+        ("<p>2026</p><div id=main></div><noscript></noscript><script src=a.js></script>", 20, "render: true"),
     ],
 )
 def test_a_bad_server_gives_an_error_and_no_baseline_changes(site, seats, page, timeout, says):
@@ -119,6 +123,11 @@ def test_a_bad_server_gives_an_error_and_no_baseline_changes(site, seats, page, 
     assert result.exit_code == 1
     assert says in result.stderr
     assert site.read("fact-drift-baseline/seats.json") == before
+
+
+@pytest.mark.parametrize("page", ["<nav>Log in</nav><p>8", "<p>It says Service Unavailable after 8 tries."])
+def test_a_short_honest_page_is_read(seats, page):
+    assert seats(page)().status == "OK"
 
 
 def test_all_fetching_ends_at_the_deadline(seats):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..errors import NotChecked, SourceError
 from ..findings import Evidence, FactResult, Finding, Status
 from .baselines import Baseline
-from .citations import Citation
+from .comparison import Citation
 from .declared import Fact
 from .reading import Reading
 
@@ -25,6 +25,10 @@ class Assessment:
     @property
     def stale(self) -> list[Citation]:
         return [citation for citation in self.citations if citation.complaint]
+
+    @property
+    def is_private(self) -> bool:
+        return self.fact.is_private or bool(self.reading and self.reading.is_private)
 
     @property
     def status(self) -> Status:
@@ -53,7 +57,7 @@ class Assessment:
             reason=str(self.error or ""),
             citations=tuple(each.span for each in self.citations if each.span.file != fact.config),
             scope=fact.scope,
-            private=fact.is_private,
+            private=self.is_private,
         )
 
     def findings(self) -> Iterator[Finding]:
@@ -83,7 +87,7 @@ class Assessment:
                 where = "its baseline" if self.baseline and not self.reading else self.fact.source
                 says = f"{name} is {known.value} in {where}" if known else f"{name} is declared"
                 for each in self.stale:
-                    advice = _APPLY if each.mend else ""
+                    advice = _APPLY if each.mend and self.reading else ""
                     yield self._finding("fact-mismatch", each, f"{says}, but {each.complaint}", advice)
             case Status.NEW:
                 problem, advice = f"{name} has no baseline", "run `mkdocs-factcheck baseline`, and commit it"
@@ -93,9 +97,10 @@ class Assessment:
         fact, known = self.fact, None if rule == "fact-error" else self.reading or self.baseline
         label = "source" if self.reading else "baseline"
         evidence = (
-            (Evidence(fact.source, known.quote, label, fact.is_private),) if known and known.quote else ()
+            (Evidence(fact.source, known.quote, label, self.is_private),) if known and known.quote else ()
         )
-        expected, mend = (known.value, citation.mend) if known else (None, None)
+        # A baseline may be the stale one, so only a reading can mend a page.
+        expected, mend = known.value if known else None, citation.mend if known and self.reading else None
         return Finding(rule, citation.span, problem, advice, expected, evidence, mend, fact.id)
 
 

@@ -1,27 +1,23 @@
 """What pages say where they cite a fact."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from operator import attrgetter
 
-from ..findings import Mend, Span
+from ..findings import Span
 from ..pages import Comment, Page, Text
-from ..values import Date, Number, Value, Version
+from ..values import Number, Value, Version
 from ..values.expected import Expected
-from . import mends, passages
+from . import passages
+from .comparison import Citation, of_stale_phrase, of_value
 from .passages import Passage
 
-
-@dataclass(frozen=True, slots=True)
-class Citation:
-    """`complaint` ends the sentence "The source says X, but…". A citation without one agrees."""
-
-    span: Span
-    complaint: str = ""
-    mend: Mend | None = None
+_NAME_STEM = re.compile(r"[A-Za-z][-/_]$")
+_PRODUCT = re.compile(r"(?:[A-Z][\w.]*|version) $|[\w][:=@]=?$")
 
 
 class Citations:
@@ -31,7 +27,7 @@ class Citations:
         self._shared = cache(lambda passage: passage)
         self._throughout = cache(lambda file: list(passages.throughout(file)))
         self._candidates = cache(_candidates)
-        self._phrases = cache(lambda passage, expected: list(_occurrences(passage, expected)))
+        self._places = cache(lambda passage, expected: list(_occurrences(passage, expected)))
 
     def by_marker(
         self, page: Page, comment: Comment, expected: Expected, old: Expected | None
@@ -46,28 +42,36 @@ class Citations:
             return [self._phrase(page, passage, at, marker, expected, old)]
         for values in self._candidates(passage, expected):
             if index := bisect_left(values, at, key=attrgetter("start")):
-                return [_judged(passage, values[index - 1], expected)]
+                return [self._nearest(passage, values[max(index - 5, 0) : index], at, expected)]
         return [
             Citation(marker, f"no {expected.value.kind} stands before the marker in its sentence or cell")
         ]
+
+    def _nearest(self, passage: Passage, before: Sequence[Value], at: int, expected: Expected) -> Citation:
+        if _touches(passage, before[-1], at):
+            return of_value(passage, before[-1], expected)
+        said = next((each for each in reversed(before) if not _is_named_number(passage, each)), before[-1])
+        citation = of_value(passage, said, expected)
+        # Away from its value, a marker may well be meant for another one.
+        is_doubtful = _is_named_number(passage, said) or said.text.lower() == "one"
+        return citation.unsure() if is_doubtful or self._places(passage, expected) else citation
 
     def _phrase(
         self, page: Page, passage: Passage, at: int, marker: Span, expected: Expected, old: Expected | None
     ) -> Citation:
         def nearest(phrase: Expected) -> tuple[int, int] | None:
-            places = self._phrases(passage, phrase)
+            places = self._places(passage, phrase)
             return places[max(bisect_left(places, (at,)) - 1, 0)][:2] if places else None
 
         if place := nearest(expected):
             return Citation(passage.span(*place))
         if old and (place := nearest(old)):
-            return _stale_phrase(passage, *place, expected)
+            return of_stale_phrase(passage, *place, expected)
         # Code right before the marker is most likely what it cites, but a person has to say so.
         for code in page.codes_between(max(passage.first, passage.first + at - 300), passage.first + at)[-1:]:
             if code.first < code.last >= passage.first + at - 2:
-                return _unsure(
-                    _stale_phrase(passage, code.first - passage.first, code.last - passage.first, expected)
-                )
+                start, end = code.first - passage.first, code.last - passage.first
+                return of_stale_phrase(passage, start, end, expected).unsure()
         return Citation(marker, "the sentence or cell does not say so")
 
     def _in_block(
@@ -77,17 +81,17 @@ class Citations:
         if old and (stale := list(_stale(block, expected, old))):
             # Beside the new value, or more than once, the old one may be about something else.
             is_sure = not agreeing and (len(stale) == 1 or not isinstance(old.value, Number))
-            return stale if is_sure else agreeing or [*map(_unsure, stale)]
+            return stale if is_sure else [each.unsure() for each in stale]
         if agreeing:
             return agreeing
         for tier in range(len(expected.candidates()) if expected.value else 0):
             found = [(each, value) for each in block for value in self._candidates(each, expected)[tier]]
             if len({value.text for _, value in found}) == 1:
-                return [_judged(passage, value, expected) for passage, value in found]
+                return [of_value(passage, value, expected) for passage, value in found]
             if found:
                 return [
                     Citation(
-                        _judged(*found[0], expected).span, "the block below the marker does not hold that"
+                        of_value(*found[0], expected).span, "the block below the marker does not hold that"
                     )
                 ]
         return [Citation(marker, "the block below the marker does not hold that")]
@@ -95,7 +99,7 @@ class Citations:
     def by_scope(self, files: Sequence[Text], expected: Expected, old: Expected | None) -> list[Citation]:
         """Every old value that is left, then each file's first value that agrees."""
         texts = [self._throughout(file) for file in files]
-        stale = [_unsure(each) for text in texts for each in _stale(text, expected, old)] if old else []
+        stale = [each.unsure() for text in texts for each in _stale(text, expected, old)] if old else []
         return stale + [each for text in texts for each in islice(_agreeing(text, expected), 1)]
 
 
@@ -108,9 +112,12 @@ def _occurrences(passage: Passage, expected: Expected) -> Iterator[tuple[int, in
     if (wanted := expected.value) is None:
         yield from ((start, end, None) for start, end in expected.phrases_in(passage.text))
         return
-    fits = expected.candidates()[-1 if isinstance(wanted, Version) else 0]
+    fits = expected.candidates()[0]
     for value in passage.values if expected.compare or expected.tolerance else passage.values_like(wanted):
-        if fits(value) and expected.accepts(value):
+        # `Node 22` is a version, and `22 steps` is not.
+        is_short_version = isinstance(wanted, Version) and value.text.isdigit()
+        is_named = is_short_version and _PRODUCT.search(passage.text, max(value.start - 30, 0), value.start)
+        if (fits(value) or is_named) and expected.accepts(value):
             yield value.start, value.end, value
 
 
@@ -128,40 +135,19 @@ def _stale(text: Sequence[Passage], expected: Expected, old: Expected) -> Iterat
             if index and end <= current[index - 1][1]:
                 continue
             if value and expected.value:
-                yield _judged(passage, value, expected)
+                yield of_value(passage, value, expected)
             else:
-                yield _stale_phrase(passage, start, end, expected)
+                yield of_stale_phrase(passage, start, end, expected)
 
 
-def _judged(passage: Passage, said: Value, expected: Expected) -> Citation:
-    span, source = passage.span(said.start, said.end), expected.value
-    if expected.accepts(said) or source is None:
-        return Citation(span)
-    edges = [said, said.unit] if isinstance(said, Number) and said.unit else [said]
-    words = passage.text[min(each.start for each in edges) : max(each.end for each in edges)]
-    if doubt := _doubt(said, source):
-        return Citation(span, f"the page says {words}, and {doubt}")
-    return Citation(span, f"the page says {words}", mends.for_value(passage, said, source))
+def _is_named_number(passage: Passage, value: Value) -> bool:
+    """Whether the value is the number in a name, such as `HTTP/2` or `UTF-8`."""
+    return bool(
+        value.text.isdigit() and _NAME_STEM.search(passage.text, max(value.start - 2, 0), value.start)
+    )
 
 
-def _doubt(said: Value, source: Value) -> str | None:
-    for value, other in ((said, source), (source, said)):
-        if isinstance(value, Date) and value.is_ambiguous:
-            return f"{value.text} is ambiguous: name the month, or write the year first"
-        both_numbers = isinstance(value, Number) and isinstance(other, Number)
-        if (
-            both_numbers
-            and value.text[-4:-3] == "."
-            and value.text.replace(".", "") == other.text.replace(",", "")
-        ):
-            return f"{value.text} is ambiguous: a point is read as a decimal point"
-    return None
-
-
-def _stale_phrase(passage: Passage, start: int, end: int, expected: Expected) -> Citation:
-    complaint = f"the page says {passage.text[start:end]}"
-    return Citation(passage.span(start, end), complaint, mends.for_phrase(passage, start, end, expected.text))
-
-
-def _unsure(citation: Citation) -> Citation:
-    return replace(citation, mend=citation.mend and replace(citation.mend, sure=False))
+def _touches(passage: Passage, value: Value, at: int) -> bool:
+    """Whether at most a unit and punctuation stand between the value and the marker."""
+    end = max(value.end, value.unit.end) if isinstance(value, Number) and value.unit else value.end
+    return at - end < 10 and not any(map(str.isalnum, passage.text[end:at]))

@@ -10,6 +10,7 @@ from ..judges.claude import KEY, has_key
 from ..project import Project
 from ..sources.files import digest
 from ..values import Value, find_values, fold, quote_around, respell, same
+from ..values.find import without_values
 from ..values.phrases import phrase_pattern
 from .baselines import Baseline
 
@@ -79,7 +80,7 @@ def _by_values(text: str, value: str, quote: str) -> Iterator[tuple[str, str]]:
     text = " ".join(text.split())
     old, present = find_values(quote), find_values(text)
     wanted, frame = _frame(quote, old), _frame(text, present)
-    has_words = any(sign.isalpha() for sign in "".join(wanted))
+    has_words = any(map(str.isalpha, without_values(quote)))
     for index in range(len(present) - len(old) + 1):
         *inner, after = frame[index + 1 : index + len(old) + 1]
         if inner == wanted[1:-1] and frame[index].endswith(wanted[0]) and after.startswith(wanted[-1]):
@@ -91,11 +92,11 @@ def _by_values(text: str, value: str, quote: str) -> Iterator[tuple[str, str]]:
 
 
 def _updated(value: str, old: Sequence[Value], new: Sequence[Value]) -> str:
+    """A value that the quote has twice has changed only if it has in both places, and alike."""
     for part in reversed(find_values(value)):
-        for was, now in zip(old, new, strict=True):
-            if same(part, was) and not same(was, now):
-                value = value[: part.start] + respell(part, now) + value[part.end :]
-                break
+        became = [now for was, now in zip(old, new, strict=True) if same(part, was)]
+        if became and not same(part, became[0]) and all(same(became[0], other) for other in became):
+            value = value[: part.start] + respell(part, became[0]) + value[part.end :]
     return value
 
 

@@ -5,6 +5,7 @@ import re
 from ..findings import Edit, Mend
 from ..values import Number, Value, fold, respell
 from ..values.model import Unit
+from ..values.respell import ordinal_suffix
 from .passages import Passage
 
 # A source's words must stay words once they are in a page.
@@ -13,6 +14,8 @@ _MARKUP = re.compile(r"[<>`\[\]{}|*\\\0-\x1f]|&#?\w+;")
 
 def for_value(passage: Passage, said: Value, source: Value) -> Mend | None:
     changes = [(said.start, said.end, respell(said, source))]
+    if isinstance(source, Number) and passage.text[said.end : said.end + 2] in ("st", "nd", "rd", "th"):
+        changes.append((said.end, said.end + 2, ordinal_suffix(int(source.amount))))
     match said, source:
         case Number(unit=Unit() as old), Number(unit=Unit() as new) if old.name != new.name:
             if (old.start < said.start) != (new.start < source.start):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..findings import Span
-from ..pages import Comment, Page, Text
+from ..pages import Block, Comment, Page, Text
 from ..pages.front_matter import front_matter
 from ..values import Number, Value, Version, find_values
 
@@ -70,9 +70,15 @@ def below(page: Page, comment: Comment) -> Iterator[Passage]:
     if outer := page.block_after(comment.end):
         for block in page.blocks_within(outer):
             if block.kind == "code":
-                yield Passage(page, block.start, block.end)
+                yield _code(page, block)
             elif not block.is_container:
                 yield Passage(page, block.first, block.last, is_prose=True)
+
+
+def _code(page: Page, block: Block) -> Passage:
+    """A fence's opening line has options, such as `linenums="1"`, and no content."""
+    is_fenced = page.source.startswith(("```", "~~~"), block.start)
+    return Passage(page, page.line_range(block.start)[1] if is_fenced else block.start, block.end)
 
 
 def throughout(file: Text) -> Iterator[Passage]:
@@ -81,5 +87,5 @@ def throughout(file: Text) -> Iterator[Passage]:
         yield Passage(file, 0, len(file.source))
         return
     yield Passage(file, 0, len(file.layout.prose), is_prose=True)
-    yield from (Passage(file, block.start, block.end) for block in file.layout.blocks if block.kind == "code")
+    yield from (_code(file, block) for block in file.layout.blocks if block.kind == "code")
     yield Passage(file, 0, front_matter(file.source)[1])

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -31,6 +31,7 @@ class Reading:
     provenance: str
     page_hash: str | None = None
     caveat: str = ""
+    is_private: bool = False
 
     def as_baseline(self, fact: Fact, today: date) -> Baseline:
         return Baseline(
@@ -95,8 +96,11 @@ class Reader:
         file = absolute(folder / spec.file.replace("\\", "/"))
         if spec.symbol:
             code = self._code.setdefault((repository.root, bool(fact.config)), Python(repository.root, admit))
-            return self._settle(fact, code.select(file, spec.symbol), baseline, project.now)
-        return self._settle(fact, selectors.select(self._file(admit(file)), spec), baseline, project.now)
+            matches = code.select(file, spec.symbol)
+        else:
+            matches = selectors.select(self._file(admit(file)), spec)
+        reading = self._settle(fact, matches, baseline, project.now)
+        return replace(reading, is_private=not project.guard.admits(file))
 
     def _settle(self, fact: Fact, matches: list[Match], baseline: Baseline | None, at: datetime) -> Reading:
         spec = fact.spec

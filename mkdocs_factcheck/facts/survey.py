@@ -12,7 +12,8 @@ from ..project import Project
 from ..values.expected import Expected
 from . import baselines
 from .assessment import Assessment, has_drifted
-from .citations import Citation, Citations
+from .citations import Citations
+from .comparison import Citation
 from .declared import Fact
 from .reading import Reader
 

@@ -15,8 +15,8 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.parser_block import RuleFuncBlockType
 
 from .front_matter import front_matter
-from .inline import UNSEEN_TAGS
-from .layout import Layout
+from .inline import GAP, UNSEEN_TAGS
+from .layout import Comment, Layout
 from .state import State
 from .text import plain
 
@@ -281,6 +281,7 @@ def parse(source: str) -> Layout:
     source = plain(source)
     state = State(source, _parser())
     _, body = front_matter(source)
+    state.layout.comments += (Comment(*gap.span(), 0, alone=True) for gap in GAP.finditer(source, 0, body))
     state.md.block.tokenize(state, bisect_left(state.bMarks, body), state.lineMax)
     state.layout.prose = "".join(state.writer.pieces)
     state.layout.links.sort()

@@ -18,7 +18,7 @@ _RUN = re.compile(r"(.)\1*+")
 _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
 _AUTOLINK = re.compile(r"<((?:https?|ftp|mailto):[^\s<>]++|[^\s<>@!]++@[^\s<>]++)>")
-_TAG = re.compile(r"""<(/?)([a-zA-Z][\w:-]*+)((?:[\s/](?:"[^"]*+"|'[^'<]*+'|[^<>])*+)?)>""")
+_TAG = re.compile(r"""<(/?)([a-zA-Z][\w:-]*+)((?:[\s/](?:"[^"]*+"|'[^']{0,500}+'|[^<>])*+)?)>""")
 _HREF = re.compile(r"""\bhref\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
 _BRACKETS = re.compile(r"\[((?:[^\[\]`\\]++|\\.|`[^`]{0,200}+`|`|\[[^\[\]]*+\]){0,200}+)\]")
 _DESTINATION = re.compile(
@@ -29,6 +29,7 @@ _REFERENCE = re.compile(r"\[([^\[\]]*+)\]")
 _ATTRIBUTES = re.compile(r"\{(?::| *+[.#][\w-]| *+[\w-]++=)[^{}]*+\}")
 _TEMPLATE_ENDS = {"{{": "}}", "{%": "%}", "{#": "#}"}
 
+GAP = re.compile(r"<!--\s*+(?i:human[_-]input)[^<>]*+>")
 UNSEEN_TAGS = ("script", "style", "pre", "textarea", "template", "svg", "math")
 _CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})
 _WRAPPER_TAGS = frozenset({"details", "div", "dl", "figure", "ol", "section", "table", "ul"})
@@ -115,6 +116,13 @@ class _Scan:
             self.out.copy(instead, self.base + start)
         self.copied = end
         return end
+
+    def skip(self, start: int, end: int, instead: str = "") -> int:
+        """Drop markup in which a value may still be missing, as in `[a link](<!-- HUMAN_INPUT -->)`."""
+        position = self.drop(start, end, instead)
+        for gap in GAP.finditer(self.text, start, end):
+            self.comments.append(Comment(self.base + gap.start(), self.base + gap.end(), self.out.length))
+        return position
 
     def end_block(self, end: int) -> None:
         out, first = self.out, self.block_first
@@ -208,7 +216,7 @@ class _Scan:
     def image(self, at: int) -> int | None:
         brackets = _BRACKETS.match(self.text, at + 1)
         target = brackets and self.target(brackets)
-        return self.drop(at, target[1]) if target else None
+        return self.skip(at, target[1]) if target else None
 
     def open_bracket(self, at: int) -> int | None:
         if not (brackets := _BRACKETS.match(self.text, at)):
@@ -228,7 +236,7 @@ class _Scan:
     def close_bracket(self, at: int) -> int | None:
         if not (link := self.open_links.pop(at, None)):
             return None
-        end = self.drop(at, link.end - self.base)
+        end = self.skip(at, link.end - self.base)
         self.out.layout.links.append(link._replace(last=self.out.length))
         return end
 
@@ -257,7 +265,7 @@ class _Scan:
         closing, name, attributes = bool(tag[1]), tag[2].lower(), tag[3]
         if name in UNSEEN_TAGS and not closing and (end := self.after(rf"</{name}\s*>", tag.end())):
             return self.drop(tag.start(), end)
-        end = self.drop(*tag.span(), " " if name == "br" else "")
+        end = self.skip(*tag.span(), " " if name == "br" else "")
         if name in _BLOCK_TAGS:
             self.end_block(tag.start())
             self.block_start, self.kind = end, "paragraph" if closing else _BLOCK_TAGS[name]

@@ -13,8 +13,8 @@ from .text import plain
 # What a marker starts with, behind `<!--`. The plugin strips published comments by it.
 OPENING = re.compile(
     r"-*+\s*+(?:(?P<human>human[_-]input(?:[_-]\w+)?|(?-i:HUMAN INPUT)|human input(?=\s*:))\b\s*:?"
-    r"|(?P<directive>fact[-_ ]?check)(?:\s*[:：]|(?=\s+(?:ignore|off|on)\b))"
-    r"|(?P<fact>facts?)(?:\s*[:：]|(?=\s+(?:\w+=|[\w.+-]+\s*-->))))",
+    r"|(?P<directive>factcheck\s*[:：]|fact[-_ ]?check(?:\s*[:：])?(?=\s*\b(?:ignore|off|on)\b))"
+    r"|(?P<fact>fact\s*[:：]|facts?(?:\s*[:：]|(?=\s))(?=\s*(?:\w+=|[\w.+-]+\s*-->))))",
     re.IGNORECASE,
 )
 _KEY = re.compile(
@@ -49,6 +49,7 @@ class Directive:
 class Malformed:
     comment: Comment
     problem: str
+    is_directive: bool = False
 
 
 Marker = HumanInput | FactMarker | Directive | Malformed
@@ -72,7 +73,7 @@ def read_marker(comment: Comment, source: str) -> Marker | None:
             return HumanInput(comment, " ".join(body.split()))
         return _directive(comment, body) if opening["directive"] else _fact(comment, body)
     except FactcheckError as error:
-        return Malformed(comment, str(error))
+        return Malformed(comment, str(error), bool(opening["directive"]))
 
 
 def read_keys(text: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from .layout import Comment
-from .markers import Directive
+from .markers import Directive, Malformed
 from .page import Page
 
 _Region = tuple[int, int]
@@ -31,6 +31,10 @@ class Silence:
 def _exemptions(page: Page) -> Iterator[tuple[str, _Region]]:
     off_since: dict[str, int] = {}
     for marker in page.markers:
+        if isinstance(marker, Malformed) and marker.is_directive:
+            # It may be the `on` that was meant to end a region, and must not silence its own finding.
+            yield from ((rule, (start, marker.comment.start)) for rule, start in off_since.items())
+            off_since = {}
         if not isinstance(marker, Directive):
             continue
         if marker.action == "ignore":

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _IPV4_COMPATIBLE = ipaddress.ip_network("::/96")
+_SECRET = re.compile(
+    r"(?i)(?<=[?&])((?:[\w-]*[-_]|api|access)?(?:key|token|secret|password|sig|signature|auth))=[^&#]+"
+)
 
 
 def is_public(address: str) -> bool:
@@ -28,5 +31,5 @@ def is_allowed(host: str, port: int, allow_hosts: Iterable[str]) -> bool:
 
 
 def shown(url: str) -> str:
-    """The URL without a user name and password."""
-    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
+    """The URL without a login, and with the values of parameters such as `api_key` starred out."""
+    return _SECRET.sub(r"\1=***", re.sub(r"(?<=://)[^/?#]*@", "", url, count=1))

@@ -46,6 +46,21 @@ def arguments(node: ast.AST) -> dict[str, ast.expr | None]:
     return {parameter.arg: default for parameter, default in pairs}
 
 
+def is_literal(node: ast.AST) -> bool:
+    """Whether the expression is constants, or a call or collection of them, as `Timeout(5.0)` is."""
+    match node:
+        case ast.Call():
+            given = [*node.args, *(keyword.value for keyword in node.keywords)]
+            return bool(given) and all(map(is_literal, given))
+        case ast.List() | ast.Tuple() | ast.Set():
+            return all(map(is_literal, node.elts))
+        case ast.Dict():
+            return all(map(is_literal, node.values))
+        case ast.UnaryOp(ast.USub(), operand):
+            return is_literal(operand)
+    return isinstance(node, ast.Constant)
+
+
 def _binds(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
     match statement:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
@@ -65,8 +80,11 @@ def _assigns(target: ast.expr, value: ast.AST) -> Iterator[tuple[str, ast.AST]]:
     match target, value:
         case ast.Name(id=name), _:
             yield name, value
-        case ast.Attribute(value=ast.Name(id="self"), attr=name), _:
-            yield f"self.{name}", value
+        case (
+            (ast.Attribute(ast.Name(owner), name) | ast.Subscript(ast.Name(owner), ast.Constant(str(name)))),
+            _,
+        ):
+            yield f"{owner}.{name}", value
         case ast.Tuple(elts=targets), ast.Tuple(elts=values) if len(targets) == len(values):
             for pair in zip(targets, values, strict=True):
                 yield from _assigns(*pair)

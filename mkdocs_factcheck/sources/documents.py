@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ..errors import SourceError, missing_extra
+from . import stand_ins
 from .files import decode, read_bytes
 from .web import Response
 
@@ -53,8 +54,8 @@ class Document:
 def from_response(response: Response) -> Document:
     """Raises SourceError for a script shell, a login wall or a holding page."""
     document = from_bytes(response.body, response.content_type, urlsplit(response.url).path)
-    if document.html:
-        document.html.refuse_stand_in(response.url)
+    if not document.format:
+        stand_ins.refuse(document.text, document.html, response.url)
     return document
 
 

@@ -32,6 +32,12 @@ class Guard:
             raise SourceError(f"{relative(file)} is ignored by git; only the config may name such a file")
         return real
 
+    def admits(self, file: Path) -> bool:
+        try:
+            return bool(self.admit(file))
+        except SourceError:
+            return False
+
     def _is_ignored(self, file: Path, root: Path) -> bool:
         """Each repository on the way has a say, so a submodule's ignored files are out of reach too."""
         folders = [folder for folder in file.parents if folder.is_relative_to(root)]

@@ -13,11 +13,12 @@ from typing import Any
 
 from ..errors import SourceError, did_you_mean
 from ..findings import relative
-from .bindings import Function, arguments, bindings, names_in
+from .bindings import Function, arguments, bindings, is_literal, names_in
 from .files import read_text
 from .selectors import Match
 
 _STEPS = 300
+_FIELDS = ("Field", "field")
 _ARITHMETIC: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -27,6 +28,10 @@ _ARITHMETIC: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
     ast.Pow: lambda base, power: base**power if abs(power) <= 64 else None,
     ast.LShift: lambda bits, shift: bits << shift if shift <= 64 else None,
 }
+
+
+def _called(node: ast.AST) -> str:
+    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +63,9 @@ class Python:
         self._steps = 0
         things, path = [self._module(file)], relative(file, self.root)
         try:
+            # `Client.timeout = 9` or `LIMITS["rows"] = 9` has the last word.
+            if "." in symbol and (later := self._bound(things[0], self._modules[file][0].body, symbol)):
+                return [self._match(thing, symbol) for thing in self._followed(later)]
             for name in symbol.split("."):
                 if not (members := [member for thing in things for member in self._member(thing, name)]):
                     near = did_you_mean(name, (known for thing in things for known in names_in(thing.node)))
@@ -80,10 +88,13 @@ class Python:
 
     def _member(self, owner: _Thing, name: str) -> list[_Thing]:
         """What `owner.name` may be, with names followed to what they stand for."""
+        self._step(name)
+        return [value for thing in self._written(owner, name) for value in self._follow(thing)]
+
+    def _step(self, name: str) -> None:
         self._steps += 1
         if self._steps > _STEPS:
             raise SourceError(f"`{name}` is defined in a circle, or through too many other names")
-        return [value for thing in self._written(owner, name) for value in self._follow(thing)]
 
     def _written(self, owner: _Thing, name: str) -> list[_Thing]:
         match node := owner.node:
@@ -177,6 +188,12 @@ class Python:
         match node := thing.node:
             case ast.Name():
                 scope = thing.scope
+                # A name that is bound again later had its earlier value here.
+                if scope and isinstance(scope.node, ast.Module | ast.ClassDef):
+                    above = [each for each in scope.node.body if (each.end_lineno or 0) < node.lineno]
+                    self._step(node.id)
+                    if earlier := self._bound(scope, above, node.id):
+                        return list(self._followed(earlier))
                 while scope:
                     written = self._written(scope, node.id) if node.id in names_in(scope.node) else []
                     # In `size = size`, the right-hand name belongs to the scope around.
@@ -186,7 +203,7 @@ class Python:
             case ast.Attribute():
                 owners = self._follow(thing.part(node.value))
                 return [member for owner in owners for member in self._member(owner, node.attr)] or [thing]
-            case ast.Call() if ast.unparse(node.func).rpartition(".")[2] in ("Field", "field"):
+            case ast.Call() if _called(node) in _FIELDS:
                 defaults = [
                     keyword.value for keyword in node.keywords if keyword.arg == "default"
                 ] + node.args
@@ -205,8 +222,17 @@ class Python:
             return line[node.col_offset : node.end_col_offset].decode()
         if isinstance(node, ast.Constant):
             return str(node.value)
-        number = self._number(thing)
-        return ast.unparse(node) if number is None else str(number)
+        if (number := self._number(thing)) is not None:
+            return str(number)
+        match node:
+            case ast.Call(args=[], keywords=[ast.keyword(arg=unit, value=amount)]) if (
+                _called(node) == "timedelta"
+            ):
+                return f"{self._text(thing.part(amount), amount)} {unit}"
+        # `BASE * 2` holds a number, but is not that number.
+        if not (isinstance(node, ast.Name | ast.Attribute) or is_literal(node)) or _called(node) in _FIELDS:
+            raise SourceError(f"`{ast.unparse(node)[:80]}` cannot be read without running it")
+        return ast.unparse(node)
 
     def _number(self, thing: _Thing) -> float | None:
         """The value of plain arithmetic, such as `10 * 1024`."""

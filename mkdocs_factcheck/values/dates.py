@@ -11,15 +11,15 @@ MONTH_NAME = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
 _Y, _N = r"(?:1[5-9]|2[01])\d\d", r"\d\d?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _NAME = rf"(?i:{MONTH_NAME})\b\.?"
-_TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?"
+_TIME = r"(?:(?:T|,? )\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| ?[+-]\d\d:?\d\d)?)?"
 
 # Each spelling, by the order of its fields. Slashes leave the order open, so `?` is settled by the numbers.
 _SPELLINGS = (
-    ("YMD", rf"{_Y}-{_N}-{_N}(?:{_TIME})?|{_Y}/{_N}/{_N}|{_Y}\. {_N}\. {_N}"),
+    ("YMD", rf"{_Y}-{_N}-{_N}{_TIME}|{_Y}/{_N}/{_N}|{_Y}\. {_N}\. {_N}"),
     ("YMD", rf"{_Y} ?[年년] ?{_N} ?[月월] ?{_N} ?[日일]|{_Y}[ -]{_NAME}[ -]{_DAY}"),
     ("YM", rf"{_Y}-[01]\d|{_Y} ?[年년] ?{_N} ?[月월]"),
-    ("DMY", rf"{_DAY}\.?(?: of |[ -]){_NAME},?[ -]{_Y}|{_N}\. ?{_N}\. ?{_Y}"),
-    ("MDY", rf"{_NAME} (?:the )?{_DAY}(?:, ?| ){_Y}"),
+    ("DMY", rf"{_DAY}\.?(?: of |[ -]){_NAME},?[ -]{_Y}{_TIME}|{_N}\. ?{_N}\. ?{_Y}"),
+    ("MDY", rf"{_NAME} (?:the )?{_DAY}(?:, ?| ){_Y}{_TIME}"),
     ("MY", rf"{_NAME}(?:,| of)? {_Y}|[01]\d/{_Y}"),
     ("?", rf"{_N}/{_N}/{_Y}|{_N}-{_N}-{_Y}"),
     # With no year, only a capital tells the month from "may" or "march".

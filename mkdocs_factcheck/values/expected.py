@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from .find import find_values
+from .find import find_values, without_values
 from .model import Boolean, Date, Number, Value, Version, as_kind, same
 from .phrases import find_phrase, fold
 
@@ -70,7 +70,12 @@ class Expected:
         if _bare(other) == _bare(self.text):
             return True
         said = Expected(other, self.kind).value
-        return said is not None and self.accepts(said)
+        return said is not None and self.accepts(said) and not self.names_another(other)
+
+    def names_another(self, other: str) -> bool:
+        """Whether each text has a word beside its value that the other lacks: `a month`, and `a year`."""
+        ours, theirs = _words(self.text), _words(other)
+        return not self.kind and bool(ours - theirs and theirs - ours)
 
     def phrases_in(self, text: str) -> Iterator[tuple[int, int]]:
         return find_phrase(text, self.text)
@@ -102,6 +107,10 @@ def _looks_like_version(value: Value) -> bool:
     if isinstance(value, Number):
         return "." in value.text and not value.is_measure and value.as_version() is not None
     return isinstance(value, Version)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{2,}", fold(without_values(text))))
 
 
 def _bare(text: str) -> str:

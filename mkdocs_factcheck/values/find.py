@@ -11,7 +11,7 @@ from .spelling import CURRENCIES, LETTER, NUMBER_WORDS, ONES, SCALES, TENS, UNIT
 _STAGE = r"[-.]?(?:alpha|beta|rc|dev|post|pre|preview)(?:[-.]?\d++)?|[ab]\d++"
 _TOKEN = re.compile(
     rf"""
-    (?<!{LETTER}) (?<!\d\.) (?:
+    (?: (?<!{LETTER}) | (?<=[a-z_])(?=\d++\.\d) ) (?<!\d\.) (?:
         (?P<figure>
             [1-9]\d{{0,2}} (?: (?:,\d\d){{0,4}} (?:,\d{{3}}){{1,9}} | (?:['_ ]\d{{3}}){{1,9}} )
                 (?:\.\d++)? (?![.,]?\d)
@@ -20,7 +20,7 @@ _TOKEN = re.compile(
           | (?:\d++(?:\.\d++)? | (?<![^\s(=$])\.\d++) (?:e[-+]?\d\d?\b)?
                 (?!\.[\d*] | \.x\b | (?:{_STAGE})\b)
         )
-      | v? (?P<version>\d++(?:\.\d++)*+) (?: (?P<open>\.[x*]) | (?P<stage>{_STAGE}) )? (?!{LETTER})
+      | v? (?P<version>\d++(?:\.\d++)*+) (?: (?P<open>\.[x*]) | (?P<stage>{_STAGE}) )? (?!(?!_){LETTER})
       | (?<!-) (?P<words>(?:{"|".join(TENS)})(?:[ -](?:{"|".join(ONES[1:10])})\b)? | {"|".join(ONES)}) \b
       | (?P<boolean>true|false) (?!{LETTER})
     )""",
@@ -48,6 +48,15 @@ def find_values(text: str) -> list[Value]:
         values += *_between(text, plain, position, date.start), date
         position = date.end
     return [*values, *_between(text, plain, position, len(text))]
+
+
+def without_values(text: str) -> str:
+    """The text with its values and their units blanked."""
+    signs = list(text)
+    for value in find_values(text):
+        for token in (value, value.unit) if isinstance(value, Number) and value.unit else (value,):
+            signs[token.start : token.end] = " " * len(token.text)
+    return "".join(signs)
 
 
 def _between(text: str, plain: str, position: int, end: int) -> Iterator[Value]:

@@ -40,6 +40,8 @@ def _number(old: Number, new: Number) -> str:
         if old.scale == 1 and amount in range(len(ONES)):
             return _cased(ONES[int(amount)], written)
         return f"{new.amount:,f}"
+    if re.fullmatch(r"0\d+", written) and new.figure.isdigit():
+        return new.figure.zfill(len(written))
     scale = old.text[digits.end() :]
     if scale and (abs(amount) < 1 or amount * 100 != int(amount * 100)):
         return f"{new.amount.normalize():,f}"
@@ -86,7 +88,7 @@ def _date(old: Date, new: Date) -> str:
             name = MONTHS[value - 1]
             text += _cased(name if part[0].lower() in MONTHS else name[:3], part[0])
         elif written[done : done + 2] in ("st", "nd", "rd", "th"):
-            text, done = text + _ordinal(value), done + 2
+            text, done = f"{text}{value}{ordinal_suffix(value)}", done + 2
         else:
             text += f"{value:02}" if padded else str(value)
     text += old.text[done:]
@@ -95,5 +97,5 @@ def _date(old: Date, new: Date) -> str:
     return f"{new.year}-{new.month:02}-{new.day:02}" if would_be_ambiguous else text
 
 
-def _ordinal(day: int) -> str:
-    return f"{day}{'th' if 11 <= day <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
+def ordinal_suffix(number: int) -> str:
+    return "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")

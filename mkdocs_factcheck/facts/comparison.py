@@ -1,0 +1,77 @@
+"""Whether one value in a page agrees with the source, and if not, what can be said and done about it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ..findings import Mend, Span
+from ..values import Date, Number, Value, Version, as_kind
+from ..values.expected import Expected
+from . import mends
+from .passages import Passage
+
+_BEFORE_A_YEAR = re.compile(r"(?:\b\d\d?\S{0,2} (?:de )?[^\W\d]{3,}\.? (?:de )?|\bQ[1-4] )$")
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """`complaint` ends the sentence "The source says X, but…". A citation without one agrees."""
+
+    span: Span
+    complaint: str = ""
+    mend: Mend | None = None
+
+    def unsure(self) -> "Citation":
+        return replace(self, mend=self.mend and replace(self.mend, sure=False))
+
+
+def of_value(passage: Passage, said: Value, expected: Expected) -> Citation:
+    span, source = passage.span(said.start, said.end), expected.value
+    if source is None:
+        return Citation(span)
+    if name := _other_name(passage, said, expected):
+        return Citation(span, f"the page says {name}")
+    before = passage.text[max(said.start - 30, 0) : said.start]
+    if isinstance(source, Date) and isinstance(said, Number) and (rest := _BEFORE_A_YEAR.search(before)):
+        return Citation(span, f"{rest[0]}{said.text} cannot be read as a date: write it as 2026-03-14")
+    if expected.accepts(said):
+        return Citation(span)
+    edges = [said, said.unit] if isinstance(said, Number) and said.unit else [said]
+    words = passage.text[min(each.start for each in edges) : max(each.end for each in edges)]
+    if doubt := _ambiguity(said, source) or _ambiguity(source, said):
+        return Citation(span, f"the page says {words}, and {doubt}")
+    citation = Citation(span, f"the page says {words}", mends.for_value(passage, said, source))
+    return citation if _is_like_for_like(said, source) else citation.unsure()
+
+
+def of_stale_phrase(passage: Passage, start: int, end: int, expected: Expected) -> Citation:
+    complaint = f"the page says {passage.text[start:end]}"
+    return Citation(passage.span(start, end), complaint, mends.for_phrase(passage, start, end, expected.text))
+
+
+def _other_name(passage: Passage, said: Value, expected: Expected) -> str | None:
+    """`MPL-2.0` is not `Apache-2.0`. A full version is the same whatever it is attached to."""
+    if " " in expected.text or isinstance(said, Date) or (isinstance(said, Version) and said.parts[2:]):
+        return None
+    before = re.split(r"[\s(\"“]", passage.text[max(said.start - 100, 0) : said.start])[-1]
+    after = re.split(r"[\s),;\"”]", passage.text[said.end : said.end + 100])[0].rstrip(".")
+    name = before + said.text + after
+    return name if before.isascii() and before and expected.names_another(name) else None
+
+
+def _ambiguity(value: Value, other: Value) -> str | None:
+    if isinstance(value, Date) and value.is_ambiguous:
+        return f"{value.text} is ambiguous: name the month, or write the year first"
+    if re.fullmatch(r"\d+\.\d{3}", value.text) and value.text.replace(".", "") == other.text.replace(",", ""):
+        return f"{value.text} is ambiguous: a point is read as a decimal point"
+    return None
+
+
+def _is_like_for_like(said: Value, source: Value) -> bool:
+    """False where the source may count in another unit, or gives less of a date than the page."""
+    match said, as_kind(source, said.kind):
+        case Number() as ours, Number(unit=None) as theirs if ours.unit:
+            smaller, larger = sorted((abs(ours.amount), abs(theirs.amount)))
+            return not smaller or larger < 50 * smaller
+        case Date() as ours, Date() as theirs:
+            return set(ours.fields) <= set(theirs.fields)
+    return True
