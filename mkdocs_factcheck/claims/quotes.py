@@ -11,7 +11,7 @@ from ..errors import NotChecked, SourceError
 from ..findings import relative
 from ..judges.passes import Citation, Reply
 from ..project import Project
-from ..sources import documents
+from ..sources import documents, stand_ins
 from ..sources.addresses import shown
 from ..sources.files import read_bytes
 from ..sources.web import Request
@@ -41,8 +41,8 @@ class Source:
     def document(self) -> documents.Document:
         """Raises SourceError if readers would see no text, or only a stand-in for the page."""
         document = documents.from_bytes(self.data, self.content_type, self.url.partition("?")[0])
-        if document.html and self.is_web:
-            document.html.refuse_stand_in(self.url)
+        if self.is_web:
+            stand_ins.refuse(document, self.url)
         return document
 
     @cached_property

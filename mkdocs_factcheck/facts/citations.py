@@ -150,4 +150,6 @@ def _is_named_number(passage: Passage, value: Value) -> bool:
 def _touches(passage: Passage, value: Value, at: int) -> bool:
     """Whether at most a unit and punctuation stand between the value and the marker."""
     end = max(value.end, value.unit.end) if isinstance(value, Number) and value.unit else value.end
+    if _is_named_number(passage, value):
+        return at == end
     return at - end < 10 and not any(map(str.isalnum, passage.text[end:at]))

@@ -54,8 +54,7 @@ class Document:
 def from_response(response: Response) -> Document:
     """Raises SourceError for a script shell, a login wall or a holding page."""
     document = from_bytes(response.body, response.content_type, urlsplit(response.url).path)
-    if not document.format:
-        stand_ins.refuse(document.text, document.html, response.url)
+    stand_ins.refuse(document, response.url)
     return document
 
 

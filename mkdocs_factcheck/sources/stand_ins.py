@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ..errors import Outage, SourceError
 
 if TYPE_CHECKING:
-    from .html import Html
+    from .documents import Document
 
 # A stand-in says little. A long page is one only if its title says so, and nothing else.
 _SHORT = 600
@@ -35,9 +35,10 @@ _NEEDS_SCRIPTS = re.compile(
 )
 
 
-def refuse(text: str, html: "Html | None", url: str) -> None:
+def refuse(document: "Document", url: str) -> None:
     """Raise if the page is a holding page, a login wall or a shell that scripts fill."""
-    is_short = len(text) <= _SHORT
+    text, html = document.text, document.html
+    is_short = not document.format and len(text) <= _SHORT
     titles = [
         part.strip() for line in (html.headlines() if html else ()) for part in re.split(r" [-–—|·] ", line)
     ]
