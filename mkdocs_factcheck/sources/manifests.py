@@ -179,7 +179,7 @@ def read_manifests(folder: Path) -> list[Manifest]:
         if not (file := folder / name).is_file():
             continue
         try:
-            manifests.append(Manifest(file, runtime, *read(read_text(file))))
+            manifests.append(Manifest(file, runtime, *read(re.sub(r"\r\n?", "\n", read_text(file)))))
         except SourceError as error:
             cause = str(error) if relative(file) in str(error) else f"{relative(file)}: {error}"
             manifests.append(Manifest(file, runtime, error=cause))

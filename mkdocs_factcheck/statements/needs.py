@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..findings import Span
 from ..pages import Block, FactMarker, Page, Sentence
 from ..values import Date, Number, Value, as_kind, find_values
+from ..values.spelling import MONTHS
 from . import genre
 from .bounds import Bounds, bounds_of
 from .patterns import lazy
@@ -36,6 +37,9 @@ _APPEAL = lazy(
     r"|(?:our )?(?:users|customers|people|teams) (?:have |often )?(?:t(?:ell|old) (?:us|me)(?: that)?"
     r"|(?:report(?:ed)?|complain(?:ed)?|said) that))\b"
 )
+_LONE_MONTH = lazy(
+    rf"\b(?i:in|since|by|until|during|of|last|early|mid|late)[ -]({'|'.join(map(str.title, MONTHS))})\b"
+)
 _URL = lazy(r"https?://\S+")
 # A number that names a thing: "step 3", "#120", "Python 3.12", "UTF-8", "1:30".
 _LABEL = lazy(
@@ -57,6 +61,17 @@ class Need:
     value: Number | Date | None = None
     bounds: Bounds | None = None
     noun: frozenset[str] = frozenset()
+
+
+def values_in(text: str) -> list[Value]:
+    """The numbers, versions and dates, among them a month that stands alone, as in "added in March"."""
+    values = [value for value in find_values(text) if value.kind != "boolean"]
+    dated = {at for value in values if isinstance(value, Date) for at in range(value.start, value.end)}
+    months = (month for month in _LONE_MONTH.finditer(text) if month.start(1) not in dated)
+    lone = [
+        Date(*each.span(1), each[1], None, MONTHS.index(each[1].lower()) + 1, None, "M") for each in months
+    ]
+    return sorted([*values, *lone], key=lambda value: value.start)
 
 
 def counted(number: Number, text: str) -> frozenset[str]:
@@ -98,7 +113,7 @@ def _needs(
     sentence: Sentence, marks: list[int], row: str, is_above_list: bool, subjects: Subjects
 ) -> Iterator[Need]:
     words = _URL.sub(lambda url: " " * len(url[0]), sentence.words)
-    values = [value for value in find_values(words) if value.kind != "boolean"]
+    values = values_in(words)
     cited = _cited(values, [mark - sentence.first for mark in marks], words)
     text = _URL.sub(lambda url: " " * len(url[0]), sentence.text)
 

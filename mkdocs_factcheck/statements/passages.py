@@ -13,10 +13,10 @@ from itertools import islice
 from ..findings import Evidence
 from ..pages import Page, sentences
 from ..sources.history import History
-from ..values import Date, Number, Value, as_kind, find_values
+from ..values import Date, Number, Value, as_kind
 from . import genre
 from .bounds import bounds_of
-from .needs import Need, counted
+from .needs import Need, counted, values_in
 from .patterns import lazy
 from .topics import Topic
 
@@ -50,7 +50,7 @@ class Passage:
 
     @cached_property
     def values(self) -> list[Value]:
-        return find_values(self.text)
+        return values_in(self.text)
 
 
 def of_commits(history: History) -> Iterator[Passage]:

@@ -16,7 +16,7 @@ from .subjects import Subjects
 
 _CUE = lazy(
     r"(?i)\b(?:will|expect|plan|schedul|slated|coming|due|going to|aim|hop[ei]|intend|target|eta\b|set to)"
-    r"|['’]ll\b"
+    r"|should|['’]ll\b"
 )
 # "Will" also says what software does, so it takes a verb from the life of a product.
 _EVENT = (
@@ -28,6 +28,7 @@ _EVENT = (
 _FUTURE = (
     rf"(?:\bwill|['’]ll|\bgoing to|\b(?:is|are) set to) (?!not |never )(?:\w+ ){{0,3}}?{_EVENT}",
     r"\b(?:is|are|it['’]s)(?: \w+ly| now| still)? (?:expected|planned|scheduled|slated|targeted|due|coming)",
+    r"\bshould (?:be (?:ready|out|available|released)|ship|land|arrive)\b",
     r"(?:^\W*|[(:,–—-] ?)(?:planned|scheduled|expected|coming|eta|target date)\b",
     r"\b(?:we|i|team)(?: are|['’]re| am)?(?: \w+ly)? (?:plan|expect|aim|hope?|intend|target)(?:s|n?ing)?\b",
 )

@@ -57,7 +57,7 @@ _THEN = r"(?: (?:as an?|by) (?:[\w.@-]+ ){0,3}?[\w-]+){0,2} (?:back )?(?:in|on|a
 _WORK = r"(?:the )?(?:development|work)"
 _BUILDING = r"(?:work(?:ing)? on|building|developing|writing|development of)"
 _WE_BEGAN = rf"(?:we|i) (?:{_BEGAN}|created)(?: {_BUILDING})? <who>"
-_WAS_BEGUN = rf"(?:{_BEGAN}|was (?:first |originally )?(?:started|begun|created|born))"
+_WAS_BEGUN = rf"(?:{_BEGAN}|was (?:first |originally )?(?:started|begun|created|born|committed))"
 _FIRST_COMMIT = r"(?:first|initial) commit"
 _WAS_MADE = (
     r"(?:was(?: made| pushed| created)?|landed|came|dates(?: back)?|is dated) (?:in |on |from |to )?<date>"
@@ -71,7 +71,8 @@ _STARTS = (
     rf"^(?:back )?(?:in|on) <date>,? {_WE_BEGAN}(?=[.,;!]| (?:as|to|with|because|and)\b)",
     rf"^(?:back )?(?:in|on) <date>,? (?:{_WORK} (?:of|on) )?<who> {_WAS_BEGUN}(?=[.,;!]| as\b)",
     r"^(?:started|begun|created) (?:in|on) <date>, <who> (?:is|has|was)\b",
-    r"<start><who> has been (?:(?:in|under) (?:active )?development|developed) since <date>",
+    r"<start><who> has been (?:(?:in|under) (?:active )?development|developed|around|going) since <date>",
+    r"^since its (?:start|inception|creation) in <date>, <who> (?:is|has)\b",
     r"<start><who> dates back to <date>",
     r"\bsince <who>'s (?:start|inception|creation) in <date>",
     rf"<start>(?:<who>'s|our) {_FIRST_COMMIT} {_WAS_MADE}",
@@ -86,9 +87,10 @@ _NOW = r"(?:(?:now|currently|already|today|since|also) )?"
 _AMOUNT = rf"(?:(?:{QUALIFIER}) ?)?"
 _HOLDERS = (
     rf"<start><who> {_NOW}(?:(?:has|had) {_NOW}(?:(?:had|seen|received|accumulated|reached|grown to|attracted"
-    rf"|shipped|published|made) )?|contains |counts |consists of |is at |spans )(?={_AMOUNT}[\w~])",
+    rf"|shipped|published|made) )?|contains |holds |counts |consists of |is at |spans )(?={_AMOUNT}[\w~])",
     r"<start><who> (?:is|was|has been) (?:built|written|developed|made) (?:by|in) ",
     rf"<start>we(?: have|'ve) {_NOW}(?:made|shipped|published|had) (?=.* (?:so far|to date|in total)\b)",
+    rf"^we {_NOW}have {_NOW}(?={_AMOUNT}\S+ contributors\b)",
     r"^with (?=[^,]+, <who> (?:is|has)\b)",
     rf"<start>there (?:are|have been) {_NOW}(?=.* (?:in|to|of) <who>(?:'s history)?(?: so far)?[.!]?$)",
 )
@@ -99,7 +101,7 @@ _COUNTED = lazy(
 _JOINED = lazy(rf"(?i)(?:,? (?:and|from|by|across) |, )?{_AMOUNT}")
 # Anything else after the noun narrows the count: "40 commits since May", "3 releases a year".
 _WHOLE = (
-    r" ?(?:[.,;:!)–—]|$|(?:and|so far|to date|in total|in all|today|now|as of|at the time)\b"
+    r" ?(?:[.,;!)–—]|$|(?:and|so far|to date|in total|in all|today|now|as of|at the time)\b"
     r"|(?:in|to) its (?:history|name)|(?:in|to|of) <anyone>)"
 )
 _PEOPLE = (

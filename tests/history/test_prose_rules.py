@@ -66,6 +66,7 @@ def test_a_number_that_does_not_miscount_the_list_passes(site, text):
         ("We plan to drop it by the end of {}.", "2025"),
         ("We're aiming for {}.", "summer 2025"),
         ("Version 2 is scheduled for release on {}.", "2026-06-14"),
+        ("It should be ready by {}.", "April 2026"),
         ("Sheets (coming {})", "March 2026"),
         ("It will be deprecated and removed in {}.", "2025"),
         ("The old API will be supported until {}.", "December 2025"),

@@ -26,6 +26,7 @@ def python(site):
         ("package.json", '{"engines": {"node": ">=22.0.0"}}', "Node.js", "18", "22"),
         ("package.json", '{"engines": {"node": "^22 || 20.x"}}', "Node", "18", "20"),
         ("go.mod", "module example.com/acme/v2\n\ngo 1.23.0\n", "Go", "1.21", "1.23"),
+        ("go.mod", b"module acme\r\rgo 1.23\r", "Go", "1.21", "1.23"),
         ("Cargo.toml", "[package]\nrust-version = '1.80'", "Rust", "1.70", "1.80"),
         ("Cargo.toml", "[workspace.package]\nrust-version = '1.80'", "Rust", "1.70", "1.80"),
     ],

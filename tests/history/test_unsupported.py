@@ -39,6 +39,7 @@ def unsupported(site, text):
     [
         ("We added the importer in February 2026.", "Add the importer"),
         ("The CSV importer shipped on February 3, 2026.", "Add the importer"),
+        ("We added the importer in February.", "Add the importer"),
         ("The archive is now 12 MB.", "shrinks to 12 MB"),
         ("We imported 1200 invoices.", "1,200 invoices"),
         ("The import handled more than 1,000 invoices.", "1,200 invoices"),
@@ -66,6 +67,8 @@ def test_a_supported_statement_shows_its_evidence(strict, sentence, source):
         ("We added single sign-on in {}.", "March 2026"),
         ("We added the importer in {}.", "March 2026"),
         ("We added the importer on {}.", "February 20, 2026"),
+        ("We added sign-on in {}.", "March"),
+        ("We added the importer in {}.", "March"),
         ("We added the scheduler in {}.", "April 2026"),
         ("We removed the importer in {}.", "February 2026"),
         ("We rewrote the parser in {}.", "2025"),
