@@ -3,10 +3,15 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test lint demo docs bench screenshots
+.PHONY: test test-model lint demo docs bench screenshots
 
 test: $(VENV)/.ready
 	$(BIN)/pytest -n auto
+
+# The pin keeps CI on one tested release of torch.
+test-model: $(VENV)/.ready
+	$(BIN)/python -m pip install --quiet torch==2.13.0 --editable '.[local]'
+	FACTCHECK_TEST_MODEL=1 $(BIN)/pytest tests/test_local_judge.py tests/test_verify_local.py
 
 lint: $(VENV)/.ready
 	$(BIN)/ruff check .
@@ -17,10 +22,12 @@ demo: $(VENV)/.ready
 	$(BIN)/python example_site/demo.py
 
 docs: $(VENV)/.ready
-	$(BIN)/mkdocs build --strict
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 
 bench: $(VENV)/.ready
 	$(BIN)/python benchmarks/speed.py $(or $(DOCS),$(error name a docs folder: make bench DOCS=path/to/docs))
+	$(BIN)/python benchmarks/ledger.py
+	$(BIN)/python benchmarks/audit.py
 
 screenshots: $(VENV)/.ready
 	$(BIN)/python example_site/screenshots.py

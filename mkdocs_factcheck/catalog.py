@@ -7,12 +7,24 @@ from .findings import Level
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """`module` has the function `check(project, pages)`. It is imported only when the rule is on."""
+    """`module` has the function `check(project, pages)`. It is imported only when the rule is on.
+
+    A rule `is_local` if it reads nothing but the pages, the config, the date and the repositories' history
+    and work trees. Its findings are then remembered until one of those changes.
+    """
 
     id: str
     level: Level
     module: str | None
     summary: str
+
+    @property
+    def is_local(self) -> bool:
+        return self.id in _LOCAL
+
+    @property
+    def waits_for_git(self) -> bool:
+        return self.id in ("stale-path", "unknown-name")
 
 
 _INFO, _WARN = Level.INFO, Level.WARN
@@ -40,6 +52,11 @@ _TABLE = (
     Rule("claim-unreviewed", _WARN, "claims.check", "A claim in a page ready to publish is not approved"),
     Rule("plan-drift", _WARN, "plans.check", "The diff does not deliver an item of a plan"),
     Rule("cannot-check", _INFO, None, "A check was skipped"),
+)
+
+_LOCAL = (
+    *("placeholder", "vague", "release-date", "timeline", "runtime-version"),
+    *("stale-path", "unknown-name", "list-count", "expired-promise"),
 )
 
 RULES = {rule.id: rule for rule in _TABLE}

@@ -1,13 +1,15 @@
 """Pages and config in, report out. This is the only place that orders the work."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from . import accepted, includes
-from .catalog import RULES
+from . import accepted, includes, memo
+from .catalog import RULES, Rule
 from .errors import FactcheckError, SourceError
 from .findings import Contents, FactResult, Finding, Level, Outcome, PlanProgress, Report, Support, relative
 from .pages import Page, Text
@@ -47,6 +49,7 @@ def _load(
     queue = list(dict.fromkeys(files))
     queue += [] if project.is_partial else [file for file in finder.appended() if file not in queue]
     seen = set(queue)
+    project.shelf.load(queue)
     for file in queue:
         try:
             page = project.page(file)
@@ -76,7 +79,7 @@ def run(project: Project, files: Iterable[Path], *, drafts: bool = False, covera
     pulled, unreadable = _load(project, files, drafts=drafts)
     pages = list(pulled)
     outcomes = [*unreadable, *_outcomes(project, pages)]
-    findings = _weigh(project, pages, [each for each in outcomes if isinstance(each, Finding)])
+    findings = _weigh(project, pages, _findings(outcomes))
     new, known = accepted.split(project, pages, findings)
     report = Report(
         pages=len(pages),
@@ -98,6 +101,29 @@ def _outcomes(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
     rules = [rule for rule in RULES.values() if project.options.level(rule.id) is not Level.IGNORE]
     if project.targets:
         rules = [rule for rule in rules if rule.id.startswith("fact-")]
+    if local := [rule for rule in rules if rule.is_local]:
+        yield from memo.recall(project, pages, lambda: _side_by_side(project, pages, local))
+    yield from _checked(project, pages, [rule for rule in rules if not rule.is_local])
+
+
+def _side_by_side(project: Project, pages: Sequence[Page], rules: Sequence[Rule]) -> list[Finding]:
+    """The rules that mostly wait for git do so while the others read the pages."""
+
+    def in_background(rule: Rule) -> list[Finding]:
+        with closing(project.cache):
+            return _findings(_checked(project, pages, [rule]))
+
+    with ThreadPoolExecutor() as pool:
+        waiting = [pool.submit(in_background, rule) for rule in rules if rule.waits_for_git]
+        found = _findings(_checked(project, pages, [rule for rule in rules if not rule.waits_for_git]))
+    return found + [finding for each in waiting for finding in each.result()]
+
+
+def _findings(outcomes: Iterable[Outcome]) -> list[Finding]:
+    return [each for each in outcomes if isinstance(each, Finding)]
+
+
+def _checked(project: Project, pages: Sequence[Page], rules: Iterable[Rule]) -> Iterator[Outcome]:
     for module in dict.fromkeys(rule.module for rule in rules if rule.module):
         yield from import_module(f".{module}", __package__).check(project, pages)
 

@@ -11,7 +11,7 @@ from .errors import SourceError
 from .findings import Finding, Span
 from .output.excerpt import is_in_code, prose_offset
 from .pages import Page
-from .pages.markers import OPENING
+from .pages.markers import may_hold_markers
 from .pages.text import plain
 from .project import Project
 from .site import MARKDOWN, absolute, plugin_settings
@@ -113,6 +113,8 @@ class Finder:
 
 def _embeds(page: Page) -> Iterator[Span]:
     """The blocks that stand for text from elsewhere, and the directives that do so within other text."""
+    if not any(sign in page.source for sign in (":::", "8<", "{!", "{%")):
+        return
     embeds = [(block.start, block.end) for block in page.layout.blocks if block.kind == "embed"]
     yield from (page.span(*embed) for embed in embeds)
     starts = {start for start, _ in embeds}
@@ -131,7 +133,7 @@ def _is_prose(file: Path) -> bool:
         text = read_text(file)
     except SourceError:
         return False
-    return any(OPENING.match(text, comment.end()) for comment in re.finditer("<!--", text))
+    return may_hold_markers(text)
 
 
 def _listed(value: object) -> list[str]:

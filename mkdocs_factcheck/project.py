@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -12,18 +11,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from . import limits
 from .config import Options
 from .errors import FactcheckError, SourceError, did_you_mean
 from .findings import Span, relative
 from .judges.claude import Claude
 from .pages import Page, Text
-from .pages.layout import Layout
 from .site import MARKDOWN, Site, absolute
-from .sources.cache import Cache, derived_key
+from .sources.cache import Cache
 from .sources.files import read_json, read_text
 from .sources.git import Repository
 from .sources.guard import Guard
+from .sources.shelf import Shelf
 from .sources.web import Mode, Web
 
 
@@ -41,9 +39,7 @@ class Project:
     targets: frozenset[str] = frozenset()
     progress: Callable[[int, int], None] | None = None
     watched: set[Path] = field(default_factory=set)
-    _pages: dict[Path, Page] = field(default_factory=dict)
     _texts: dict[Path, Text] = field(default_factory=dict)
-    _unsaved: dict[str, Layout] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.options.offline:
@@ -53,8 +49,6 @@ class Project:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._unsaved:
-            self.cache.set_all((key, layout.to_json()) for key, layout in self._unsaved.items())
         self.cache.close()
 
     @property
@@ -82,6 +76,10 @@ class Project:
     def cache(self) -> Cache:
         # Outside a site there is no folder that is ours to write to.
         return Cache(self.root / self.options.cache_dir if self.site.config_file else None)
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return Shelf(self.cache)
 
     @cached_property
     def web(self) -> Web:
@@ -135,19 +133,11 @@ class Project:
 
     def page(self, file: Path) -> Page:
         """The parsed page. Raises SourceError if it cannot be read."""
-        if file not in self._pages:
-            source = read_text(file, limits.PAGE_BYTES)
-            key = derived_key("page", source)
-            if known := self.cache.get_json(key):
-                self._pages[file] = Page(file, source, lambda: Layout.from_json(json.loads(known)))
-            else:
-                self._pages[file] = Page.parse(file, source)
-                self._unsaved[key] = self._pages[file].layout
-        return self._pages[file]
+        return self.shelf.page(file)
 
     def text(self, file: Path) -> Text:
         """Any text file, as it was when this run first read it. A Markdown file is a Page."""
-        if file in self._pages or file.suffix.lower() in MARKDOWN:
+        if file in self.shelf or file.suffix.lower() in MARKDOWN:
             return self.page(file)
         if file not in self._texts:
             self._texts[file] = Text(file, read_text(file))

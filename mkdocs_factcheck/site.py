@@ -147,7 +147,12 @@ def _is_template(path: str) -> bool:
 
 
 def read_options(given: object, config_file: Path) -> Options:
-    return validate(Options, given or {}, f"{relative(config_file)}: factcheck")
+    # Building the validator takes a tenth of a warm run, and most sites set no option.
+    return (
+        validate(Options, given, f"{relative(config_file)}: factcheck")
+        if given
+        else Options.model_construct()
+    )
 
 
 def plugin_settings(settings: Mapping[str, Any], name: str, key: str = "plugins") -> Any:

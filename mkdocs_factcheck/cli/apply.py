@@ -84,7 +84,10 @@ def _others(project: Project) -> list[Finding]:
         return []
     levels = {rule: project.options.level(rule) if rule in _OTHER_MENDS else Level.IGNORE for rule in RULES}
     site = replace(project.site, options=project.options.model_copy(update={"rules": levels}))
-    report = engine.run(replace(project, site=site), engine.select_files(site))
+    others = replace(project, site=site)
+    others.shelf = project.shelf
+    with others:
+        report = engine.run(others, engine.select_files(site))
     return [finding for finding in report.findings if finding.mend]
 
 

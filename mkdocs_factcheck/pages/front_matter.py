@@ -6,9 +6,10 @@ from typing import Any
 
 from .. import safe_yaml
 from ..errors import SourceError
+from ..patterns import lazy
 
-_FRONT_MATTER = re.compile(r"---[ \t\r]*\n(.*?\n)(?:---|\.\.\.)[ \t\r]*(?:\n|\Z)", re.DOTALL)
-_TOP_KEY = re.compile(r"^(?=[\w\"'][^\n:]*:(?:\s|$))", re.MULTILINE)
+_FRONT_MATTER = lazy(r"---[ \t\r]*\n(.*?\n)(?:---|\.\.\.)[ \t\r]*(?:\n|\Z)", re.DOTALL)
+_TOP_KEY = lazy(r"^(?=[\w\"'][^\n:]*:(?:\s|$))", re.MULTILINE)
 
 
 def front_matter(source: str) -> tuple[str, int]:

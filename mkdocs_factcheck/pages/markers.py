@@ -7,20 +7,19 @@ from typing import Literal
 
 from ..catalog import RULES
 from ..errors import FactcheckError, did_you_mean
+from ..patterns import lazy
 from .layout import Comment
 from .text import plain
 
 # What a marker starts with, behind `<!--`. The plugin strips published comments by it.
-OPENING = re.compile(
+OPENING = lazy(
     r"-*+\s*+(?:(?P<human>human[_-]input(?:[_-]\w+)?|(?-i:HUMAN INPUT)|human input(?=\s*:))\b\s*:?"
     r"|(?P<directive>factcheck\s*[:：]|fact[-_ ]?check(?:\s*[:：])?(?=\s*\b(?:ignore|off|on)\b))"
     r"|(?P<fact>fact\s*[:：]|facts?(?:\s*[:：]|(?=\s))(?=\s*(?:\w+=|[\w.+-]+\s*-->))))",
     re.IGNORECASE,
 )
-_KEY = re.compile(
-    r"""\s*+(\w++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|[“„](.*?)[”“]|‘(.*?)’|([^\s"'“„‘]\S*+))(?!\S)"""
-)
-_QUOTE_SIGNS = re.compile(r"\n[ \t]*+(?:>[ \t]*+)*+")
+_KEY = lazy(r"""\s*+(\w++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|[“„](.*?)[”“]|‘(.*?)’|([^\s"'“„‘]\S*+))(?!\S)""")
+_QUOTE_SIGNS = lazy(r"\n[ \t]*+(?:>[ \t]*+)*+")
 
 
 @dataclass(frozen=True, slots=True)

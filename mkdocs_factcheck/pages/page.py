@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from ..catalog import RULES
 from ..config import PageOptions, validate
 from ..errors import FactcheckError
 from ..findings import Span
+from ..patterns import lazy
 from . import sentences
 from .front_matter import front_matter, read_meta
 from .layout import OBJECT, TEXT_KINDS, Block, Code, Comment, Layout, Link
@@ -22,7 +22,7 @@ from .markers import Marker, may_hold_markers, read_marker
 from .text import Text, plain
 
 _START, _FIRST = attrgetter("start"), attrgetter("first")
-_ENTITY_REST = re.compile(r"(?<=&)#?\w{2,32};")
+_ENTITY_REST = lazy(r"(?<=&)#?\w{2,32};")
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,4 +224,4 @@ class Sentence:
         return [url for url in dict.fromkeys(urls) if url.startswith(("http://", "https://"))]
 
 
-BARE_URL = re.compile(r"https?://(?:[^\s<>()\ufffc]|\([^\s()]*\))+(?<![.,;:!?'\"])")
+BARE_URL = lazy(r"https?://(?:[^\s<>()\ufffc]|\([^\s()]*\))+(?<![.,;:!?'\"])")

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 
-_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+ ++|[。！？]++[」』”）]*+ *+""")
-_ABBREVIATION = re.compile(
+from ..patterns import lazy
+
+_STOP = lazy(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+ ++|[。！？]++[」』”）]*+ *+""")
+_ABBREVIATION = lazy(
     r"(?<![\w.])(?:e\.g|i\.e|eg|ie|vs|cf|al|approx|ca|incl|esp|resp|Mr|Mrs|Ms|Dr|Prof|St|U\.S|U\.K)\.$",
     re.IGNORECASE,
 )
 # These also end sentences, so the next word decides.
-_SHORTENED = re.compile(
+_SHORTENED = lazy(
     r"(?<![\w.])(?:etc|no|fig|sec|min|max|ver|v|pp?|vol|inc|ltd|co|[ap]\.m"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.$|\.\.\.$|…$",
     re.IGNORECASE,
 )
-_INITIAL = re.compile(r"\b[A-Z][a-z]*\.? [A-Z]\.$")
-_KOREAN_DATE = re.compile(r"\b\d{4}\.(?: \d\d?\.)?$")
+_INITIAL = lazy(r"\b[A-Z][a-z]*\.? [A-Z]\.$")
+_KOREAN_DATE = lazy(r"\b\d{4}\.(?: \d\d?\.)?$")
 
 
 def split(text: str) -> Iterator[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """A file's text, and places in it."""
 
+import hashlib
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -28,6 +29,10 @@ class Text:
 
     file: Path
     source: str
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.source.encode(errors="surrogatepass")).hexdigest()
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from ..findings import Finding
 from ..pages import Page, Sentence
+from ..patterns import lazy
 from ..project import Project
 
 _WORD = r"(?:TODO|TBD|FIXME)"
-_MARKER = re.compile(
+_MARKER = lazy(
     rf"""
       \[(?i:{_WORD})(?:[:\s][^\]]{{0,200}})?\] | \({_WORD}(?:[:\s-][^)]{{0,200}})?\)
     | (?<![\w"“'@/.-]) {_WORD} (?:\([\w@ -]{{1,40}}\))? (?: \ ?: | \ [-–—]\  )
@@ -17,7 +18,7 @@ _MARKER = re.compile(
     """,
     re.VERBOSE,
 )
-_WHOLE = re.compile(rf"\W*({_WORD})\W*", re.IGNORECASE)
+_WHOLE = lazy(rf"\W*({_WORD})\W*", re.IGNORECASE)
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:

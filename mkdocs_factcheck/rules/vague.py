@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from ..config import VagueOptions
 from ..findings import Finding
 from ..pages import HumanInput, Page, Sentence
+from ..patterns import lazy
 from ..project import Project
 from ..values.phrases import find_phrase
 
@@ -75,12 +76,10 @@ _CUES = (
     *("significant", "dramatic", "drastic", "substantial", "considerabl", "vastly", "massive", "huge"),
     *("greatly", "markedly", "noticeabl", "tremendous", "enormous", "sharply", "radically"),
 )
-_VAGUE = re.compile(
-    rf"(?<![\w-])(?:{'|'.join(f'(?P<{kind}>{form})' for kind, form in _KINDS.items())})(?![\w-])"
-)
-_EVERY = re.compile(r"(?<![\w-])(?:many|(?:a )?few)(?![\w-])")
+_VAGUE = lazy(rf"(?<![\w-])(?:{'|'.join(f'(?P<{kind}>{form})' for kind, form in _KINDS.items())})(?![\w-])")
+_EVERY = lazy(r"(?<![\w-])(?:many|(?:a )?few)(?![\w-])")
 
-_MEASURABLE = re.compile(
+_MEASURABLE = lazy(
     r"\b(?:performance|speed|latency|throughput|memory|cpu|ram|times?|size[sd]?|costs?|prices?|usage|load"
     r"|overhead|footprint|traffic|bandwidth|revenue|sales|rates?|accuracy|coverage|number of|consumption"
     r"|errors|downloads|users|adoption|start-?up|builds?|index|bundle|uptime|downtime|queries|requests"
@@ -90,22 +89,20 @@ _FIGURE = r"(?<![\w.#-])(?!\d+\.\d+\.\d|(?:19|20)\d\d\b)\d[\d,.]*+"
 _ASIDE = rf"[(:—–] ?(?:about |around |roughly |over |up to |~)?{_FIGURE}"
 # A figure in the sentence counts if it answers the question: a price says nothing of a duration.
 _ANSWERS = {
-    "how long": re.compile(rf"{_ASIDE}|{_FIGURE}[ -]?(?:m?s|h|(?:sec|min|hour|day|week|month|year)\w*)\b"),
-    "how many": re.compile(rf"{_ASIDE}|{_FIGURE}(?: ?%|\w?\+? (?:\w+ )?(?:of|{_CROWD}|{_TALLY})\b)"),
-    "by how much": re.compile(
-        rf"{_FIGURE}|\b(?:twice|half|doubled?|tripled?|(?:two|three|four|five|ten)-?fold)\b"
-    ),
+    "how long": lazy(rf"{_ASIDE}|{_FIGURE}[ -]?(?:m?s|h|(?:sec|min|hour|day|week|month|year)\w*)\b"),
+    "how many": lazy(rf"{_ASIDE}|{_FIGURE}(?: ?%|\w?\+? (?:\w+ )?(?:of|{_CROWD}|{_TALLY})\b)"),
+    "by how much": lazy(rf"{_FIGURE}|\b(?:twice|half|doubled?|tripled?|(?:two|three|four|five|ten)-?fold)\b"),
 }
-_VERSION_OF = re.compile(r"\b(?:[A-Z]\w+|version|release) \d+(?:\.\d+)*\b(?! ?[%x×])")
-_NO_QUANTITY = re.compile(r"\b(?:how|as|too|so|that|this) $")
-_DENIED_OR_SIZED = re.compile(r"\b(?:no|not|without|tens of|hundreds of) $")
-_HEDGED = re.compile(r"\b(?:can|could|may|might|should|helps?)\b[^,;:]*$")
+_VERSION_OF = lazy(r"\b(?:[A-Z]\w+|version|release) \d+(?:\.\d+)*\b(?! ?[%x×])")
+_NO_QUANTITY = lazy(r"\b(?:how|as|too|so|that|this) $")
+_DENIED_OR_SIZED = lazy(r"\b(?:no|not|without|tens of|hundreds of) $")
+_HEDGED = lazy(r"\b(?:can|could|may|might|should|helps?)\b[^,;:]*$")
 # A condition or an instruction claims nothing, so no figure is owed.
-_SUPPOSED = re.compile(r"\b(?:if|when|whenever|unless|in case|suppose|imagine|where)\b[^,;:]*$")
-_OBJECT_OF = re.compile(
+_SUPPOSED = lazy(r"\b(?:if|when|whenever|unless|in case|suppose|imagine|where)\b[^,;:]*$")
+_OBJECT_OF = lazy(
     r"\b(?:with|have|has|having|manage|add|create|across|between|support|supports|serve|to|for) $"
 )
-_LIST_INTRODUCTION = re.compile(r"\b(?:there (?:are|is)|here are)\b.*:$")
+_LIST_INTRODUCTION = lazy(r"\b(?:there (?:are|is)|here are)\b.*:$")
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:

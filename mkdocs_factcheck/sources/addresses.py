@@ -4,9 +4,11 @@ import ipaddress
 import re
 from collections.abc import Iterable
 
+from ..patterns import lazy
+
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _IPV4_COMPATIBLE = ipaddress.ip_network("::/96")
-_SECRET = re.compile(
+_SECRET = lazy(
     r"(?i)(?<=[?&])((?:[\w-]*[-_]|api|access)?(?:key|token|secret|password|sig|signature|auth))=[^&#]+"
 )
 

@@ -5,7 +5,7 @@ import json
 import sqlite3
 import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -71,22 +71,33 @@ class Cache:
         return None
 
     def set(self, key: str, value: object) -> None:
-        text = json.dumps(value, separators=(",", ":"))
+        self.set_json(key, json.dumps(value, separators=(",", ":")))
+
+    def set_json(self, key: str, text: str) -> None:
         with suppress(*_FAILURES):
             if (store := self._opened()) is not None:
                 store.set(key, f"{_checksum(key, text)} {text}")
 
-    def set_all(self, entries: Iterator[tuple[str, object]]) -> None:
-        with suppress(*_FAILURES), self._transaction():
+    def set_all(self, entries: Iterable[tuple[str, object]]) -> None:
+        with self.transaction():
             for key, value in entries:
                 self.set(key, value)
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with ExitStack() as stack:
+    def transaction(self) -> Iterator[None]:
+        """Write in one go what is set within. If another run holds the lock, this one keeps nothing."""
+        stack = ExitStack()
+        try:
             if (store := self._opened()) is not None:
                 stack.enter_context(store.transact(retry=False))
+        except _FAILURES:
+            self.close()
+            self._store = None
+        try:
             yield
+        finally:
+            with suppress(*_FAILURES):
+                stack.close()
 
     def remember(self, key: str, compute: Callable[[], T]) -> T:
         """What `compute` gives. It must be plain JSON, and not None."""
@@ -96,6 +107,7 @@ class Cache:
         return value
 
     def close(self) -> None:
+        """Close the calling thread's connection."""
         if self._store is not None:
             with suppress(*_FAILURES):
                 self._store.close()

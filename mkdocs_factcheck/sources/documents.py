@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ..errors import SourceError, missing_extra
+from ..patterns import lazy
 from . import stand_ins
 from .files import decode, read_bytes
 from .web import Response
@@ -20,11 +21,9 @@ if TYPE_CHECKING:
     from .html import Html
     from .structured import Structured
 
-_CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
-_HTML_START = re.compile(
-    r"\s*(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE | re.DOTALL
-)
-_JSON_START = re.compile(r'\s*[{\[]\s*["{\[]')
+_CHARSET = lazy(r"""(?:charset|encoding)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+_HTML_START = lazy(r"\s*(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE | re.DOTALL)
+_JSON_START = lazy(r'\s*[{\[]\s*["{\[]')
 # Browsers read these labels as their supersets, and pages count on it.
 _SUPERSETS = {
     "iso8859-1": "cp1252",

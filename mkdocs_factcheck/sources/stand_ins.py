@@ -4,13 +4,14 @@ import re
 from typing import TYPE_CHECKING
 
 from ..errors import Outage, SourceError
+from ..patterns import lazy
 
 if TYPE_CHECKING:
     from .documents import Document
 
 # A stand-in says little. A long page is one only if its title says so, and nothing else.
 _SHORT = 600
-_HOLDING = re.compile(
+_HOLDING = lazy(
     r"just a moment|checking (?:if|your) (?:browser|the site)|attention required|are you a robot"
     r"|verify(?:ing)? (?:that )?you(?: are|'re) (?:a )?(?:human|not a (?:ro)?bot)|unusual traffic"
     r"|(?:down|closed|offline) for (?:\w+ )?maintenance|be (?:right )?back (?:soon|shortly)|be right back"
@@ -21,14 +22,14 @@ _HOLDING = re.compile(
     r"|(?:service |temporarily )+unavailable)",
     re.IGNORECASE | re.MULTILINE,
 )
-_NOT_FOUND = re.compile(r"(?:error )?(?:404\b|(?:page )?not found)", re.IGNORECASE)
-_LOGIN_TITLE = re.compile(r"(?:please )?(?:log|sign)[ -]?in\b", re.IGNORECASE)
-_LOGIN_TEXT = re.compile(
+_NOT_FOUND = lazy(r"(?:error )?(?:404\b|(?:page )?not found)", re.IGNORECASE)
+_LOGIN_TITLE = lazy(r"(?:please )?(?:log|sign)[ -]?in\b", re.IGNORECASE)
+_LOGIN_TEXT = lazy(
     r"(?:log|sign)[ -]?in to (?:continue|view|see|access|read)"
     r"|(?:login|authentication) required|must be (?:logged|signed) in",
     re.IGNORECASE,
 )
-_NEEDS_SCRIPTS = re.compile(
+_NEEDS_SCRIPTS = lazy(
     r"(?:enable|turn on|requires?|needs?) javascript"
     r"|javascript (?:is |must be )?(?:required|disabled|enabled)|^\W*loading\W*$",
     re.IGNORECASE,

@@ -4,6 +4,7 @@ import calendar
 import re
 from collections.abc import Iterator
 
+from ..patterns import lazy
 from .model import Date
 from .spelling import LETTER, MONTHS, narrow
 
@@ -26,11 +27,11 @@ _SPELLINGS = (
     ("DM", rf"{_DAY} (?:of )?(?=[A-Z])(?i:{MONTH_NAME})"),
     ("MD", rf"(?=[A-Z]){_NAME} {_DAY}|{_N} ?[月월] ?{_N} ?[日일]"),
 )
-_DATE = re.compile(
+_DATE = lazy(
     rf"(?=[0-9JFMASONDjfmasond])(?<!{LETTER})(?<!\d[./-])"
     rf"(?:{'|'.join(f'({spelling})' for _, spelling in _SPELLINGS)})(?:(?<=[日일月월])|(?!{LETTER}|[.,/-]\d))"
 )
-FIELD = re.compile(rf"\d+|{MONTH_NAME}", re.IGNORECASE)
+FIELD = lazy(rf"\d+|{MONTH_NAME}", re.IGNORECASE)
 _MONTH_NUMBERS = {month[:3]: number for number, month in enumerate(MONTHS, 1)}
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ..patterns import lazy
 from .dates import find_dates
 from .model import Boolean, Number, Unit, Value, Version
 from .spelling import CURRENCIES, LETTER, NUMBER_WORDS, ONES, SCALES, TENS, UNITS, narrow
 
 _STAGE = r"[-.]?(?:alpha|beta|rc|dev|post|pre|preview)(?:[-.]?\d++)?|[ab]\d++"
-_TOKEN = re.compile(
+_TOKEN = lazy(
     rf"""
     (?: (?<!{LETTER}) | (?<=[a-z_])(?=\d++\.\d) ) (?<!\d\.) (?:
         (?P<figure>
@@ -26,16 +27,16 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SCALE = re.compile(
+_SCALE = lazy(
     rf"(?:[ -]?(?i:hundred|thousand|million|billion|trillion|bn)|[kKMBm])(?!{LETTER})"
     "|[천万萬만億亿억]"
 )
 _SPELLINGS = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
-_UNIT = re.compile(rf"\+?[ -]?({_SPELLINGS})(?!(?<={LETTER}){LETTER})", re.IGNORECASE)
-_CURRENCY = re.compile(r"(US\$|[$€£¥₩₹]|\b(?:USD|EUR|GBP|JPY|CNY|KRW|INR|CHF|CAD|AUD)) ?$")
+_UNIT = lazy(rf"\+?[ -]?({_SPELLINGS})(?!(?<={LETTER}){LETTER})", re.IGNORECASE)
+_CURRENCY = lazy(r"(US\$|[$€£¥₩₹]|\b(?:USD|EUR|GBP|JPY|CNY|KRW|INR|CHF|CAD|AUD)) ?$")
 # Letters that may touch a number without making a name of it, as in `3rd` or `10x`.
-_SUFFIX = re.compile(rf"(?:st|nd|rd|th|x)(?!{LETTER})")
-_GLUED = re.compile(rf"{LETTER}++")
+_SUFFIX = lazy(rf"(?:st|nd|rd|th|x)(?!{LETTER})")
+_GLUED = lazy(rf"{LETTER}++")
 _LONGEST = 100
 
 

@@ -1,0 +1,80 @@
+"""Remember what the rules that need no set-up found, until anything changes that they can see.
+
+They see the pages, the config, the date and the repositories. A run in which all of that is as it was
+neither imports those rules nor decodes a page for them.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .errors import SourceError
+from .findings import Edit, Evidence, Finding, Level, Mend
+from .pages import Page
+from .project import Project
+from .site import absolute
+from .sources.cache import derived_key
+from .sources.files import digest
+from .sources.git import Repository
+
+
+def recall(project: Project, pages: Sequence[Page], find: Callable[[], list[Finding]]) -> list[Finding]:
+    """What `find` gives."""
+    try:
+        inputs = _inputs(project, pages)
+    except SourceError:  # Without git, there is no quick way to know that no file has changed.
+        return find()
+    key = derived_key("findings", str(project.is_partial), *map(str, project.options.rules.items()))
+    if (known := project.cache.get(key)) and known["inputs"] == inputs:
+        project.watched.update(map(Path, known["watched"]))
+        return [_from_row(row, project) for row in known["findings"]]
+    findings = find()
+    # What could not be checked may be within reach the next time.
+    if not any(finding.rule == "cannot-check" for finding in findings):
+        rows, watched = [*map(_to_row, findings)], [*map(str, project.watched)]
+        project.cache.set(key, {"inputs": inputs, "findings": rows, "watched": watched})
+    return findings
+
+
+def _inputs(project: Project, pages: Sequence[Page]) -> str:
+    repositories = [project.repository_named(name) for name in (None, *project.related)]
+    cache = absolute(project.root / project.options.cache_dir)
+    return digest(
+        *map(str, (Path.cwd(), project.today, project.root, project.site.settings, project.options)),
+        *(stamp for each in repositories for stamp in _stamps(each, cache)),
+        *(f"{page.file} {page.fingerprint}" for page in pages),
+    )
+
+
+def _stamps(repository: Repository, cache: Path) -> Iterator[str]:
+    """The refs, the settings, and each file that is not as it was committed."""
+    listing = "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"
+    with ThreadPoolExecutor() as pool:
+        settings, status = (
+            pool.submit(repository.run, "config", "--list"),
+            pool.submit(repository.run, *listing),
+        )
+        yield repository.state
+    yield settings.result()
+    for entry in status.result().split("\0")[:-1]:
+        if not (file := repository.root / entry[3:]).is_relative_to(cache):
+            yield entry
+            with suppress(OSError):
+                yield "" if entry.endswith("/") else f"{file.stat().st_mtime_ns} {file.stat().st_size}"
+
+
+def _to_row(finding: Finding) -> list[Any]:
+    span, mend = finding.span, finding.mend
+    evidence = [(each.source, each.quote, each.label, each.private) for each in finding.evidence]
+    edits = mend and [[(each.span.start, each.span.end, each.replacement) for each in mend.edits], mend.sure]
+    words = finding.problem, finding.advice, finding.expected
+    return [finding.rule, str(span.file), span.start, span.end, words, evidence, edits, finding.level]
+
+
+def _from_row(row: list[Any], project: Project) -> Finding:
+    rule, file, start, end, (problem, advice, expected), quotes, edits, level = row
+    text, evidence = project.text(Path(file)), tuple(Evidence(*each) for each in quotes)
+    mend = edits and Mend(tuple(Edit(text.span(a, b), new) for a, b, new in edits[0]), edits[1])
+    return Finding(rule, text.span(start, end), problem, advice, expected, evidence, mend, level=Level(level))
