@@ -22,10 +22,6 @@ class Rule:
     def is_local(self) -> bool:
         return self.id in _LOCAL
 
-    @property
-    def waits_for_git(self) -> bool:
-        return self.id in ("stale-path", "unknown-name")
-
 
 _INFO, _WARN = Level.INFO, Level.WARN
 

@@ -1,14 +1,13 @@
 """Pages and config in, report out. This is the only place that orders the work."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from . import accepted, includes, memo
+from . import accepted, includes, memo, parallel
 from .catalog import RULES, Rule
 from .errors import FactcheckError, SourceError
 from .findings import Contents, FactResult, Finding, Level, Outcome, PlanProgress, Report, Support, relative
@@ -16,6 +15,8 @@ from .pages import Page, Text
 from .pages.silence import Silence
 from .project import Project
 from .site import Site, absolute, markdown_files, plugin_settings
+
+_Check = Callable[[Project, Sequence[Page]], Iterable[Outcome]]
 
 
 def select_files(site: Site, paths: Iterable[Path | str] = ()) -> list[Path]:
@@ -103,29 +104,28 @@ def _outcomes(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
         rules = [rule for rule in rules if rule.id.startswith("fact-")]
     if local := [rule for rule in rules if rule.is_local]:
         yield from memo.recall(project, pages, lambda: _side_by_side(project, pages, local))
-    yield from _checked(project, pages, [rule for rule in rules if not rule.is_local])
+    for check in _checks(rule for rule in rules if not rule.is_local):
+        yield from check(project, pages)
 
 
 def _side_by_side(project: Project, pages: Sequence[Page], rules: Sequence[Rule]) -> list[Finding]:
-    """The rules that mostly wait for git do so while the others read the pages."""
-
-    def in_background(rule: Rule) -> list[Finding]:
+    def run(check: _Check) -> tuple[list[Finding], set[Path]]:
         with closing(project.cache):
-            return _findings(_checked(project, pages, [rule]))
+            return _findings(check(project, pages)), project.watched
 
-    with ThreadPoolExecutor() as pool:
-        waiting = [pool.submit(in_background, rule) for rule in rules if rule.waits_for_git]
-        found = _findings(_checked(project, pages, [rule for rule in rules if not rule.waits_for_git]))
-    return found + [finding for each in waiting for finding in each.result()]
+    project.cache.close()  # A connection must not cross a fork.
+    results = parallel.share(run, _checks(rules), characters=sum(len(page.source) for page in pages))
+    project.watched.update(*(watched for _, watched in results))
+    return [finding for findings, _ in results for finding in findings]
 
 
 def _findings(outcomes: Iterable[Outcome]) -> list[Finding]:
     return [each for each in outcomes if isinstance(each, Finding)]
 
 
-def _checked(project: Project, pages: Sequence[Page], rules: Iterable[Rule]) -> Iterator[Outcome]:
-    for module in dict.fromkeys(rule.module for rule in rules if rule.module):
-        yield from import_module(f".{module}", __package__).check(project, pages)
+def _checks(rules: Iterable[Rule]) -> list[_Check]:
+    modules = dict.fromkeys(rule.module for rule in rules if rule.module)
+    return [import_module(f".{module}", __package__).check for module in modules]
 
 
 def _weigh(project: Project, pages: Sequence[Page], findings: Iterable[Finding]) -> tuple[Finding, ...]:

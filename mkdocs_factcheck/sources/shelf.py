@@ -1,23 +1,16 @@
 """Parsed pages: each file is read once in a run, and each text is parsed once for good."""
 
 import json
-import os
-import sys
-import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from .. import limits
+from .. import limits, parallel
 from ..errors import SourceError
 from ..pages import Page
 from ..pages.layout import Layout
 from .cache import Cache, derived_key
 from .files import read_text
-
-# Below this many characters, starting processes costs more than it saves.
-_WORTH_SHARING = 500_000
 
 
 class Shelf:
@@ -50,7 +43,13 @@ class Shelf:
                 unparsed[file] = key, source
         if not unparsed:
             return
-        layouts = _parse_all([source for _, source in unparsed.values()])
+        from ..pages.blocks import parse  # With every page in the cache, markdown-it is never imported.
+
+        sources = [source for _, source in unparsed.values()]
+        self._cache.close()  # A connection must not cross a fork.
+        layouts = parallel.share(
+            partial(_as_json, parse), sources, characters=sum(map(len, sources)), batch=8
+        )
         with self._cache.transaction():
             for (file, (key, source)), layout in zip(unparsed.items(), layouts, strict=True):
                 if isinstance(layout, SourceError):
@@ -64,24 +63,8 @@ def _decoded(layout: str) -> Layout:
     return Layout.from_json(json.loads(layout))
 
 
-def _parse(source: str) -> str | SourceError:
-    from ..pages.blocks import parse
-
+def _as_json(parse: Callable[[str], Layout], source: str) -> str | SourceError:
     try:
         return json.dumps(parse(source).to_json(), separators=(",", ":"))
     except SourceError as error:
         return error
-
-
-def _parse_all(sources: list[str]) -> list[str | SourceError]:
-    # Only a fork starts quickly enough, and it is safe only on Linux, with no other thread running.
-    if sys.platform == "linux" and threading.active_count() == 1 and sum(map(len, sources)) > _WORTH_SHARING:
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        workers = min(len(os.sched_getaffinity(0)), 4)
-        # A sandbox or a daemon process may have no processes to give.
-        failures = OSError, BrokenExecutor, NotImplementedError, AssertionError
-        with suppress(*failures), ProcessPoolExecutor(workers, get_context("fork")) as pool:
-            return list(pool.map(_parse, sources, chunksize=8))
-    return list(map(_parse, sources))

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from ..patterns import lazy
 from ..values import Number
-from .patterns import lazy
 
 _QUALIFIERS = {
     "above": r"(?<!no )(?<!not )more than|(?:well |just )?over|above|upwards of|in excess of|>",

@@ -10,10 +10,10 @@ from typing import TypeVar
 from ..errors import SourceError
 from ..findings import Finding, Support
 from ..pages import Block, Page
+from ..patterns import lazy
 from ..project import Project
 from ..sources.history import History
 from ..values import read_date
-from .patterns import lazy
 
 T = TypeVar("T", bound=Finding | Support)
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from ..findings import Span
 from ..pages import Block, Page, Sentence
+from ..patterns import lazy
 from ..values import Number, find_values
 from ..values.spelling import ONES
-from .patterns import lazy
 from .subjects import Subjects
 
 _COUNT = rf"(?:{'|'.join(ONES[2:])}|twenty|[2-9]|1\d)"

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from ..findings import Span
 from ..pages import Block, FactMarker, Page, Sentence
+from ..patterns import lazy
 from ..values import Date, Number, Value, as_kind, find_values
 from ..values.spelling import MONTHS
 from . import genre
 from .bounds import Bounds, bounds_of
-from .patterns import lazy
 from .subjects import Subjects
 from .topics import Topic, stems
 

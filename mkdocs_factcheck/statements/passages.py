@@ -12,12 +12,12 @@ from itertools import islice
 
 from ..findings import Evidence
 from ..pages import Page, sentences
+from ..patterns import lazy
 from ..sources.history import History
 from ..values import Date, Number, Value, as_kind
 from . import genre
 from .bounds import bounds_of
 from .needs import Need, counted, values_in
-from .patterns import lazy
 from .topics import Topic
 
 _FIGURE = lazy(r"\d[\d,]*+")

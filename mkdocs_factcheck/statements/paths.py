@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from ..findings import Span
 from ..pages import Block, Page
-from .patterns import lazy
+from ..patterns import lazy
 from .subjects import Subjects
 
 _PATH = lazy(

@@ -8,9 +8,9 @@ from datetime import date
 
 from ..findings import Span
 from ..pages import Page, Sentence
+from ..patterns import lazy
 from ..values import Date, as_kind, find_values
 from . import genre
-from .patterns import lazy
 from .sketch import sentences_with_year
 from .subjects import Subjects
 

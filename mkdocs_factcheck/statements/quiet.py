@@ -2,16 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 from ..pages import Page
 from ..sources.cache import derived_key
-from ..sources.files import digest
 from .subjects import Subjects
 
 T = TypeVar("T")
-
-_fingerprints: WeakKeyDictionary[Page, str] = WeakKeyDictionary()
 
 
 def gather(
@@ -24,7 +20,8 @@ def gather(
     quiet: set[str] = set()
     found: list[T] = []
     for page in pages:
-        if (fingerprint := _fingerprint(page)) not in known and (more := list(find(page, subjects))):
+        fingerprint = f"{page.fingerprint[:20]} {page.file}"
+        if fingerprint not in known and (more := list(find(page, subjects))):
             found += more
         elif fingerprint in known or subjects.is_own(page):
             quiet.add(fingerprint)
@@ -32,9 +29,3 @@ def gather(
     if not quiet <= known:
         project.cache.set(key, sorted(quiet | known if project.is_partial else quiet))
     return found
-
-
-def _fingerprint(page: Page) -> str:
-    if page not in _fingerprints:
-        _fingerprints[page] = digest(str(page.file), page.source)[:20]
-    return _fingerprints[page]

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from ..findings import Span
 from ..pages import Block, Page, Sentence
+from ..patterns import lazy
 from ..values import Date, Version, find_dates, find_values
-from .patterns import lazy
 from .sketch import VERSION, Sketch, cites_fact, sentences_with_year
 from .subjects import Subject, Subjects, words_of
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ..findings import Span
 from ..pages import Page, Sentence
+from ..patterns import lazy
 from . import genre
-from .patterns import lazy
 from .sketch import Sketch, cites_fact
 from .subjects import Subject, Subjects, words_of
 

@@ -9,8 +9,8 @@ from functools import cache
 from operator import attrgetter
 
 from ..pages import FactMarker, Page, Sentence
+from ..patterns import lazy
 from ..values import Date, find_dates
-from .patterns import lazy
 from .subjects import Subject, Subjects
 
 # Letters that no language uses stand in for names and dates.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,10 +12,10 @@ from pathlib import Path
 
 from ..errors import SourceError
 from ..pages import Page, Sentence
+from ..patterns import lazy
 from ..project import Project
 from ..sources.history import History
 from ..sources.manifests import Manifest, read_manifests
-from .patterns import lazy
 
 _KIND = r"(?:project|repository|repo|code ?base|library|package|plugin|tool|crate|framework|app|application)"
 _DOCS = lazy(r"(?i)(?:^|[-_. ])(?:docs?|documentation|website|site|www|github\.io)$")
@@ -202,7 +203,7 @@ class Subjects:
     def is_own(self, page: Page) -> bool:
         """The README of another package in the repository says "this package" too."""
         docs, folder = self.project.site.docs_dir, page.file.parent
-        if folder == self.home or (docs and page.file.is_relative_to(docs)):
+        if (docs and str(page.file).startswith(f"{docs}{os.sep}")) or folder == self.home:
             return True
         return not self._manifests_in(folder) and not (self.shares_repository and folder == self._top)
 

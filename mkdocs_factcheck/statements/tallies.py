@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
+from ..patterns import lazy
 from ..sources.history import Commit
-from .patterns import lazy
 from .releases import release_key, split_tag
 from .series import SeriesIndex
 from .subjects import Subject

@@ -6,11 +6,11 @@ from datetime import date
 
 from ..findings import Span
 from ..pages import Page, Sentence
+from ..patterns import lazy
 from ..values import Date, Number, find_values
 from ..values.spelling import NUMBER_WORDS, ONES
 from . import genre
 from .bounds import QUALIFIER, Bounds, bounds_of
-from .patterns import lazy
 from .sketch import Sketch, cites_fact, sentences_with_year
 from .subjects import Subject, Subjects
 

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..patterns import lazy
 from ..values.spelling import MONTHS, NUMBER_WORDS, SCALES, UNITS
-from .patterns import lazy
 
 _CJK = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af"
 _WORD = lazy(rf"[{_CJK}]++|[^\W\d_{_CJK}][^\W_{_CJK}]*+")
