@@ -12,7 +12,7 @@ from mkdocs_factcheck import engine
 from mkdocs_factcheck.sources import cache
 
 PAGE = """
-    Acme requires Python 3.9. It took a few days, and waits 3<!-- fact: file=app.py symbol=WAIT --> seconds.
+    Acme requires Python 3.9. It took a few days. It waits 3<!-- fact: file=app.py symbol=WAIT --> seconds.
 
     Set `ACME_SIGNUP` in `src/old.py`. A release is expected in 2027.
 
