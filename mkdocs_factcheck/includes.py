@@ -19,9 +19,9 @@ from .sources.files import read_text
 
 _SCISSORS = re.compile(r"-++8<-++")
 # Behind a snippet's name may stand a range of lines or the name of a section.
-_PART = re.compile(r"(?::-?\d*+(?::-?\d*+)?(?:,-?\d*+(?::-?\d*+)?)*+|:[a-z][\w-]*+)$", re.IGNORECASE)
+_PART = re.compile(r"(?::-?\d*+(?::-?\d*+)?(?>(?:,-?\d*+(?::-?\d*+)?)*)|:[a-z][\w-]*+)$", re.IGNORECASE)
 _INCLUDE = re.compile(r"""\{%-?\s*+include(?:-markdown)?\s++(["'])(.+?)\1|\{!\s*+(.+?)\s*+!""")
-_DIRECTIVE = re.compile(r"\{%-?\s*+include(?:(?!\{%|%\}).){1,2000}+%\}", re.DOTALL)
+_DIRECTIVE = re.compile(r"\{%-?\s*+include(?>(?:(?!\{%|%\}).){1,2000})%\}", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

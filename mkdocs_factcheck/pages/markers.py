@@ -19,7 +19,7 @@ OPENING = lazy(
     re.IGNORECASE,
 )
 _KEY = lazy(r"""\s*+(\w++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|[“„](.*?)[”“]|‘(.*?)’|([^\s"'“„‘]\S*+))(?!\S)""")
-_QUOTE_SIGNS = lazy(r"\n[ \t]*+(?:>[ \t]*+)*+")
+_QUOTE_SIGNS = lazy(r"\n[ \t]*+(?>(?:>[ \t]*+)*)")
 
 
 @dataclass(frozen=True, slots=True)

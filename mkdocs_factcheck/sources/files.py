@@ -95,7 +95,9 @@ def parse_json(text: str, **hooks: Any) -> Any:
         with suppress(json.JSONDecodeError):
             return json.loads(text, **hooks)
         for extra in (r"//.*|/\*[\s\S]*?(?:\*/|\Z)|\xa0", r",(?=\s*+[}\]])"):
-            text = re.sub(rf'("(?:[^"\\]|\\.)*+"?)|{extra}', lambda m: m[1] or re.sub(".", " ", m[0]), text)
+            text = re.sub(
+                rf'("(?>(?:[^"\\]|\\.)*)"?)|{extra}', lambda m: m[1] or re.sub(".", " ", m[0]), text
+            )
         return json.loads(text, **hooks)
     except json.JSONDecodeError as error:
         raise SourceError(f"invalid JSON at line {error.lineno}: {error.msg}") from None

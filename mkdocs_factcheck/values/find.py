@@ -21,7 +21,7 @@ _TOKEN = lazy(
           | (?:\d++(?:\.\d++)? | (?<![^\s(=$])\.\d++) (?:e[-+]?\d\d?\b)?
                 (?!\.[\d*] | \.x\b | (?:{_STAGE})\b)
         )
-      | v? (?P<version>\d++(?:\.\d++)*+) (?: (?P<open>\.[x*]) | (?P<stage>{_STAGE}) )? (?!(?!_){LETTER})
+      | v? (?P<version>\d++(?>(?:\.\d++)*)) (?: (?P<open>\.[x*]) | (?P<stage>{_STAGE}) )? (?!(?!_){LETTER})
       | (?<!-) (?P<words>(?:{"|".join(TENS)})(?:[ -](?:{"|".join(ONES[1:10])})\b)? | {"|".join(ONES)}) \b
       | (?P<boolean>true|false) (?!{LETTER})
     )""",
