@@ -9,12 +9,13 @@ from typing import Generic, TypeVar
 
 from ..errors import SourceError
 from ..judges.passes import Passage, Precedent, Question
+from ..judges.terms import PassName
 from ..project import Project
 from ..site import MARKDOWN
 from ..sources.addresses import shown
 from ..values import fold
 from .quotes import Source, file_source
-from .records import PASSES, Claim, PassName
+from .records import PASSES, Claim
 from .scope import confidential_files, readable_pages
 from .sheet import Sheet
 from .statements import Statement

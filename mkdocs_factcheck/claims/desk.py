@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
+from ..judges.terms import Category, Role, Stance
 from ..pages import Page
 from ..site import absolute
 from ..sources.addresses import shown
@@ -15,7 +16,7 @@ from .credentials import read_image
 from .grounding import alteration
 from .ledger import Ledger
 from .quotes import Source, Sources, file_source
-from .records import Category, Claim, Correction, Exhibit, Response, Review, Role, Stance, stamp
+from .records import Claim, Correction, Exhibit, Response, Review, stamp
 from .sheet import Sheet
 from .standing import RESTORE, damage
 from .statements import Statement

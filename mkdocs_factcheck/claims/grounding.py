@@ -7,19 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import get_args
 
-from .records import (
-    Claim,
-    Confidence,
-    Exhibit,
-    Grounding,
-    Pass,
-    Rating,
-    Role,
-    Score,
-    SiftVerdict,
-    SupportType,
-    Verdict,
-)
+from ..judges.terms import Confidence, Role
+from .records import Claim, Exhibit, Grounding, Pass, Rating, Score, SiftVerdict, SupportType, Verdict
 
 _CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
 _ROLES: tuple[Role, ...] = get_args(Role)

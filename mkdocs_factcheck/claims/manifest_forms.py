@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from .records import Confidence, Role, SiftVerdict, SupportType
+from ..judges.terms import Confidence, Role
+from .records import SiftVerdict, SupportType
 
 _Hash = Annotated[str, Field(pattern=r"^[a-f0-9]{64}$")]
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from ..errors import FactcheckError
 from ..findings import relative
 from ..sources.files import read_bytes
-from .archive import Archive
+from .archive import Archive, sha256
 from .grounding import rate
 from .records import Claim, Exhibit, Rating
 from .sheet import Sheet
@@ -33,6 +34,11 @@ def evidence_id(exhibit: Exhibit) -> str:
 
 def raw_path(exhibit: Exhibit) -> str:
     return f"sources/raw/{exhibit.saved.name}"
+
+
+def signature_hash(sidecar: bytes) -> bytes:
+    """A line as `sha256sum` writes it."""
+    return f"{sha256(sidecar)}  {Path(SIGNATURE).name}\n".encode()
 
 
 @dataclass(frozen=True)

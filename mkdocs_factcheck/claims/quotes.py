@@ -10,6 +10,7 @@ from typing import Any
 from ..errors import NotChecked, SourceError
 from ..findings import relative
 from ..judges.passes import Citation, Reply
+from ..judges.terms import PassName
 from ..project import Project
 from ..sources import documents, stand_ins
 from ..sources.addresses import shown
@@ -17,7 +18,7 @@ from ..sources.files import read_bytes
 from ..sources.web import Request
 from ..values import find_phrase, fold
 from .archive import Archive, content_type_of
-from .records import Exhibit, Lead, Pass, PassName, stamp
+from .records import Exhibit, Lead, Pass, stamp
 
 # Fewer bytes, such as "yes" or "2019", stand in almost any page.
 _SHORTEST_QUOTE = 8

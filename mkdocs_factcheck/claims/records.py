@@ -7,17 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..judges.terms import Category, Confidence, Element, PassName, PassVerdict, Role, Stance
+
 FORMAT = 1
 
-Category = Literal["quantitative", "citation", "scientific", "historical", "definitional"]
-Confidence = Literal["low", "medium", "high"]
-Element = Literal["actor", "action", "object", "time", "place", "amount", "relationship", "status"]
-PassName = Literal["research", "verification"]
-PassVerdict = Literal["verified", "refuted", "uncertain"]
 Verdict = Literal["verified", "refuted", "disputed", "uncertain"]
 SiftVerdict = Literal["verified", "partially_verified", "unverified", "contradicted", "mischaracterized"]
-Role = Literal["primary", "secondary", "contextual"]
-Stance = Literal["supports", "contradicts", "mischaracterized", "neutral"]
 SupportType = Literal["direct", "indirect", "inferred", "contradicted", "insufficient"]
 
 PASSES: tuple[PassName, ...] = ("research", "verification")

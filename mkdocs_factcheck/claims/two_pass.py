@@ -8,12 +8,13 @@ from math import ceil
 from ..errors import SourceError
 from ..judges.claim_finding import Excerpt, Found, extract
 from ..judges.passes import CALLS_PER_PASS, Question, Reply, run_pass
-from ..output.text import counted
+from ..judges.terms import PassName
+from ..wording import counted
 from .briefing import Briefing
 from .grounding import alteration, refutation
 from .ledger import Ledger
 from .quotes import Examiner, Sources, published_url
-from .records import PASSES, Claim, PassName, stamp
+from .records import PASSES, Claim, stamp
 from .schedule import BATCH, Job, Schedule, batched
 from .sheet import Sheet
 from .statements import Statement

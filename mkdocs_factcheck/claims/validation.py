@@ -12,14 +12,14 @@ from pydantic import BaseModel
 from ..config import validate
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
+from ..judges.terms import Confidence
 from ..sources.files import read_bytes, read_json
 from . import package as names
 from .archive import sha256
 from .credentials import read_signature
-from .export import signature_hash
 from .grounding import Basis, count_independent, exceeds, lowest
 from .manifest_forms import Bundle, Provenance, Sift, SiftClaim
-from .records import Confidence, Credentials, SiftVerdict
+from .records import Credentials, SiftVerdict
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -193,7 +193,7 @@ class _Check:
         problems = [f"the signature is {found}"] if found.status == "invalid" else []
         if trust and found.status == "valid":
             problems.append(f"the signer, {found.signer}, has no certificate from those in {relative(trust)}")
-        if not hash_file.is_file() or read_bytes(hash_file) != signature_hash(sidecar):
+        if not hash_file.is_file() or read_bytes(hash_file) != names.signature_hash(sidecar):
             problems.append(f"{names.SIGNATURE} does not match {names.SIGNATURE_HASH}")
         covered = {artifact.path for artifact in self.provenance.artifacts}
         covered |= {names.PROVENANCE, names.SIGNATURE, names.SIGNATURE_HASH}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from ..errors import FactcheckError
 from ..output.text import printable
 
 config_option = click.option(
@@ -26,6 +27,12 @@ def say(text: str = "", *, err: bool = False) -> None:
 
 def has_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def agrees(question: str, yes: bool) -> bool:
+    if not yes and not has_terminal():
+        raise FactcheckError(f"there is no terminal to ask: {question} Give --yes to agree")
+    return yes or click.confirm(question)
 
 
 def show_progress(done: int, total: int, what: str = "Fetching sources") -> None:

@@ -4,11 +4,10 @@ import click
 
 from ..errors import FactcheckError
 from ..findings import relative
-from ..output.text import counted
 from ..project import Project
 from ..site import load_site
-from .common import config_option, say, yes_option
-from .verify import agrees
+from ..wording import counted
+from .common import agrees, config_option, say, yes_option
 
 _FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 
@@ -48,11 +47,11 @@ def export(
     if bool(cert) != bool(key):
         raise click.UsageError("signing takes both --cert and --key")
 
-    from ..claims.export import earlier_files, render, standing, write
     from ..claims.ledger import belongs, ledger_of, scratch_ledger
     from ..claims.package import Package
     from ..claims.records import stamp
     from ..claims.scope import page_at, with_included
+    from ..output.evidence_package import earlier_files, render, standing, write
 
     site = load_site(config_file)
     if site.docs_dir and out.resolve().is_relative_to(site.docs_dir.resolve()):

@@ -11,17 +11,18 @@ import click
 
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
-from ..output.text import counted
 from ..project import Project
 from ..site import load_site
 from ..sources.files import read_text
+from ..wording import counted
 from .common import config_option, has_terminal, say
 
 if TYPE_CHECKING:
     from ..claims.desk import Desk
     from ..claims.ledger import Ledger
-    from ..claims.records import Category, Claim, Stance
+    from ..claims.records import Claim
     from ..claims.sheet import Sheet
+    from ..judges.terms import Category, Stance
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -11,12 +11,13 @@ from .. import limits
 from ..errors import FactcheckError
 from ..findings import relative
 from ..judges.claude import KEY, has_key
-from ..output.text import counted, describe
+from ..output.text import describe
 from ..pages import Page
 from ..project import Project
 from ..site import Site, absolute, load_site
 from ..sources.files import decode
-from .common import config_option, has_terminal, say, show_progress, yes_option
+from ..wording import counted
+from .common import agrees, config_option, say, show_progress, yes_option
 
 if TYPE_CHECKING:
     from ..claims.ledger import Ledger
@@ -53,8 +54,8 @@ def verify(
     PATHS are Markdown files or folders; - is standard input.
     """
     from ..claims.records import stamp
-    from ..claims.results import EXCEPTIONS, RESULTS, Results
     from ..claims.standing import check_sheet, stands_refuted
+    from ..output.claim_results import EXCEPTIONS, RESULTS, Results
 
     site = _patient(load_site(config_file), model)
     judge, is_fallback = judge or _default_judge(), judge is None
@@ -80,12 +81,6 @@ def verify(
     for problem in problems:
         say(f"error: {problem}", err=True)
     raise SystemExit(1 if any(stands_refuted(row.claim) for row in results.rows) else 2 if problems else 0)
-
-
-def agrees(question: str, yes: bool) -> bool:
-    if not yes and not has_terminal():
-        raise FactcheckError(f"there is no terminal to ask: {question} Give --yes to agree")
-    return yes or click.confirm(question)
 
 
 def _patient(site: Site, model: str | None) -> Site:

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 
 from pydantic import BaseModel, Field
 
-from ..claims.records import Category
 from .claude import Claude
+from .terms import Category
 
 _SYSTEM = """\
 You list the checkable claims in numbered sentences from a document, for fact-checkers to verify.

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
-from ..claims.records import Confidence, Element, PassName, PassVerdict, Role, Stance
 from ..errors import SourceError
 from .claude import Claude
+from .terms import Confidence, Element, PassName, PassVerdict, Role, Stance
 
 if TYPE_CHECKING:
     from anthropic.types import ContentBlock, ToolUnionParam

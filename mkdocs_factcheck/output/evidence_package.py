@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ..claims import manifests
+from ..claims import package as names
+from ..claims.archive import KEEP_BYTES
+from ..claims.credentials import sign
+from ..claims.package import Package, evidence_id, raw_path, signature_hash
+from ..claims.records import Claim, Exhibit
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
-from ..output.markdown import literal
-from ..output.text import counted
 from ..sources.files import read_json, write_bytes
-from . import manifests
-from . import package as names
-from .archive import KEEP_BYTES, sha256
-from .credentials import sign
-from .markdown import describe_claim
-from .package import Package, evidence_id, raw_path
-from .records import Claim, Exhibit
+from ..wording import counted
+from .claim_lists import describe_claim
+from .markdown import literal
 
 
 def render(package: Package, *, spotlight: bool, signer: tuple[Path, Path] | None) -> dict[str, bytes]:
@@ -35,11 +35,6 @@ def render(package: Package, *, spotlight: bool, signer: tuple[Path, Path] | Non
         files[names.SIGNATURE] = sign(files[names.PROVENANCE], package.sheet.name, *signer)
         files[names.SIGNATURE_HASH] = signature_hash(files[names.SIGNATURE])
     return files
-
-
-def signature_hash(sidecar: bytes) -> bytes:
-    """A line as `sha256sum` writes it."""
-    return f"{sha256(sidecar)}  {Path(names.SIGNATURE).name}\n".encode()
 
 
 def _json(document: object) -> bytes:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
+from ..claims.grounding import rate, reconcile
+from ..claims.records import PASSES, Claim, Pass, Verdict
+from ..claims.sheet import Sheet
 from ..findings import relative
-from ..output.markdown import literal
 from ..sources.files import write_bytes, write_json
-from .grounding import rate, reconcile
-from .markdown import describe_claim
-from .records import PASSES, Claim, Pass, Verdict
-from .sheet import Sheet
+from .claim_lists import describe_claim
+from .markdown import literal
 
 RESULTS, EXCEPTIONS = "fact-check-results.json", "fact-check-exceptions.md"
 

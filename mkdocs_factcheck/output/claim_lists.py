@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
-from ..output.markdown import literal
-from ..output.text import printable
-from .records import Claim, Exhibit
+from ..claims.records import Claim, Exhibit
+from .markdown import literal
+from .text import printable
 
 
 def link(url: str) -> str:

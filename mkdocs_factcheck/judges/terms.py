@@ -1,0 +1,11 @@
+"""The fixed words in which judges answer about claims."""
+
+from typing import Literal
+
+Category = Literal["quantitative", "citation", "scientific", "historical", "definitional"]
+Confidence = Literal["low", "medium", "high"]
+Element = Literal["actor", "action", "object", "time", "place", "amount", "relationship", "status"]
+PassName = Literal["research", "verification"]
+PassVerdict = Literal["verified", "refuted", "uncertain"]
+Role = Literal["primary", "secondary", "contextual"]
+Stance = Literal["supports", "contradicts", "mischaracterized", "neutral"]
