@@ -12,7 +12,6 @@ from ..judges.passes import Passage, Precedent, Question
 from ..judges.terms import PassName
 from ..project import Project
 from ..site import MARKDOWN
-from ..sources.addresses import shown
 from ..values import fold
 from .quotes import Source, file_source
 from .records import PASSES, Claim
@@ -68,14 +67,14 @@ class Briefing:
         claims = [claim for sheet in sheets for claim in sheet.claims.values()]
         self._precedents = {name: _Index(_precedents(claims, name)) for name in PASSES}
 
-    def question(self, name: PassName, statement: Statement, claim: Claim) -> Question:
+    def question(self, name: PassName, sheet: Sheet, statement: Statement, claim: Claim) -> Question:
         return Question(
             claim=claim.text,
             sentence=claim.sentence if claim.sentence != claim.text else "",
-            section=statement.section,
+            section=sheet.section_of(statement),
             context=claim.context,
             speaker=claim.speaker,
-            cited=tuple(map(shown, statement.urls)),
+            cited=statement.links,
             earlier=self._precedents[name].nearest(claim.text, limit=2, share=0.5),
             files=self._passages.nearest(f"{claim.text} {claim.context}", limit=3, share=0.1),
         )

@@ -18,7 +18,7 @@ from .ledger import Ledger
 from .quotes import Source, Sources, file_source
 from .records import Claim, Correction, Exhibit, Response, Review, stamp
 from .sheet import Sheet
-from .standing import RESTORE, damage
+from .standing import damage, refuse_damaged
 from .statements import Statement
 
 # An image says only as much as is known of where it comes from.
@@ -47,8 +47,7 @@ class Desk:
     def _untouched(self, claim_id: str) -> tuple[Sheet, Claim]:
         """Saving a claim seals it, so one that was edited by hand would come out clean."""
         sheet, claim = self.ledger.find(claim_id)
-        if fault := alteration(claim):
-            raise _untrusted(claim, fault)
+        refuse_damaged(claim, alteration(claim))
         return sheet, claim
 
     def _revise(self, sheet: Sheet, claim: Claim, **changes: Any) -> Claim:
@@ -62,8 +61,8 @@ class Desk:
         """All of the claims, or if one of them cannot be decided, none."""
         opened = list({claim.id: (sheet, claim) for sheet, claim in map(self.open, claim_ids)}.values())
         for _, claim in opened:
-            if decision == "approved" and (fault := damage(claim, self.ledger.archive)):
-                raise _untrusted(claim, fault)
+            if decision == "approved":
+                refuse_damaged(claim, damage(claim, self.ledger.archive))
         review = Review(decision=decision, by=self.editor, at=self._now, note=note)
         decided = [sheet.revise(claim, review=review, changed_at=self._now) for sheet, claim in opened]
         for sheet in dict.fromkeys(sheet for sheet, _ in opened):
@@ -89,6 +88,8 @@ class Desk:
         project, details = self.ledger.project, dict[str, Any]()
         try:
             is_url = re.match(r"https?://", where, re.IGNORECASE)
+            if not is_url and Path(where).resolve() == sheet.page.file.resolve():
+                raise SourceError("a page is no evidence for its own claims")
             source = Sources(project).open(where) if is_url else file_source(project, absolute(where))
             if credentials := read_image(source.data, trust):
                 details = {"kind": "image", "credentials": credentials, "relevance": quote}
@@ -123,8 +124,7 @@ class Desk:
             for each in claim.attachments
             if each.url != exhibit.url or (each.kind == "quote" and each.quote != exhibit.quote)
         ]
-        review = claim.review if claim.decision == "rejected" else None
-        return self._revise(sheet, claim, attachments=(*others, exhibit), review=review)
+        return self._revise(sheet, claim, attachments=(*others, exhibit), review=claim.rejection)
 
     def log_response(self, claim_id: str, to: str, offered: date | None, answer: str, silence: bool) -> Claim:
         """What is not given is kept from an offer that was logged before."""
@@ -141,6 +141,8 @@ class Desk:
             outcome, ending = "answered", f"The answer: {answer}"
         elif silence:
             outcome, ending = "silence", f"No answer had come by {today}."
+        elif earlier and earlier.to == to:
+            outcome, ending = earlier.outcome, earlier.log.quote.partition(f" on {earlier.offered_on}. ")[2]
         text = f"{to} was offered a response on {offered_on}. {ending}"
         log = self._log(f"response:{claim.id}", claim, text)
         exhibit = self._exhibit(log, kind="response", quote=text, stance="neutral", role="contextual")
@@ -182,10 +184,6 @@ class Desk:
 
     def _exhibit(self, source: Source, **fields: Any) -> Exhibit:
         return source.exhibit(self.ledger.archive, added_by=self.editor, **fields)
-
-
-def _untrusted(claim: Claim, fault: str) -> FactcheckError:
-    return FactcheckError(f"claim {claim.id} cannot be trusted: {fault}; {RESTORE}")
 
 
 def _stopped(sentence: str) -> str:

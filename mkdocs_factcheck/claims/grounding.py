@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import get_args
 
 from ..judges.terms import Confidence, Role
-from .records import Claim, Exhibit, Grounding, Pass, Rating, Score, SiftVerdict, SupportType, Verdict
+from .records import FALSE, Claim, Exhibit, Grounding, Pass, Rating, Score, SiftVerdict, SupportType, Verdict
 
 _CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
 _ROLES: tuple[Role, ...] = get_args(Role)
@@ -119,7 +119,7 @@ def rate(claim: Claim, missing: Collection[str] = ()) -> Rating:
     """The claim's SIFT verdict and grounding. `missing` has the hashes of the copies that are gone."""
     passes = list(claim.passes.values())
     verdict, basis = _weigh(claim, passes)
-    is_false = verdict in ("contradicted", "mischaracterized")
+    is_false = verdict in FALSE
     backers = [each for each in passes if each.verdict == ("refuted" if is_false else "verified")]
     saved = [each for each in basis if each.saved.sha256 not in missing and each.role != "contextual"]
     opposed = ("supports",) if is_false else _AGAINST
@@ -158,7 +158,7 @@ def rate(claim: Claim, missing: Collection[str] = ()) -> Rating:
 def _support_type(verdict: SiftVerdict, backers: Sequence[Pass], basis: Sequence[Exhibit]) -> SupportType:
     if verdict == "unverified":
         return "insufficient"
-    if verdict in ("contradicted", "mischaracterized"):
+    if verdict in FALSE:
         return "contradicted"
     if any(exhibit.added_by and exhibit.kind == "quote" for exhibit in basis):
         return "direct"
@@ -172,7 +172,7 @@ def _assessment(claim: Claim, sources: int, is_open: bool) -> str:
     else:
         parts = [f"The {name} pass: {each.verdict}." for name, each in claim.passes.items()]
     parts.append(f"Independent saved sources: {sources}.")
-    if lacking := sorted({part for each in claim.passes.values() for part in each.unsupported}):
+    if lacking := claim.unsupported:
         parts.append(f"Nothing supports its {', '.join(lacking)}.")
     if is_open:
         parts.append("The evidence conflicts, and that contradiction is open.")
@@ -199,7 +199,7 @@ def score(claim: Claim) -> Score:
 def owes_response(claim: Claim, rating: Score) -> bool:
     """Whether someone's statement is rated false, and what they say to that is not yet logged."""
     is_logged = claim.response is not None and claim.response.outcome != "awaited"
-    return bool(claim.speaker) and rating.verdict in ("contradicted", "mischaracterized") and not is_logged
+    return bool(claim.speaker) and rating.verdict in FALSE and not is_logged
 
 
 def _seal(claim: Claim) -> str:

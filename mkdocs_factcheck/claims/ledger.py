@@ -30,6 +30,8 @@ _UP = "__parent__"
 _FILE_BYTES = 200 * limits.MEGABYTE
 # A shorter sentence, such as "The default is 30.", means something else on another page.
 _PORTABLE_LENGTH = 24
+# A page's file is written whole. To do that after every batch of a huge page would take quadratic time.
+_CLAIMS_PER_DELAY = 500
 
 
 def ledger_of(project: Project) -> Ledger:
@@ -56,6 +58,7 @@ class Ledger:
         self._contents: dict[Path, Stored] = {}
         self._versions: dict[Path, tuple[int, int] | None] = {}
         self._sheets: dict[Path, Sheet] = {}
+        self._unsaved = Counter[Sheet]()
 
     @cached_property
     def files(self) -> dict[Path, Path]:
@@ -93,7 +96,19 @@ class Ledger:
         """Whether any claim may be about the page."""
         return page.file in self.files or bool(self._strays or self._orphans)
 
+    def save_batch(self, sheets: Iterable[Sheet]) -> None:
+        """A huge page may wait for a few more batches, or for `flush`."""
+        for sheet in dict.fromkeys(sheets):
+            self._unsaved[sheet] += 1
+            if self._unsaved[sheet] > len(sheet.claims) // _CLAIMS_PER_DELAY:
+                self.save(sheet)
+
+    def flush(self) -> None:
+        for sheet in list(self._unsaved):
+            self.save(sheet)
+
     def save(self, sheet: Sheet) -> None:
+        self._unsaved.pop(sheet, None)
         file, former = self.file_for(sheet.page.file), self._file_of(sheet.page)
         stored = sheet.stored()
         if former is None and stored == Stored(format=FORMAT):

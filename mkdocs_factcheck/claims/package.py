@@ -14,7 +14,7 @@ from .archive import Archive, sha256
 from .grounding import rate
 from .records import Claim, Exhibit, Rating
 from .sheet import Sheet
-from .standing import RESTORE, damage, is_ready
+from .standing import damage, is_ready, refuse_damaged
 from .statements import fingerprint
 
 DRAFT = "draft.md"
@@ -57,8 +57,7 @@ class Package:
             page = relative(self.sheet.page.file)
             raise FactcheckError(f"{page} has no claims to export; run `mkdocs-factcheck verify {page}`")
         for claim in self.all_claims:
-            if fault := damage(claim, self.archive):
-                raise FactcheckError(f"claim {claim.id} cannot be trusted: {fault}; {RESTORE}")
+            refuse_damaged(claim, damage(claim, self.archive))
 
     @cached_property
     def claims(self) -> list[Claim]:

@@ -15,6 +15,7 @@ Verdict = Literal["verified", "refuted", "disputed", "uncertain"]
 SiftVerdict = Literal["verified", "partially_verified", "unverified", "contradicted", "mischaracterized"]
 SupportType = Literal["direct", "indirect", "inferred", "contradicted", "insufficient"]
 
+FALSE: tuple[SiftVerdict, ...] = ("contradicted", "mischaracterized")
 PASSES: tuple[PassName, ...] = ("research", "verification")
 
 
@@ -94,7 +95,7 @@ class Pass(Record):
     searched_against: bool = False
     failed: bool = False
     local: bool = False
-    # The links that the local judge had to go by.
+    # The links that the judge had to go by.
     cited: tuple[str, ...] = ()
     # Whether it read `evidence` files, which its reasoning may then give away.
     private: bool = False
@@ -184,6 +185,15 @@ class Claim(Record):
     @property
     def decision(self) -> Literal["unreviewed", "approved", "rejected"]:
         return self.review.decision if self.review else "unreviewed"
+
+    @property
+    def rejection(self) -> Review | None:
+        """What is left of a review after new evidence: an approval lapses, and a rejection stands."""
+        return self.review if self.decision == "rejected" else None
+
+    @property
+    def unsupported(self) -> list[Element]:
+        return sorted({element for each in self.passes.values() for element in each.unsupported})
 
     @property
     def is_single_pass(self) -> bool:

@@ -16,6 +16,10 @@ Judge = Literal["claude", "local"]
 _RULES = ("claim-refuted", "claim-unverified", "claim-unreviewed")
 
 
+def _is_exempt(silence: Silence, offset: int) -> bool:
+    return all(silence.covers(rule, offset) for rule in _RULES)
+
+
 class Sheet:
     """`claims` also has those whose sentence is gone: an edit may be undone, or need a correction.
 
@@ -85,10 +89,20 @@ class Sheet:
         """The statements that the author has not exempted from all rules about claims, each once."""
         silence, first = Silence(self.page), dict[tuple[str, str], Statement]()
         for each in self.statements:
-            offset = self.page.origin(each.parts[0].first)
-            if not all(silence.covers(rule, offset) for rule in _RULES):
+            if not _is_exempt(silence, self.page.origin(each.parts[0].first)):
                 first.setdefault((each.text, each.section if each.text in self._sections else ""), each)
         return list(first.values())
+
+    def section_of(self, statement: Statement) -> str:
+        """The section as a model service may see it: without the headings that are exempt."""
+        headings = self.page.headings_above(statement.parts[0].block)
+        return " > ".join(heading for heading in headings if heading not in self._exempt_headings)
+
+    @cached_property
+    def _exempt_headings(self) -> set[str]:
+        silence, prose = Silence(self.page), self.page.layout.prose
+        headings = (block for block in self.page.layout.blocks if block.kind == "heading")
+        return {prose[each.first : each.last] for each in headings if _is_exempt(silence, each.start)}
 
     def before(self, statement: Statement) -> Statement | None:
         """The checkable statement that leads up to this one."""

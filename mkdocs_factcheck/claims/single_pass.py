@@ -69,7 +69,7 @@ class SinglePassRun:
             return False
         if not (claim.research and claim.research.local):
             return not claim.passes and not claim.review
-        is_stale = claim.research.failed or claim.research.cited != _links(statement)
+        is_stale = claim.research.failed or claim.research.cited != statement.links
         return self._refresh or is_stale or bool(self._ledger.archive.copies(claim, "altered"))
 
     def judge_claims(self, progress: Progress) -> None:
@@ -83,17 +83,18 @@ class SinglePassRun:
                 progress(done, len(self.cases), "Judging claims")
                 judged = self._judge(judge, sources, case)
                 if not (judged.failed and case.claim.passes):  # An outage takes no earlier verdict away.
-                    case.sheet.revise(case.claim, research=judged, review=None, changed_at=self._now)
+                    case.sheet.revise(
+                        case.claim, research=judged, review=case.claim.rejection, changed_at=self._now
+                    )
                 done += 1
-            for sheet in dict.fromkeys(case.sheet for case in batch):
-                self._ledger.save(sheet)
+            self._ledger.save_batch(case.sheet for case in batch)
         progress(done, done, "Judging claims")
 
     def _judge(self, judge: LocalJudge | None, sources: Sources, case: _Case) -> Pass:
         statement, leads, reasons = case.statement, [], []
         uncited = "the sentence cites no page"
         outcome = Pass(
-            model=self._model, verdict="uncertain", reasoning=uncited, local=True, cited=_links(statement)
+            model=self._model, verdict="uncertain", reasoning=uncited, local=True, cited=statement.links
         )
         if judge is None or not statement.urls:
             return outcome
@@ -130,10 +131,6 @@ class SinglePassRun:
             if judgement.supported and quote in source.document.text
         )
         return tuple(exhibits), judgement.reason
-
-
-def _links(statement: Statement) -> tuple[str, ...]:
-    return tuple(map(shown, statement.urls))
 
 
 def _asserts(statement: Statement) -> bool:

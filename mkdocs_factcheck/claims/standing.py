@@ -15,7 +15,7 @@ from .scope import needing_sign_off
 from .sheet import Sheet
 
 _VERIFY = "run `mkdocs-factcheck verify` on the page"
-RESTORE = f"restore it from git, or {_VERIFY}"
+_RESTORE = f"restore it from git, or {_VERIFY}"
 
 
 def check_pages(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
@@ -39,14 +39,17 @@ def check_pages(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 def check_sheet(sheet: Sheet, archive: Archive, *, needs_sign_off: bool) -> Iterator[Finding]:
     for statement, claim in sheet.placed():
-        fault = damage(claim, archive)
+        is_whole = archive.is_whole(claim)
+        fault = alteration(claim) if is_whole else damage(claim, archive)
+        if is_whole and not fault and claim.decision == "approved" and not claim.speaker:
+            continue  # The usual case in a large ledger.
         rating = claim.sift if claim.sift and not fault else score(claim)
         if fault:
             # This is proven, not guessed, so it fails a strict build.
             rule = "claim-unreviewed" if needs_sign_off else "claim-unverified"
             problem = f"claim {claim.id} cannot be trusted: {fault}"
             yield Finding(
-                rule, statement.span, problem, RESTORE, level=Level.IGNORE if needs_sign_off else Level.WARN
+                rule, statement.span, problem, _RESTORE, level=Level.IGNORE if needs_sign_off else Level.WARN
             )
         for rule, problem, advice in _problems(claim, rating, archive, needs_sign_off):
             yield _finding(rule, statement.span, problem, advice, claim, sheet.page)
@@ -59,6 +62,11 @@ def damage(claim: Claim, archive: Archive) -> str | None:
     for copy in archive.copies(claim, "altered"):
         return f"{relative(archive.folder / copy.name)} was altered"
     return alteration(claim)
+
+
+def refuse_damaged(claim: Claim, fault: str | None) -> None:
+    if fault:
+        raise FactcheckError(f"claim {claim.id} cannot be trusted: {fault}; {_RESTORE}")
 
 
 def is_ready(sheet: Sheet, archive: Archive) -> bool:
@@ -88,7 +96,7 @@ def _problems(
         problem = f"the saved copy {relative(archive.folder / copy.name)} is missing"
         advice = "commit it, or run `mkdocs-factcheck verify --refresh` on the page"
         yield "claim-unreviewed" if needs_sign_off else "claim-unverified", problem, advice
-    if claim.review and claim.review.decision == "rejected":
+    if claim.rejection:
         yield "claim-unreviewed", f"{subject} was rejected in review", "take it out, or reword it"
     elif needs_sign_off and not claim.review:
         yield (
@@ -110,7 +118,7 @@ def outcome(claim: Claim) -> str:
         parts = [f"single local pass: {reconcile(passes.values())}"]
     else:
         parts = [f"{name}: {'failed' if each.failed else each.verdict}" for name, each in passes.items()]
-    if lacking := sorted({element for each in passes.values() for element in each.unsupported}):
+    if lacking := claim.unsupported:
         parts.append(f"no support for its {' or '.join(lacking)}")
     if detectors_disagree(claim):
         parts.append("detectors disagree")

@@ -8,6 +8,7 @@ from functools import cached_property
 from ..findings import Span
 from ..pages import Page, Sentence
 from ..pages.layout import OBJECT
+from ..sources.addresses import shown
 from ..sources.files import digest
 from ..values import find_phrase
 
@@ -39,6 +40,11 @@ class Statement:
     @property
     def urls(self) -> list[str]:
         return list(dict.fromkeys(url for part in self.parts for url in part.urls))
+
+    @property
+    def links(self) -> tuple[str, ...]:
+        """The URLs as they may be sent and stored."""
+        return tuple(map(shown, self.urls))
 
     @property
     def is_heading(self) -> bool:

@@ -53,14 +53,14 @@ class Plan:
 
 @dataclass
 class TwoPassRun:
-    """`failures` has a message for each cause, and `dropped` counts the claims that were not in the text."""
+    """`failures` has a message for each cause, and `dropped` the claims that were not in the text."""
 
     ledger: Ledger
     sheets: Sequence[Sheet]
     refresh: bool
     schedule: Schedule
     failures: dict[str, str] = field(default_factory=dict)
-    dropped: int = 0
+    dropped: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._project = self.ledger.project
@@ -88,6 +88,11 @@ class TwoPassRun:
         return Plan(len(unread), claims, len(self._chunks) + calls)
 
     def find_claims(self) -> None:
+        for sheet in self.sheets if self.refresh else ():  # Noted first, so that a later run can finish it.
+            for claim in sheet.live():
+                if not alteration(claim):
+                    sheet.revise(claim, due=True)
+            self.ledger.save(sheet)
         chunks, self._chunks = self._chunks, []
         jobs = (Job(1, [partial(self._extract, chunk)], partial(self._file, chunk)) for chunk in chunks)
         self.schedule.run(jobs, len(chunks), "Finding claims")
@@ -119,11 +124,11 @@ class TwoPassRun:
             if place := _locate(each, chunk.statements):
                 located[place[0]].setdefault(place[1], each)
             else:
-                self.dropped += 1
+                self.dropped.append(each.text)
         for statement, claims in located.items():
             self._replace_claims(sheet, statement, claims)
             sheet.mark_read(statement, "claude")
-        self.ledger.save(sheet)
+        self.ledger.save_batch([sheet])
         return None
 
     def _fail(self, statement: Statement, cause: object) -> None:
@@ -142,7 +147,7 @@ class TwoPassRun:
             again = found.pop(claim.text, None)
             described = again.model_dump(include={"category", "context"}) if again else {}
             speaker = claim.speaker or (again.speaker.strip() if again else "")
-            sheet.revise(claim, **described, speaker=speaker, due=claim.due or self.refresh)
+            sheet.revise(claim, **described, speaker=speaker)
         for text, each in found.items():
             described = each.model_dump(include={"category", "context"})
             sheet.add(
@@ -153,13 +158,16 @@ class TwoPassRun:
         for sheet in self.sheets:
             checkable = {statement.text for statement in sheet.checkable}
             for statement, claim in sheet.first_places():
-                if statement.text in checkable and (passes := self._passes_due(claim)):
+                if statement.text in checkable and (passes := self._passes_due(statement, claim)):
                     yield _Case(sheet, statement, claim, passes)
 
-    def _passes_due(self, claim: Claim) -> tuple[PassName, ...]:
+    def _passes_due(self, statement: Statement, claim: Claim) -> tuple[PassName, ...]:
         if alteration(claim):  # Storing it again would put a new seal on the edit.
             return ()
         if claim.due or claim.is_single_pass or not (claim.passes or claim.review):
+            return PASSES
+        is_open = not claim.review and claim.verdict in ("uncertain", "disputed")
+        if is_open and any(set(statement.links) - set(each.cited) for each in claim.passes.values()):
             return PASSES
         state = self.ledger.archive.state
         return tuple(
@@ -171,7 +179,7 @@ class TwoPassRun:
     def _job(self, batch: Sequence[_Case], briefing: Briefing) -> Job:
         asked = {
             name: {
-                index: briefing.question(name, case.statement, case.claim)
+                index: briefing.question(name, case.sheet, case.statement, case.claim)
                 for index, case in enumerate(batch)
                 if name in case.passes
             }
@@ -199,19 +207,25 @@ class TwoPassRun:
         for index, case in enumerate(batch):
             own_url = published_url(self._project, case.sheet.page.file)
             passes = {
-                name: examiner.examine(name, outcomes[name][index], own_url, private[name])
+                name: examiner.examine(name, outcomes[name][index], own_url, private[name]).model_copy(
+                    update={"cited": case.statement.links}
+                )
                 for name in case.passes
             }
-            has_failed = all(each.failed for each in passes.values())
-            if has_failed:
-                self._fail(case.statement, outcomes[case.passes[0]][index])
-            if not (has_failed and case.claim.passes):  # An outage takes no earlier verdict away.
-                now = stamp(self._project.now)
-                case.sheet.revise(case.claim, **passes, review=None, due=False, changed_at=now)
-        for sheet in dict.fromkeys(case.sheet for case in batch):
-            self.ledger.save(sheet)
+            failed = [name for name, each in passes.items() if each.failed]
+            if len(failed) == len(passes) or any(_has_refuted(case.claim, name) for name in failed):
+                self._fail(case.statement, outcomes[failed[0]][index])
+                if case.claim.passes:  # An outage takes no earlier verdict away.
+                    continue
+            now = stamp(self._project.now)
+            case.sheet.revise(case.claim, **passes, review=case.claim.rejection, due=False, changed_at=now)
+        self.ledger.save_batch(case.sheet for case in batch)
         errors = (reply for each in replies for reply in each if isinstance(reply, SourceError))
         return None if answers else next(errors)
+
+
+def _has_refuted(claim: Claim, name: PassName) -> bool:
+    return name in claim.passes and claim.passes[name].verdict == "refuted"
 
 
 def _calls_for(batch: Iterable[_Case]) -> int:
@@ -223,7 +237,7 @@ def _excerpts(chunk: _Chunk) -> Iterator[Excerpt]:
     for number, statement in enumerate(chunk.statements, 1):
         before = chunk.sheet.before(statement)
         leaned_on = statement.header or (before.text if before and before is not previous else "")
-        yield Excerpt(number, statement.section, leaned_on, statement.text)
+        yield Excerpt(number, chunk.sheet.section_of(statement), leaned_on, statement.text)
         previous = statement
 
 

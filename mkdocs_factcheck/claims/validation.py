@@ -19,12 +19,11 @@ from .archive import sha256
 from .credentials import read_signature
 from .grounding import Basis, count_independent, exceeds, lowest
 from .manifest_forms import Bundle, Provenance, Sift, SiftClaim
-from .records import Credentials, SiftVerdict
+from .records import FALSE, Credentials, SiftVerdict
 
 M = TypeVar("M", bound=BaseModel)
 
 _FILE_BYTES = 1_000_000_000
-_FALSE = ("contradicted", "mischaracterized")
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +143,7 @@ class _Check:
             if link.support_type == "contradicted"
         }
         for claim in self.sift.claims:
-            is_open = claim.verdict not in _FALSE and any(
+            is_open = claim.verdict not in FALSE and any(
                 (claim.id, name) in against for name in claim.evidence_refs
             )
             stated, cap = claim.grounding.confidence_cap, self._cap(claim, is_open)
@@ -178,7 +177,7 @@ class _Check:
             if claim.human_review != "approved":
                 yield f"the package is marked ready to publish, but {claim.id} is {claim.human_review}"
             is_logged = claim.response is not None and claim.response.outcome != "awaited"
-            if claim.speaker and claim.verdict in _FALSE and not is_logged:
+            if claim.speaker and claim.verdict in FALSE and not is_logged:
                 yield f"the package is marked ready to publish, but no response of {claim.speaker} is logged"
 
     def signature(self, trust: Path | None) -> tuple[Credentials | None, list[str]]:

@@ -8,6 +8,8 @@ import click
 from ..errors import FactcheckError
 from ..output.text import printable
 
+FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
+
 config_option = click.option(
     "-f",
     "--config-file",

@@ -7,9 +7,7 @@ from ..findings import relative
 from ..project import Project
 from ..site import load_site
 from ..wording import counted
-from .common import agrees, config_option, say, yes_option
-
-_FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
+from .common import FILE, agrees, config_option, say, yes_option
 
 
 @click.command()
@@ -18,11 +16,11 @@ _FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 @click.option("--out", type=click.Path(path_type=Path), help="The folder for the package.")
 @click.option("--spotlight", is_flag=True, help="Also write the hand-over to Spotlight.")
 @click.option("--strict-provenance", is_flag=True, help="Refuse if a saved copy is missing.")
-@click.option("--cert", type=_FILE, help="Sign with this certificate chain (PEM).")
-@click.option("--key", type=_FILE, help="The certificate's private key (PEM).")
+@click.option("--cert", type=FILE, help="Sign with this certificate chain (PEM).")
+@click.option("--key", type=FILE, help="The certificate's private key (PEM).")
 @click.option("--validate", is_flag=True, help="Check the package at PATH, instead of making one.")
 @click.option(
-    "--trust", type=_FILE, help="With --validate: require a signature under these certificates (PEM)."
+    "--trust", type=FILE, help="With --validate: require a signature under these certificates (PEM)."
 )
 @yes_option
 def export(

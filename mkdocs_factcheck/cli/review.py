@@ -15,7 +15,7 @@ from ..project import Project
 from ..site import load_site
 from ..sources.files import read_text
 from ..wording import counted
-from .common import config_option, has_terminal, say
+from .common import FILE, config_option, has_terminal, say
 
 if TYPE_CHECKING:
     from ..claims.desk import Desk
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 _paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path, exists=True))
 _note_option = click.option("--note", default="", help="A remark to keep with the decision.")
 
@@ -40,6 +39,8 @@ class _Review(click.Group):
     """With no subcommand, it walks. Options may come before the subcommand, as in `review -f x.yml list`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if any("\ud800" <= sign <= "\udfff" for arg in args for sign in arg):
+            raise click.UsageError("an argument is not UTF-8 text, so the ledger cannot keep it", ctx)
         skipped = 0
         while args[skipped : skipped + 1] in (["-f"], ["--config-file"], ["--by"]):
             skipped += 2
@@ -192,7 +193,7 @@ _decision("reject", "rejected", "Rule that claims have to leave their page.")
 
 
 @review.command()
-@click.argument("path", type=_FILE)
+@click.argument("path", type=FILE)
 @click.argument("text")
 @click.option(
     "--category",
@@ -221,7 +222,7 @@ def add(
     help="What it does to the claim. By default a quote supports it, and an image is neutral.",
 )
 @click.option("--primary", is_flag=True, help="The source is the origin, not a report of it.")
-@click.option("--trust", type=_FILE, help="The certificates (PEM) under which an image's signer is trusted.")
+@click.option("--trust", type=FILE, help="The certificates (PEM) under which an image's signer is trusted.")
 @_editor_options
 def attach(
     claim_id: str,
@@ -259,7 +260,7 @@ def detector(
 @click.option("--to", default="", metavar="NAME", help="Who was asked; by default the claim's speaker.")
 @click.option("--offered", type=click.DateTime(["%Y-%m-%d"]), help="When; by default today.")
 @click.option("--answer", default="", help="What they said.")
-@click.option("--answer-file", type=_FILE, help="A text file with what they said.")
+@click.option("--answer-file", type=FILE, help="A text file with what they said.")
 @click.option("--no-answer", is_flag=True, help="They did not answer.")
 @_editor_options
 def respond(

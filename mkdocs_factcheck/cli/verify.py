@@ -65,15 +65,19 @@ def verify(
         ledger, sheets = _open(project, paths, judge)
         existing = [relative(folder / name) for name in (RESULTS, EXCEPTIONS) if (folder / name).exists()]
         may_write = not existing or agrees(f"Overwrite {' and '.join(existing)}?", yes)
-        if judge == "claude":
-            problems = _with_claude(ledger, sheets, budget, refresh, yes)
-        else:
-            problems = _with_local_model(ledger, sheets, model, refresh, yes or not is_fallback)
+        try:
+            if judge == "claude":
+                problems = _with_claude(ledger, sheets, budget, refresh, yes)
+            else:
+                problems = _with_local_model(ledger, sheets, model, refresh, yes or not is_fallback)
+        finally:
+            ledger.flush()
         results = Results.of(sheets, stamp(project.now))
         for sheet in sheets:
             ledger.save(sheet)  # Even with nothing to judge, a sentence or the page may have moved.
             for finding in check_sheet(sheet, ledger.archive, needs_sign_off=False):
-                click.echo(describe(finding))
+                # The advice names `review`, which knows only the committed ledger.
+                click.echo(describe(replace(finding, advice="") if ledger.is_scratch else finding))
     say(f"{counted(len(results.rows), 'claim')}: {results.tally}.")
     if may_write:
         results.write(folder)
@@ -129,7 +133,7 @@ def _open(project: Project, paths: tuple[str, ...], judge: str) -> tuple[Ledger,
     secret = confidential_files(project, pages) if judge == "claude" else set()
     for page in pages:
         if page.file in secret:
-            say(f"Skipped {relative(page.file)}: a confidential page goes only to `--judge local`.", err=True)
+            say(f"Skipped {relative(page.file)}: {_why_withheld(page)}.", err=True)
     pages = [page for page in pages if page.file not in secret]
     if not pages:
         raise FactcheckError("there is no page to verify")
@@ -138,6 +142,14 @@ def _open(project: Project, paths: tuple[str, ...], judge: str) -> tuple[Ledger,
         ledger = scratch_ledger(project)
         say(f"Not all of this text is in the repository, so its verdicts go to {relative(ledger.folder)}.")
     return ledger, [ledger.sheet(page) for page in pages]
+
+
+def _why_withheld(page: Page) -> str:
+    try:
+        page.read_options()
+    except FactcheckError as error:
+        return f"its options cannot be read, so it may be confidential: {error}"
+    return "a confidential page goes only to `--judge local`"
 
 
 def _standard_input() -> Page:
@@ -184,10 +196,11 @@ def _with_claude(
         searches = f"{usage.searches:,} web search{'' if usage.searches == 1 else 'es'}"
         say(f"Used {counted(usage.calls, 'call')}, {tokens}, and {searches}.")
     if run.dropped:
-        say(f"Dropped {counted(run.dropped, 'claim')} that the text does not have word for word.")
-    stop = (
-        [f"stopped early: {schedule.stopped}; the same command goes on from here"] if schedule.stopped else []
-    )
+        say(f"Dropped {counted(len(run.dropped), 'claim')} that the text does not have word for word.")
+        for text in run.dropped:
+            say(f'    "{text}"')
+    command = "the same command without --refresh" if refresh else "the same command"
+    stop = [f"stopped early: {schedule.stopped}; {command} goes on from here"] if schedule.stopped else []
     return [*run.failures.values(), *stop]
 
 
