@@ -166,6 +166,8 @@ ITEMS = [
     "Document `ACME_PROXY`",
     "Add a section on proxies to `README.md`",
     "Mention retries in `CHANGELOG.md`",
+    "Update `fetch()` in `acme/client.py` to accept a `verify_tls` argument",
+    "Add `test_redirect_loop`",
 ]
 
 

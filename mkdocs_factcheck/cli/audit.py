@@ -86,7 +86,7 @@ def _run(
             result = audit_branch(project, absolute(plan), base)
             unused = ["The judging text was not used, since there is no `--judge`."] if section else []
             return replace(result, notes=(*result.notes, *unused))
-        from ..judges.plan import PlanJudge
+        from ..plans.judging import PlanJudge
 
         claude = PlanJudge(project, guidance)
         result = audit_branch(project, absolute(plan), base, claude)

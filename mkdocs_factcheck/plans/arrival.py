@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .content import WORD, Content, Phrase, phrase_of, without_comment
+from .content import WORD, Content, Phrase, phrase_of, without_comments
 from .ground import Ground
 
 _DEFINITION = re.compile(
@@ -43,8 +43,8 @@ def lines_of(texts: Sequence[str], *, as_prose: bool = True) -> list[Line]:
     lines: dict[Phrase, Line] = {}
     part, indent = "", 1_000
     last: Phrase = ()
-    for raw in texts:
-        text = (raw if as_prose else without_comment(raw)).strip()
+    for raw, kept in zip(texts, texts if as_prose else without_comments(texts), strict=True):
+        text = kept.strip()
         depth = len(raw) - len(raw.lstrip())
         defined = (_HEADING if as_prose else _DEFINITION).match(text)
         if defined and (depth <= indent or text.startswith(("def ", "async def "))):

@@ -31,7 +31,8 @@ def audit_branch(project: Project, file: Path, base: str | None, judge: Judge | 
 
 
 def _read(page: Page, diff: Diff) -> Plan:
-    plan = read_plan(page, lambda path: bool(diff.after.under(path) or diff.before.under(path)))
+    sides = (diff.after, diff.before)
+    plan = read_plan(page, lambda path: any(side.under(path) or path in side.by_name for side in sides))
     if not plan.items:
         ignored = f" but for {plan.ignored:,} that are ignored" if plan.ignored else ""
         raise FactcheckError(
@@ -49,7 +50,8 @@ def audit_page(project: Project, page: Page, diff: Diff, judge: Judge | None = N
         own,
         *(relative(absolute(project.root / each.path).resolve(), top) for each in project.options.plans),
     }
-    words = WORD.findall(f"{page.source} {page.layout.prose}")
+    # To enable something is to set it to a value that the plan need not spell.
+    words = WORD.findall(f"{page.source} {page.layout.prose} true false")
     places = Places(project, diff, frozenset(words), plans)
     rows = settle(plan.items, places)
     notes = []

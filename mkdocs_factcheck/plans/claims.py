@@ -10,6 +10,7 @@ from functools import cached_property
 
 from ..pages.page import Sentence
 from .blocks import Listing, claims_of_commands, role_after
+from .content import stems_of
 from .model import MAX_NAMES, Claim, CodeClaim, EditClaim, FileClaim, Name, Subject
 from .paths import extension, is_prose, paths_in, subject_of, tails_of
 from .steps import Step
@@ -17,6 +18,7 @@ from .verbs import Verb
 from .wording import Request, clauses_of, request_of
 
 _TESTS = re.compile(r"(?i:\b(?:tests?|assertions?|coverage|regressions?)\b)|\bRED\b")
+_TEST_NAME = re.compile(r"(?:\w+ ){0,2}(?:test_|Test[A-Z])\w*(?![\w./])")
 _PASSES = re.compile(r"\b(?:pass|green)\b", re.IGNORECASE)
 _DOCS = re.compile(r"^(?:document|describe|explain|mention)\b|\b(?:docs?|documentation|guide|notes)\b", re.I)
 _REMARK = re.compile(r"(?:Run|Expected|Note)\b[^:]{0,20}:|If |Do not |Don't ")
@@ -33,6 +35,7 @@ class Setting:
     files: tuple[str, ...]
     heading: Step | None
     is_path: Callable[[str], bool]
+    deleted: tuple[str, ...] = ()
 
     @cached_property
     def _by_tail(self) -> dict[str, list[str]]:
@@ -177,7 +180,8 @@ class _Walk:
     @cached_property
     def _subject(self) -> Subject:
         words = self._step.words
-        if _TESTS.search(words.partition(" to ")[0]) and not _PASSES.search(words):
+        is_for_tests = _TESTS.search(words.partition(" to ")[0]) or _TEST_NAME.match(self._step.title)
+        if is_for_tests and not _PASSES.search(words):
             return "tests"
         return "docs" if _DOCS.search(words) else "code"
 
@@ -208,6 +212,12 @@ class _Walk:
                 continue
             if self._is_entry and not (names or edit.keywords):
                 continue
+            # As in "Remove the old throttle", in a task that deletes `throttle.ts`.
+            if edit.removes and edit.keywords and not (names or edit.files):
+                stems = stems_of(" ".join(edit.keywords))
+                if gone := [path for path in self._setting.deleted if stems <= stems_of(path)]:
+                    yield from (FileClaim("delete", path) for path in gone)
+                    continue
             groups: list[tuple[str, ...]] = [(file,) for file in edit.files if len(names) <= MAX_NAMES]
             for files in groups or [apt or (() if for_tests else self._inherited)]:
                 keywords = tuple(dict.fromkeys(edit.keywords))

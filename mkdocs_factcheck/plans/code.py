@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..output.text import counted
+from ..wording import counted
 from .arrival import Arrival, lines_of, weight_of
 from .content import WORD, Phrase, phrase_of
 from .ground import File, Ground

@@ -17,10 +17,19 @@ _TOKEN = re.compile(r"""\d+(?:\.\d+)+|\w+|[^\w\s'"`‘’“”,;\\*]""")
 _COMMENT = re.compile(
     r"(?:^|(?<=\s))(?:#(?:\s|$)|//|/\*(?:\s|\*|$)|<!--)|^\s*+(?:\*(?:\s|/|$)|-- |#[A-Z]{4})"
 )
+_BLOCK = re.compile(r"\s*+(?:\{?(/\*)(?=\s|\*|$)|(<!--)|r?(\"{3}|'{3}))")
+_BLOCK_ENDS = {"/*": "*/", "<!--": "-->"}
+_PROMISE = re.compile(r"\s*+<!--|\W*+(?:TODO|TBD|FIXME)\b")
+# A version or a status code says as much as a word.
+_FIGURE = re.compile(r"\d++(?:\.\d++)++|\d{3,}")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _ENDING = re.compile(r"(?:ations?|ating|ated|ates?|ings?|ions?|ers?|ies|ied|ed|es|ly|(?<!s)s|e|y)$")
-_UNFINISHED = re.compile(r"\b(?:NotImplemented\w*|[Nn]ot (?:yet )?implemented|todo!|unimplemented!)")
-_EMPTY = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?|[{}\s;]*|(?:\"\"\"|''').*")
+_UNFINISHED = re.compile(
+    r"\b(?:NotImplemented\w*|[Nn]ot (?:yet )?implemented|todo!|unimplemented!|pytest\.skip\(|t\.Skip\w*\()"
+    r"|^(?:throw|raise|panic)\b.*\b(?i:todo)\b|^assert True$"
+)
+_TO_WRITE = re.compile(r"\s*(?:it|test)(?:\.todo\(|\(.*=> *\{\s*\}\);?$)")
+_EMPTY = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?|[{}\s;]*")
 _BODY_LINES = 300
 _DEFINING = ("def", "class", "function", "fn", "func", "const", "type", "struct", "interface")
 # Words that any item may hold, and that say nothing of what it is about.
@@ -47,14 +56,27 @@ def words_in(text: str) -> list[str]:
     return text.translate(_SPACED).split() if text.isascii() else WORD.findall(text)
 
 
-def without_comment(line: str) -> str:
-    return line[: found.start()] if (found := _COMMENT.search(line)) else line
+def without_comments(lines: Sequence[str]) -> list[str]:
+    """A docstring is a comment too. A block that is never closed is none."""
+    kept: list[str] = []
+    end, opened, above = "", 0, ":"
+    for number, line in enumerate(lines):
+        code, start = line, 0
+        if not end and (block := _BLOCK.match(line)) and (not block[3] or above.endswith(":")):
+            mark = block[block.lastindex or 0]
+            end, opened, start = _BLOCK_ENDS.get(mark, mark), number, block.end()
+        if end and end in line[start:]:
+            kept[opened:] = [""] * (number - opened)
+            end, code = "", line[start:].partition(end)[2]
+        kept.append(code[: found.start()] if (found := _COMMENT.search(code)) else code)
+        above = above if line.startswith("#!") else kept[-1].rstrip() or above
+    return kept
 
 
 def stems_of(text: str) -> set[str]:
     """The words of a text and of its identifiers, without their endings."""
     parts = {part.lower() for word in set(WORD.findall(text)) for part in _PART.findall(word)}
-    return {_stem(part) for part in parts}
+    return {_stem(part) for part in parts}.union(_FIGURE.findall(text))
 
 
 def _stem(word: str) -> str:
@@ -63,7 +85,7 @@ def _stem(word: str) -> str:
 
 
 def keywords_of(words: Iterable[str]) -> tuple[str, ...]:
-    parts = (part for word in words for part in re.findall(r"[^\W\d_]{2,}", word))
+    parts = (part for word in words for part in re.findall(rf"[^\W\d_]{{2,}}|^(?:{_FIGURE.pattern})$", word))
     return tuple(part for part in parts if part.lower() not in _COMMON)
 
 
@@ -76,7 +98,7 @@ class Content:
     @cached_property
     def lines(self) -> Sequence[str]:
         lines = self.text.split("\n")
-        return lines if self.is_prose else [without_comment(line) for line in lines]
+        return lines if self.is_prose else without_comments(lines)
 
     @cached_property
     def with_comments(self) -> Content:
@@ -155,9 +177,45 @@ class Content:
             numbers.update(islice(filled, len(self._body(start)) + 1))
         return numbers
 
+    def table_of(self, name: str) -> set[int]:
+        """The numbers of the lines of SQL that create or alter a table."""
+        start = re.compile(rf"(?:create|alter) table [\w ]{{0,20}}?[\w.\"`]*?\b{name}\b", re.IGNORECASE)
+        numbers, is_within = set(), False
+        for number, line in enumerate(self.lines, 1):
+            if is_within or start.search(line):
+                numbers.add(number)
+                is_within = ";" not in line
+        return numbers
+
+    def is_under(self, number: int, key: str) -> bool:
+        """Whether the key is on the line, on one that it is nested in, or in the `[table]` above it."""
+        depth = len(self.lines[number - 1]) + 1
+        for line in reversed(self.lines[max(number - _BODY_LINES, 0) : number]):
+            indent, is_table = len(line) - len(line.lstrip()), line.startswith("[")
+            if is_table or (line.strip() and indent < depth):
+                if is_table or key.lower() in line.lower():
+                    return key.lower() in line.lower()
+                depth = indent
+        return False
+
+    @property
+    def is_scaffold(self) -> bool:
+        """Whether it defines functions, and none of them does anything yet."""
+        numbers = [
+            number
+            for number, line in enumerate(self.lines, 1)
+            if re.match(r"\s*+(?:\w+ ){0,3}(?:def|function|func|fn) |\s*+(?:it|test)[.(]", line)
+        ]
+        # An interface is whole without bodies.
+        is_abstract = re.search(r"\b(?:Protocol|abstractmethod|overload)\b|: \.\.\.", self.text)
+        is_small = sum(bool(line.strip()) for line in self.lines) <= 4 * len(numbers) + 2
+        return bool(numbers) and is_small and not is_abstract and all(map(self.is_stub, numbers))
+
     def is_stub(self, number: int) -> bool:
-        """Whether the line defines a function or class that does nothing yet."""
+        """Whether the line defines a function or class that does nothing yet, or only promises some text."""
         line = self.lines[number - 1].rstrip()
+        if (_PROMISE if self.is_prose else _TO_WRITE).match(line):
+            return True
         if self.is_prose or not (kind := re.search(r"\b(def|function|func|fn|class) ", line)):
             return False
         # A class that only inherits, such as an exception, is whole.

@@ -8,15 +8,16 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from .content import WORD, Phrase, phrase_of
+from .content import WORD, Content, Phrase
 from .ground import File, Ground
 from .keywords import Echo
 from .model import MAX_NAMES, Claim, CodeClaim, EditClaim, Name, Proof, Standing, listed, shortened
-from .names import bare, is_distinct, is_plain, is_within, occurrences
+from .names import bare, is_distinct, is_import, is_plain, is_use, is_within, occurrences, whole
 from .paths import paths_in, subject_of
 
 _CANDIDATES = 8
 _SOME_WORDS = 0.5
+_DROPS = re.compile(r"(?:drop|remove|rename)[ _]?(?:column|field|table|index)", re.IGNORECASE)
 
 
 class _Fate(Enum):
@@ -68,8 +69,9 @@ class Edits:
         lacking = [trace for trace in lacking if trace.name.firm or not is_described]
         touched = tuple(dict.fromkeys(trace.file for trace in traces if trace.file))
         found, absent = _told(delivered), _told(lacking)
-        is_sure = any(trace.name.firm for trace in delivered) or sum(trace.is_new for trace in delivered) >= 2
-        is_sure |= claim.subject == "code" and any(map(self._is_coined, delivered))
+        telling = [trace for trace in delivered if trace.name.role != "site" or claim.subject != "code"]
+        is_sure = any(trace.name.firm for trace in telling) or sum(trace.is_new for trace in telling) >= 2
+        is_sure |= claim.subject == "code" and any(map(self._is_coined, telling))
         worded = None if is_sure or lacking else _by_keywords(claim, files, delivered, grounds)
         if lacking and (is_sure or any(trace.fate is _Fate.HALF for trace in lacking)):
             return Proof(Standing.PARTIAL, "; ".join(filter(None, (absent, found))), touched)
@@ -101,7 +103,7 @@ class Edits:
             if other.fate is _Fate.DELIVERED and not _is_old_news(other, claim, words, grounds):
                 if not files:
                     return other
-                if name.firm and not name.is_use and _is_defined(name, other, grounds):
+                if name.firm and name.role != "use" and _is_defined(name, other, grounds):
                     return replace(other, evidence=f"elsewhere, {other.evidence}", is_elsewhere=True)
             if other.fate is not _Fate.MISSING and not (files and name.firm):
                 return other if other.fate is _Fate.HALF else _Trace(name, _Fate.SILENT, other.evidence)
@@ -121,14 +123,18 @@ class Edits:
         for ground, path in files:
             now = ground.now(path)
             found, then = occurrences(name, now), ground.then(path)
-            is_literal = bool(now.find(phrase_of(bare(name))))
-            had = then.find(phrase_of(bare(name))) if is_literal and not name.value else None
-            had = occurrences(name, then, by_its_end=True) if had is None else had
+            lines = [now.lines[number - 1] for number in found]
+            if name.role == "definition" and all(is_use(name, line, path) for line in lines):
+                continue
+            if claim.subject == "tests" and not name.firm and lines and all(map(is_import, lines)):
+                continue
+            is_literal = not name.value and whole(bare(name), now)
+            had = whole(bare(name), then) if is_literal else occurrences(name, then, by_its_end=True)
             if len(found) > len(had):
                 old = {then.lines[number - 1] for number in had}
                 new = [number for number in found if now.lines[number - 1] not in old] or found
                 evidence, file = f"{shown} at {ground.shown(path, new[0])}", ground.shown(path)
-                if name.firm and any(map(now.is_stub, new[:20])):
+                if (name.firm or claim.subject != "code") and any(map(now.is_stub, new[:20])):
                     return _Trace(name, _Fate.HALF, f"{evidence} does nothing yet", file)
                 is_own = name.firm or claim.subject != "code" or bare(name) not in self._promised
                 if is_own and (name.firm or not had or claim.subject != "code"):
@@ -148,10 +154,16 @@ def _owned(trace: _Trace, grounds: Sequence[Ground]) -> _Trace:
         for ground in grounds
         for path in [*ground.changed_with((name.owner,)), *ground.unchanged_with((name.owner,))][:_CANDIDATES]
     )
-    owners = [(content, lines) for content in holders if (lines := content.definition_of(name.owner))]
+    owners = [(content, lines) for content in holders if (lines := _lines_of_owner(name, content))]
     if not owners or any(lines.intersection(occurrences(name, content)) for content, lines in owners):
         return trace
     return _Trace(name, _Fate.SILENT, f"{trace.evidence}, outside `{name.owner}`", trace.file)
+
+
+def _lines_of_owner(name: Name, content: Content) -> set[int]:
+    """A table gains columns in later files, so its own says nothing unless that has the name."""
+    lines = content.definition_of(name.owner)
+    return lines or (content.table_of(name.owner) if occurrences(name, content) else set())
 
 
 def _told(traces: Iterable[_Trace]) -> str:
@@ -160,7 +172,8 @@ def _told(traces: Iterable[_Trace]) -> str:
 
 def _is_apt(path: str, claim: EditClaim) -> bool:
     """A name in the changelog or in a test does not show that the code has it."""
-    return subject_of(path) == claim.subject
+    # Rust keeps its tests beside the code.
+    return subject_of(path) == claim.subject or (claim.subject == "tests" and path.endswith(".rs"))
 
 
 def _holders(words: Phrase, claim: EditClaim, grounds: Sequence[Ground], *, at_base: bool) -> Iterator[File]:
@@ -220,13 +233,17 @@ def _departure(name: Name, files: Sequence[File], is_placed: bool) -> _Trace:
         found, had = occurrences(name, now), occurrences(name, then)
         if not then.defines(bare(name).rpartition(".")[2]) and not name.text.startswith("--"):
             # The parts of a dotted name stay for other reasons.
-            found, had = now.find(phrase_of(bare(name))), then.find(phrase_of(bare(name)))
+            found, had = whole(bare(name), now), whole(bare(name), then)
         if then.defines(word := bare(name)) and not now.defines(word):
             # What is left of a deleted function may be calls of another of that name.
             is_foreign = any(
                 re.search(r"\b(?:import|require|use)\b", now.lines[number - 1]) for number in found
             )
             found = [] if is_foreign or len(now.find((".", word))) == len(found) else found
+        # Older migrations keep the column that a new one drops.
+        if not had and (drop := next((at for at in found if _DROPS.search(now.lines[at - 1])), None)):
+            evidence = f"{shown} is dropped at {ground.shown(path, drop)}"
+            return _Trace(name, _Fate.DELIVERED, evidence, ground.shown(path))
         if len(found) < len(had) or (is_placed and not found and not ground.has_range):
             shrunk.append(ground.shown(path))
         if found:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Collection
 
-from ..output.text import counted
+from ..wording import counted
 from .model import FileClaim, Proof, Standing
 from .paths import tails_of
 from .places import Place, Places, out_of_sight
@@ -45,9 +45,9 @@ class Files:
     def stand_in(self, place: Place) -> str | None:
         """A new file that the plan does not name, and that is plainly the missing one in another place."""
         diff, name = place.ground.diff, posixpath.basename(place.path)
-        if place.before or place.after or not place.ground.has_range:
+        if place.current or not place.ground.has_range:
             return None
-        namesakes = diff.after.by_name.get(name, [])
+        namesakes = [] if place.before else diff.after.by_name.get(name, [])
         new = [path for path in namesakes if not diff.before.under(path) and path not in self._named]
         # A name such as `index.js` says little where there are many; then the folder must agree too.
         if len(namesakes) > 1 or name.startswith(("index.", "__init__.", "main.", "mod.", "README", "test")):
@@ -164,6 +164,8 @@ def _added(place: Place, files: list[str], standing: Standing) -> Proof:
     may_be_empty = name.startswith((".", "__init__.", "py.typed"))
     if not may_be_empty and not any(line.strip() for line in content.lines):
         return Proof(Standing.PARTIAL, f"{place} {verb}{where}, but has no content", shown)
+    if content.is_scaffold:
+        return Proof(Standing.PARTIAL, f"{place} {verb}{where}, but its functions do nothing yet", shown)
     return Proof(
         standing, f"{place} {verb}{where} ({counted(len(content.text.splitlines()), 'line')})", shown
     )

@@ -15,8 +15,10 @@ class Echo:
         now, then = ground.now(path), ground.then(path)
         self._without = now if claim.removes else then
         self._lines = then.lines_beyond(now) if claim.removes else ground.added_lines(path)
+        if not claim.removes:
+            self._lines = [(number, text) for number, text in self._lines if not now.is_stub(number)]
         stems = stems_of("\n".join(text for _, text in self._lines))
-        if now.text and not then.text:
+        if self._lines and not then.text and not now.is_scaffold:
             stems |= stems_of(path)
         self._echoed = [word for word in claim.keywords if stems_of(word) <= stems]
 

@@ -13,6 +13,7 @@ from ..findings import Span
 
 Action = Literal["create", "modify", "test", "delete", "move"]
 Subject = Literal["code", "tests", "docs"]
+Role = Literal["", "definition", "use", "site"]
 
 MAX_NAMES = 200
 
@@ -53,8 +54,8 @@ class Name:
     """A name or phrase that an item spells out.
 
     A `firm` one is the very thing to be added or removed; any other is only mentioned. With a `value`,
-    the name is to be set to that. An `owner` is the function or class that is to have it. One that
-    `is_use` is to be used in a certain file, wherever it is defined.
+    the name is to be set to that. An `owner` is the function or class that is to have it. Its `role` is
+    to be defined, to be used wherever it is defined, or to say where, as in "an index on `user_id`".
     """
 
     text: str
@@ -62,7 +63,7 @@ class Name:
     firm: bool = False
     value: str = ""
     owner: str = ""
-    is_use: bool = False
+    role: Role = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,6 +43,11 @@ _TO_DO = re.compile(
     r"|changes)\b",
     re.IGNORECASE,
 )
+# Under these, a bullet needs no verb: what it names is to exist.
+_RESULTS = re.compile(
+    r"(?:\w+ )?(?:tests|test (?:plan|cases)|deliverables|changes)|(?:data[ -]model|schema)(?: changes)?",
+    re.IGNORECASE,
+)
 _LATER = r"(?:(?i:future(?: work)?|out[ -]of[ -]scope|non-goal|deferred|later|won['’]t do|optional)|P[2-4])"
 _SET_ASIDE = re.compile(
     rf"^{_LATER} *[:—–]|^P[2-4] |[(\[](?:(?i:priority):? )?{_LATER}(?:[)\],;:]| [—–-])"
@@ -155,6 +160,7 @@ class _Reader:
             is_manual=outer.is_manual or (step.is_manual and not changes),
             lists_work=bool(name or _TO_DO.search(title)),
             lists_files=bool(_FILES.match(title)),
+            lists_results=bool(_RESULTS.fullmatch(title)) and not outer.task,
             heading=step if name or changes else None,
         )
 
@@ -206,6 +212,7 @@ class _Reader:
         is_listed = bool(ENTRY.match(text)) or section.lists_files or bool(_FILES.match(self._label))
         is_aside = not section.is_off and (section.is_aside or bool(_ASIDE.fullmatch(self._label)))
         is_step = is_numbered and bool(verb or section.lists_work or _SPECIFIC.search(text))
+        is_step |= section.lists_results and bool(re.match(r"(?:New [\w ]*)?\ufffc", text))
         is_told = is_step or section.is_off or verb not in (None, Verb.LOOK)
         if _BOX.match(text) or _STEP.match(text):
             step = self._begin(head, parent)
@@ -222,11 +229,14 @@ class _Reader:
         self._fill(step, node.children[1:])
 
     def _fill(self, step: Step, nodes: list[_Node]) -> None:
-        """All within a list item is its body, but for checkboxes, which are steps of their own."""
+        """All within a list item is its body, but for checkboxes and the bullets under a mere label."""
+        is_label = not (step.verb or self._takes_all) and bool(re.fullmatch(r"\w+(?: \w+)?:?", step.words))
         for node in nodes:
             lead = node.children[0].block if node.block.kind == "item" and node.children else None
             if lead and lead.kind == "paragraph" and _BOX.match(self._text(lead)):
                 self._item(node, is_numbered=False, parent=step)
+            elif lead and lead.kind == "paragraph" and is_label:
+                self._fill(self._begin(lead, step), node.children[1:])
             elif node.block.kind in ("list", "item"):
                 self._fill(step, node.children)
             else:

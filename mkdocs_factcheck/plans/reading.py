@@ -67,10 +67,11 @@ def _items(section: Section, is_path: Callable[[str], bool]) -> Iterator[Item | 
             steps.append(step)
         else:
             yield None
-    listed = (entry for found in entries.values() for entry in found if entry.action != "delete")
-    files = tuple(dict.fromkeys(entry.to or entry.path for entry in listed))
+    listed = [entry for found in entries.values() for entry in found]
+    files = tuple(dict.fromkeys(entry.to or entry.path for entry in listed if entry.action != "delete"))
+    deleted = tuple(entry.path for entry in listed if entry.action == "delete")
     # A list of files with a heading of its own is the whole plan's, and tells nothing about one step.
-    setting = Setting(() if section.lists_files else files, section.heading, is_path)
+    setting = Setting(() if section.lists_files else files, section.heading, is_path, deleted)
     told = [item for step in _with_heading(section, steps) for item in _told(step, section, setting, steps)]
     yield from told
     only_runs = bool(told) and not any(told)

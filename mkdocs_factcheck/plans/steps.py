@@ -84,6 +84,7 @@ class Section:
     is_manual: bool = False
     lists_work: bool = False
     lists_files: bool = False
+    lists_results: bool = False
     heading: Step | None = None
     entries: list[Step] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ..pages.page import Sentence
 from .content import keywords_of
-from .model import EditClaim, FileClaim, Name
+from .model import EditClaim, FileClaim, Name, Role
 from .paths import paths_in
 from .verbs import VERBS, Verb, participle_of
 
@@ -17,6 +17,7 @@ _WORD = re.compile(
 )
 _IDENTIFIER = re.compile(r"--[a-z][\w-]+|[\w.]+\(\)|\w*[^\W_]_[^\W_]\w*|[a-z]{2,}(?:[A-Z][a-z0-9]+)+")
 _VALUE = re.compile(r"[<>=~^]*v?\d[\d.]*|true|false|none|null", re.IGNORECASE)
+_SETTING = re.compile(rf"([\w.-]+) *[:=] *[\"']?({_VALUE.pattern})[\"']?", re.IGNORECASE)
 _ROUTE = re.compile(r"[\w.@-]+(?:/[\w.@-]+)+")
 _BREAKS = frozenset([",", ";", ":", "—", "–", "-", "(", "and", "then", "also", "now"])
 _PLACES = frozenset(["in", "into", "inside", "within", "to", "from", "under", "at", "of", "on", "→", "->"])
@@ -41,9 +42,13 @@ _IDIOMS = {
     "get rid of": "remove",
     "stop using": "remove",
     "set up": "create",
+    "turn on": "enable",
+    "turn off": "disable",
     "out of": "from",
     "to use": ", use",
     "to call": ", call",
+    **{f"to {verb}": ", add" for verb in ("accept", "take", "include", "expose")},
+    **{f"changelog {part}": "in changelog" for part in ("entry", "note", "line")},
 }
 _OPENERS = {"new": "add", "split": "extract", "pull": "extract"}
 _KINDS = ("class", "type", "interface", "struct", "component", "model", "exception", "enum")
@@ -63,6 +68,7 @@ class Mention:
     is_direct: bool = False
     is_negated: bool = False
     is_code: bool = False
+    following: str = ""
 
 
 @dataclass(slots=True)
@@ -130,8 +136,10 @@ def clauses_of(sentence: Sentence, is_path: Callable[[str], bool] = lambda _text
         paths = _paths(word, is_code, following, is_path) if slot not in _ASIDES else ()
         is_value = bool(_VALUE.fullmatch(word)) and clause.verb in (Verb.SET, Verb.SWAP, Verb.EDIT)
         is_named = following in _KINDS and bool(re.fullmatch(r"(?:[A-Z][a-z0-9]+){2,}", word))
+        # As in "Replace md5 with bcrypt".
+        is_named |= clause.verb_word == "replace" and is_direct and _is_swapped(word, slot, following, clause)
         if is_code or paths or is_named or _IDENTIFIER.fullmatch(word) or (is_value and slot in _TARGETS):
-            clause.mentions.append(Mention(word, paths, slot, is_direct, bool(negation), is_code))
+            clause.mentions.append(Mention(word, paths, slot, is_direct, bool(negation), is_code, following))
         elif may_start and lowered in VERBS and not (negation and words[index - 1][0] in (",", "and", "(")):
             clauses.append(Clause(VERBS[lowered], lowered))
             slot, negation, is_direct = "", "", True
@@ -150,10 +158,18 @@ def clauses_of(sentence: Sentence, is_path: Callable[[str], bool] = lambda _text
     return [clause for clause in clauses if clause.verb or clause.mentions or clause.words]
 
 
+def _is_swapped(word: str, slot: str, following: str, clause: Clause) -> bool:
+    if not slot:
+        return following == "with" and word.isalnum() and not word.isalpha()
+    return slot == "with" and following in ("", "in") and not clause.words and word.isalnum()
+
+
 def _paths(word: str, is_code: bool, following: str, is_path: Callable[[str], bool]) -> tuple[str, ...]:
     if _ABOUT_TEXT.fullmatch(following) and word.endswith("/"):
         return ()
-    is_sure = is_code and (following in ("directory", "folder", "script") and " " not in word)
+    # A `lint` script may as well be a line in package.json.
+    is_script = following == "script" and ("/" in word or is_path(word))
+    is_sure = is_code and (following in ("directory", "folder") or is_script) and " " not in word
     is_sure |= is_code and bool(_ROUTE.fullmatch(word)) and word.count("/") > 1
     is_sure |= bool(re.search(r"\w/|\.\w", word)) and is_path(word)
     if not is_code and word.lower() in ("readme", "changelog"):
@@ -178,7 +194,7 @@ def request_of(clause: Clause, *, has_place: bool, is_whole_item: bool) -> Reque
     if verb is Verb.SWAP and (objects or any(each.slot == "from" for each in placed)):
         placed = [each for each in placed if each.slot not in _TARGETS]
     sources = [path for each in placed if each.slot == "from" for path in each.paths]
-    if verb is not Verb.REMOVE and clause.verb_word != "call":
+    if verb is not Verb.REMOVE and clause.verb_word not in ("call", "export"):
         placed = [each for each in placed if each.slot != "from"]
     is_swapped = verb is Verb.SWAP and any(each.slot in _TARGETS and each.paths for each in mentions)
     is_text = is_swapped or (has_place and verb in (Verb.ADD, Verb.REMOVE))
@@ -246,7 +262,23 @@ def _names(clause: Clause, mentions: list[Mention], *, is_placed: bool) -> Itera
             yield Name(each.text, gone=True, firm=clause.verb_word in ("rename", "replace") or has_source)
         elif swaps and each in targets[:1]:
             yield Name(each.text, firm=each.is_direct)
+        elif verb in (Verb.SET, Verb.EDIT) and (setting := _SETTING.fullmatch(each.text)):
+            yield Name(setting[1], firm=not each.slot, value=setting[2])
         elif verb is not Verb.REMOVE and not _VALUE.fullmatch(each.text):
-            is_use = clause.verb_word in ("use", "call")
-            firm = not each.slot and (verb is Verb.ADD or (is_placed and (verb is Verb.MOVE or is_use)))
-            yield Name(each.text, firm=firm, owner=owner if firm else "", is_use=is_use)
+            role = _role(clause, each)
+            is_due = verb is Verb.ADD or (is_placed and (verb is Verb.MOVE or role == "use"))
+            firm = is_due and not each.slot
+            if not each.slot and (state := {"enable": "true", "disable": "false"}.get(clause.verb_word)):
+                yield Name(each.text, value=state)
+            yield Name(each.text, firm=firm, owner=owner if firm else "", role=role)
+
+
+def _role(clause: Clause, mention: Mention) -> Role:
+    if clause.verb_word in ("use", "call"):
+        return "use"
+    if clause.verb is not Verb.ADD:
+        return ""
+    if mention.slot:
+        return "site" if mention.slot in ("on", "to", "for") else ""
+    is_defined = mention.following in (*_KINDS, "function", "method", "helper")
+    return "definition" if is_defined or clause.verb_word in ("implement", "define", "export") else ""
