@@ -62,6 +62,10 @@ def test_an_ambiguous_spelling_is_named_and_never_mended(site, cite, value, page
     assert finding.mend is None
 
 
+def test_markers_in_an_endless_sentence_each_cite_their_own_value(cite):
+    assert cite(1234, "1234@ and " * 3000 + "99@") == ["99"]
+
+
 def test_a_fact_that_nothing_cites_is_reported_at_the_config_for_the_whole_site_only(site, cite):
     assert cite(3, "Nothing.") == ["it"]
     assert site.findings()[0].path == "mkdocs.yml"

@@ -70,6 +70,7 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" f
         ("a.yml", "[" * 150 + "]" * 150, "key=a", "limit"),
         ("a.txt", "port 80\nport 90", r"regex='port (\d+)'", "different values (80, 90)"),
         ("a.txt", "port 80", r"regex=\d+ nth=2", "only 80"),
+        ("a.txt", "port", "regex=(?R)", "may not call itself"),
         ("a.txt", "port", "regex=(", "not a valid pattern"),
         ("a.txt", "port", "regex=((a{999}){999}){999}", "limit"),
         ("a.txt", "a" * 60 + "!", "regex=(a|aa)+$", "limit of 2 s"),

@@ -12,6 +12,8 @@ from ..pages import Block, Comment, Page, Text
 from ..pages.front_matter import front_matter
 from ..values import Number, Value, Version, find_values
 
+_REACH = 5000
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -62,7 +64,10 @@ def around(page: Page, comment: Comment) -> Passage:
     """The sentence or cell of a marker that stands beside text."""
     block = page.block_around(comment)
     within = block if block.kind == "cell" else page.sentence_before(comment)
-    return Passage(page, within.first, within.last, is_prose=True)
+    # In a sentence with no end, only the text near the marker is read. Neighbours share that stretch.
+    mark = comment.at // _REACH * _REACH
+    first = max(within.first, page.layout.prose.rfind(" ", within.first, max(mark - _REACH, 0)) + 1)
+    return Passage(page, first, min(within.last, mark + 2 * _REACH), is_prose=True)
 
 
 def below(page: Page, comment: Comment) -> Iterator[Passage]:

@@ -75,6 +75,8 @@ def narrow(matches: Sequence[Match], pattern: str) -> list[Match]:
 
 def _affordable(pattern: str) -> str:
     """Counted repeats are written out when a pattern is compiled, before any time limit applies."""
+    if re.search(r"(?<!\\)\(\?(?:R|[-+]?\d|&|P[>&])", pattern):
+        raise SourceError("a pattern may not call itself, since that takes memory without limit")
     copies = 1
     for count in re.findall(r"(?<=[)}])\s*\{\s*(\d+)|\{\s*(\d{5,})", pattern):
         copies *= max(int(max(count)[:9]), 1)
