@@ -1,14 +1,15 @@
 """The MkDocs hooks. Each hands its work to `integration`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
@@ -18,13 +19,17 @@ from mkdocs.utils.templates import TemplateContext
 from .errors import FactcheckError
 from .integration import report_page
 from .integration.build import Build, read_site
-from .integration.markers import HideMarkers, hide_markers
-from .integration.server import Server
+from .integration.markers import HideMarkers, hide_markers, without_markers
 from .output.text import printable
 from .output.tokens import without_tokens
 
-# After every plugin that keeps to MkDocs' range of 100 to -100, such as Material's blog and static-i18n.
-_LAST = -101
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+    from .integration.server import Server
+
+# Around every plugin that keeps to MkDocs' range of 100 to -100, such as Material's blog and static-i18n.
+_FIRST, _LAST = 101, -101
 
 
 @contextmanager
@@ -43,7 +48,8 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._server: Server | None = None
         self._is_preview = False
         self._extension = HideMarkers()
-        # static-i18n builds each further language within the first one's `on_post_build`.
+        # static-i18n builds each further language within the first one's `on_post_build`. This counts
+        # those that are under way: `on_config` is no guide, since some tools run it before they build.
         self._depth = 0
 
     def load_config(
@@ -57,6 +63,8 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._is_preview = command == "serve"
         invoked = click.get_current_context(silent=True)  # `serve --clean` calls itself `build`.
         if self._is_preview or (invoked and invoked.info_name == "serve"):
+            from .integration.server import Server
+
             self._server = Server(is_dirty=dirty)
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
@@ -66,12 +74,14 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def on_shutdown(self) -> None:
         if self._server:
             self._server.close()
+        # MkDocs keeps this object for the whole process, which may go on to a build that has to gate.
+        self._server, self._is_preview = None, False
 
+    @event_priority(_FIRST)  # Some plugins point `docs_dir` at a temporary copy.
     def on_config(self, config: MkDocsConfig) -> None:
         if not self._depth:
             with _as_plugin_error():
                 self._build = Build(read_site(config, self._given), self._server, self._is_preview)
-        self._depth += 1
         self._extension.keeps_tokens = self._build.annotates
         if self._extension not in config["markdown_extensions"]:
             config["markdown_extensions"].append(self._extension)
@@ -84,7 +94,7 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def _add_report(self, files: Files, /, *, config: MkDocsConfig) -> None:
         build, options = self._build, self._build.site.options
         build.sources.recode(files)
-        if self._depth == 1 and build.wants(options.report):
+        if not self._depth and build.wants(options.report):
             with _as_plugin_error():
                 build.report_file = report_page.add_file(options.report_path, files, config)
 
@@ -96,14 +106,19 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         build.sources.restore(files)
         if build.report_file and build.site.options.report_nav:
             report_page.add_to_nav(build.report_file, nav, files, config)
-        if self._depth == 1:
+        if not self._depth:
             with _as_plugin_error():
                 build.check(files, config)
         build.expire_pages(files)
 
     @event_priority(99)  # After include-markdown has pulled files in, and before macros runs the page.
-    def on_page_markdown(self, markdown: str, /, **_: Any) -> str:
-        return hide_markers(markdown)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:
+        page.meta.update({key: without_markers(value) for key, value in page.meta.items()})
+        return hide_markers(markdown, self._build.source_of(page))
+
+    @event_priority(_FIRST)  # Themes and feeds publish the Markdown too.
+    def on_page_content(self, _html: str, /, *, page: Page, **_: Any) -> None:
+        page.markdown = page.markdown and without_tokens(page.markdown)
 
     def on_template_context(self, context: TemplateContext, /, *, template_name: str, **_: Any) -> None:
         if template_name == "sitemap.xml":
@@ -120,14 +135,20 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def on_post_page(self, output: str, /, **_: Any) -> str:
         return without_tokens(output) if self._build.annotates else output
 
+    @event_priority(_FIRST)
+    def _enter_post_build(self, **_: Any) -> None:
+        self._depth += 1
+
     @event_priority(_LAST)  # The site and its report are written, whatever the verdict.
-    def on_post_build(self, *, config: MkDocsConfig) -> None:
+    def _give_verdict(self, *, config: MkDocsConfig) -> None:
         self._depth -= 1
         if not self._depth:
             self._build.sources.close()
             # MkDocs counts logged warnings, and with `--quiet` there are none.
             if failure := self._build.failure(config):
                 raise PluginError(failure)
+
+    on_post_build = CombinedEvent(_enter_post_build, _give_verdict)
 
     def on_build_error(self, *, error: Exception) -> None:
         self._depth = 0

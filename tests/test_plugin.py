@@ -211,3 +211,66 @@ def test_a_build_changes_nothing_that_git_sees(stale):
     stale.commit()
     stale.build()
     assert stale.git("status", "--porcelain") == ""
+
+
+def build_in_python(site, script):
+    imports = "from mkdocs.commands.build import build; from mkdocs.config import load_config"
+    command = [sys.executable, "-c", f"import logging; logging.basicConfig(); {imports}; {script}"]
+    return subprocess.run(command, cwd=site.root, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "config.plugins.on_config(config)",
+        "config.strict = False; build(config); config.strict = True",
+        "config.plugins.on_startup(command='serve', dirty=False); config.plugins.on_shutdown()",
+    ],
+)
+def test_a_build_from_python_is_gated_whatever_ran_before(stale, before):
+    build = build_in_python(stale, f"config = load_config(strict=True); {before}; build(config)")
+    assert (build.returncode, logged(build)[-1:]) == (1, ["docs/index.md:3:10: fact-mismatch"])
+
+
+def test_the_docs_dir_that_a_caller_gives_is_the_one_checked(site):
+    site.page("<!-- HUMAN_INPUT: not built -->\n")
+    site.write("../other/index.md", "<!-- HUMAN_INPUT: built -->\n")
+    build = build_in_python(site, "build(load_config(docs_dir='../other'))")
+    assert logged(build) == ["../other/index.md:1:1: human-input"]
+
+
+def test_a_config_from_a_pipe_says_where_snippets_are(site):
+    site.configure({"markdown_extensions": [{"pymdownx.snippets": {"base_path": ["parts"]}}]})
+    site.write("parts/price.md", "<!-- HUMAN_INPUT: price -->\n")
+    site.page('--8<-- "price.md"\n')
+    command = [sys.executable, "-m", "mkdocs", "build", "-f", "-"]
+    build = subprocess.run(command, input=site.read("mkdocs.yml"), capture_output=True, text=True, check=True)
+    assert logged(build) == ["parts/price.md:1:1: human-input"]
+
+
+def test_a_published_page_is_checked_though_it_calls_itself_a_draft(site):
+    site.configure({"theme": "material", "plugins": ["blog"]})
+    text = "---\ndraft: true\ndate: 2026-01-05\n---\n<!-- HUMAN_INPUT: price -->\n"
+    site.write("docs/prices.md", text)
+    site.write("docs/blog/posts/soon.md", text)
+    assert logged(site.build()) == ["docs/prices.md:5:1: human-input"]
+
+
+def test_a_theme_finds_no_marker_in_the_front_matter_or_the_markdown(site):
+    site.configure({"theme": {"name": None, "custom_dir": "theme"}})
+    site.write("theme/main.html", "{{ page.title }}|{{ page.meta.tags | join }}|{{ page.markdown }}")
+    site.page("""
+        ---
+        title: "Prices <!-- HUMAN_INPUT: year -->"
+        tags: ["new <!-- HUMAN_INPUT: sure? -->"]
+        ---
+        Free<!-- HUMAN_INPUT: for whom -->.
+        """)
+    site.build()
+    assert site.read("site/index.html").strip() == "Prices|new|Free."
+
+
+def test_a_site_with_no_pages_builds(site):
+    (site.root / "docs/index.md").unlink()
+    assert site.build("--strict").returncode == 0
+    assert "0 pages checked" in words(report(site))

@@ -5,9 +5,10 @@ import click
 
 from .. import accepted, engine
 from ..findings import Finding, relative
-from ..output.text import counted, describe
+from ..output.text import describe
 from ..project import Project
 from ..site import load_site
+from ..wording import counted
 from .common import config_option, say, show_progress
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
@@ -13,19 +13,22 @@ from mkdocs.plugins import get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
-from .. import engine
+from .. import engine, pages
 from ..claims.corrections import notes
 from ..config import When
 from ..findings import Level, Report, relative
 from ..output import marks
 from ..output import page as report_html
-from ..output.text import counted, describe, summarize, visible
+from ..output.text import describe, summarize, visible
 from ..output.view import Address, View
 from ..project import Project
 from ..site import Site, absolute, load_site, read_options
+from ..wording import counted
 from . import report_page
-from .server import Server
 from .sources import Sources
+
+if TYPE_CHECKING:
+    from .server import Server
 
 log = get_plugin_logger("factcheck")
 
@@ -37,9 +40,12 @@ def read_site(config: MkDocsConfig, given: dict[str, Any]) -> Site:
     """The site as the command line reads it, so that the two agree."""
     file = absolute(config.config_file_path or "mkdocs.yml")
     options = read_options(given, file)
+    docs_dir = absolute(config.docs_dir)  # A caller in Python may give another than the file does.
     if config.config_file_path and file.is_file():
-        return replace(load_site(file), options=options)
-    return Site(Path.cwd(), options, docs_dir=absolute(config.docs_dir))  # The config came from a pipe.
+        return replace(load_site(file), options=options, docs_dir=docs_dir)
+    # The config came from a pipe.
+    settings = {key: config[key] for key in ("site_name", "site_url", "repo_url")}
+    return Site(Path.cwd(), options, None, docs_dir, settings | {"markdown_extensions": config.mdx_configs})
 
 
 @dataclass
@@ -68,7 +74,8 @@ class Build:
             if self.server:
                 self.server.prepare(project)
             to_check = self.sources.to_check(self.site, files, drafts=self.is_preview)
-            report = engine.run(project, to_check, drafts=self.is_preview, coverage=bool(self.report_file))
+            # The drafts that this build holds back are left out already. Any other page is published.
+            report = engine.run(project, to_check, drafts=True, coverage=bool(self.report_file))
             self.view = View(project, report, self._addresses(files), self.is_preview, self.annotates)
             self._corrections = {file: notes(project, page) for file, page in self.view.pages.items()}
         self._marks = marks.collect(report) if self.annotates else {}
@@ -76,6 +83,10 @@ class Build:
             self.server.follow(project, report)
             self._changed = self.server.changed({file: self._additions(file) for file in self.view.pages})
         self._log(report, config)
+
+    def source_of(self, page: Page) -> pages.Page | None:
+        file = self.sources.of(page.file)
+        return self.view.pages.get(file) if self.view and file else None
 
     def _marks_on(self, file: Path) -> list[marks.Mark]:
         shown = self.view.shown_in(file) if self.view else []
@@ -96,10 +107,10 @@ class Build:
                     Path(file.abs_dest_path).unlink(missing_ok=True)
 
     def _addresses(self, files: Files) -> dict[Path, Address]:
-        pages = [file for file in files.documentation_pages(inclusion=lambda _: True) if file.page]
-        translations = [other for file in pages for other in getattr(file, "alternates", {}).values()]
+        built = [file for file in files.documentation_pages(inclusion=lambda _: True) if file.page]
+        translations = [other for file in built for other in getattr(file, "alternates", {}).values()]
         addresses: dict[Path, Address] = {}
-        for file in (*pages, *translations):
+        for file in (*built, *translations):
             if source := self.sources.of(file):
                 addresses.setdefault(source, Address(file.url, file.page.edit_url if file.page else None))
         return addresses
@@ -116,7 +127,8 @@ class Build:
             return
         if page.file is self.report_file:
             report_page.fill(page, report_html.render(self.view, page.url), config)
-        elif (file := self.sources.of(page.file)) and file in self.view.pages and page.content is not None:
+        elif (source := self.source_of(page)) and page.content is not None:
+            file = source.file
             if on_page := self._marks_on(file):
                 report_url = self.report_file.url if self.report_file else None
                 page.content = marks.annotate(page.content, on_page, self.view, file, page.url, report_url)

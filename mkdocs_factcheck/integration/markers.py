@@ -5,9 +5,9 @@ one with no pipe that could split a table cell and no braces that a template cou
 from the HTML, in a preview only after chips have taken the place of some.
 """
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any
 
 from markdown import Extension, Markdown
 from markdown.postprocessors import Postprocessor
@@ -15,17 +15,33 @@ from markdown.preprocessors import Preprocessor
 
 from ..errors import SourceError
 from ..output.tokens import token, without_tokens
-from ..pages.markers import OPENING
+from ..pages import Page
+from ..pages.layout import Comment
+from ..pages.markers import OPENING, may_hold_markers
 
-_COMMENT = re.compile("<!--")
 _Stretch = tuple[int, int]
 
 
-def hide_markers(markdown: str) -> str:
-    """The Markdown with a token for each marker. What only looks like one, in code, stays."""
-    if any(OPENING.match(markdown, comment.end()) for comment in _COMMENT.finditer(markdown)):
-        return _replace(markdown, _in_markdown)
-    return markdown
+def hide_markers(markdown: str, source: Page | None = None) -> str:
+    """The Markdown with a token for each marker. What only looks like one, in code, stays.
+
+    Markdown that no plugin has changed since it was read from `source` needs no second parse.
+    """
+    if not may_hold_markers(markdown):
+        return markdown
+    if source and source.source.endswith(markdown):
+        lead = len(source.source) - len(markdown)
+        return _replace(markdown, _markers_among(source.layout.comments, markdown, lead))
+    return _replace(markdown, _in_markdown(markdown))
+
+
+def without_markers(value: Any) -> Any:
+    """A value of the front matter, which themes show as the title, the description or the tags."""
+    if isinstance(value, str) and may_hold_markers(value):
+        return without_tokens(_replace(value, _in_html(value))).strip()
+    if isinstance(value, list):
+        return [without_markers(each) if isinstance(each, str) else each for each in value]
+    return value
 
 
 @lru_cache(maxsize=2048)
@@ -37,7 +53,12 @@ def _in_markdown(markdown: str) -> list[_Stretch]:
         comments = parse(f"\n.\n\n{markdown}").comments
     except SourceError:
         return []  # The engine reports the page, and its markers are still found in the HTML.
-    stretches = ((comment.start - 4, comment.end - 4) for comment in comments)
+    return _markers_among(comments, markdown, 4)
+
+
+def _markers_among(comments: Iterable[Comment], markdown: str, lead: int) -> list[_Stretch]:
+    """The comments are those of a text that has `lead` more characters in front."""
+    stretches = ((each.start - lead, each.end - lead) for each in comments if each.start >= lead)
     return [(a, b) for a, b in stretches if OPENING.match(markdown, a + 4) and markdown.endswith("-->", a, b)]
 
 
@@ -48,10 +69,10 @@ def _in_html(html: str) -> Iterator[_Stretch]:
             yield start, end
 
 
-def _replace(text: str, find: Callable[[str], Iterator[_Stretch] | list[_Stretch]]) -> str:
+def _replace(text: str, markers: Iterable[_Stretch]) -> str:
     pieces: list[str] = []
     done = 0
-    for start, end in find(text):
+    for start, end in markers:
         pieces += text[done:start], token(text[start:end])
         done = end
     return "".join(pieces) + text[done:]
@@ -71,7 +92,8 @@ class HideMarkers(Extension):
 
 class _BeforeParsing(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
-        return hide_markers("\n".join(lines)).split("\n")
+        text = "\n".join(lines)
+        return hide_markers(text).split("\n") if "<!--" in text else lines
 
 
 class _AfterRendering(Postprocessor):
@@ -80,5 +102,7 @@ class _AfterRendering(Postprocessor):
         self._extension = extension
 
     def run(self, text: str) -> str:
-        text = _replace(text, _in_html)
+        if "!--" not in text:  # This also runs for each heading.
+            return text
+        text = _replace(text, _in_html(text))
         return text if self._extension.keeps_tokens else without_tokens(text)

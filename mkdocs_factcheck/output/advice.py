@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..findings import Level, Report, Status
-from .text import counted
+from ..wording import counted
 
 _BY_HAND = ("finding", "Mend {}, as described below.")
 _APPLY = ("stale value", "Run `mkdocs-factcheck apply` to review {}.")

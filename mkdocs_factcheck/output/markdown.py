@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from ..findings import Finding, Report, relative
+from ..wording import counted
 from .advice import next_steps, verdict
-from .text import counted, printable, summarize, without_credentials
+from .text import printable, summarize, without_credentials
 
 # GitHub refuses a comment of more than 65,536 characters.
 _LONGEST = 60_000

@@ -11,7 +11,8 @@ from markupsafe import Markup, escape
 
 from ..findings import Level, Span, Status
 from ..sources.files import digest
-from .text import counted, visible
+from ..wording import counted
+from .text import visible
 from .view import View
 
 _ASSETS = Path(__file__).with_name("assets")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..findings import Evidence, Finding, Level, Report, Span, Status
+from ..wording import counted as counted
 
 # Control characters, and those that turn the direction of text.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -30,10 +31,6 @@ def printable(text: str) -> str:
 def without_credentials(text: str) -> str:
     """The text with no password or token in its URLs."""
     return _CREDENTIALS.sub(lambda secret: "…" if secret["value"] else "", text) if "://" in text else text
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _lines(first: str, evidence: Iterable[Evidence], advice: str) -> list[str]:
