@@ -141,3 +141,36 @@ def test_the_command_line_gates_a_zensical_site(site):
     result = site.cli("check")
     assert result.exit_code == 1
     assert result.stdout.startswith("parts/wait.md:1:10: fact-mismatch")
+
+
+@pytest.mark.parametrize(
+    ("plugin", "module"), [("rss", "mkdocs_rss_plugin"), ("git-authors", "mkdocs_git_authors_plugin")]
+)
+def test_plugins_that_read_a_pages_history_pass_the_report_by(site, plugin, module):
+    pytest.importorskip(module)
+    site.configure({"site_url": "http://127.0.0.1/", "site_description": "Docs", "plugins": [plugin]})
+    site.commit()
+    build = site.build("--strict")
+    assert build.returncode == 0, build.stderr
+    assert "A strict build passes" in words(report(site))
+    assert not any(REPORT in feed.read_text(encoding="utf-8") for feed in site.root.glob("site/feed_*"))
+
+
+def test_the_pages_of_a_monorepo_are_checked_and_marked(site):
+    pytest.importorskip("mkdocs_monorepo_plugin")
+    nav = ["index.md", {"API": "!include ./api/mkdocs.yml"}]
+    site.configure({"plugins": ["monorepo"], "nav": nav}, annotate="always")
+    site.write("api/mkdocs.yml", "site_name: api\nnav: [index.md]\n")
+    site.write("api/docs/index.md", ASKS)
+    site.page(ASKS)
+    assert logged(site.build()) == ["api/docs/index.md:1:10: human-input", "docs/index.md:1:10: human-input"]
+    assert marked(built(site)) == marked(built(site, "api")) == ["Fill in: secret"]
+
+
+def test_a_page_that_gen_files_adds_to_is_still_marked(site):
+    pytest.importorskip("mkdocs_gen_files")
+    site.configure({"plugins": [{"gen-files": {"scripts": ["more.py"]}}]}, annotate="always")
+    site.write("more.py", "import mkdocs_gen_files as g\nwith g.open('index.md', 'a') as f: f.write('More.')")
+    site.page(ASKS)
+    assert logged(site.build()) == ["docs/index.md:1:10: human-input"]
+    assert marked(built(site)) == ["Fill in: secret"]

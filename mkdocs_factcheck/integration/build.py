@@ -70,6 +70,7 @@ class Build:
         return self.wants(self.site.options.annotate)
 
     def check(self, files: Files, config: MkDocsConfig) -> None:
+        self.sources.trace_copies(self.site, files, config)
         with Project(self.site, "cached" if self.server else "live") as project:
             if self.server:
                 self.server.prepare(project)

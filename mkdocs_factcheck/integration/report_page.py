@@ -12,11 +12,13 @@ from ..errors import FactcheckError
 from ..output.page import TITLE, Rendered
 
 # The content comes later, so that no Markdown extension or template plugin ever reads a quote.
+# The RSS plugin fails on a page that has no file, unless it is a draft.
 _PLACEHOLDER = f"""---
 title: {TITLE}
 search: {{exclude: true}}
 render_macros: false
 comments: false
+draft: true
 ---
 """
 
@@ -31,6 +33,9 @@ def add_file(path: str, files: Files, config: MkDocsConfig) -> File:
         if other.dest_uri == file.dest_uri or other.src_uri == file.src_uri:
             raise FactcheckError(f"{other.src_uri} is where the report goes; set `report_path` to another")
     files.append(file)
+    # It warns of a page that git does not know, which would fail every strict build.
+    if (authors := config.plugins.get("git-authors")) and file.src_uri not in authors.config["exclude"]:
+        authors.config["exclude"] = [*authors.config["exclude"], file.src_uri]
     return file
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
 from ..errors import SourceError
@@ -19,6 +20,7 @@ class Sources:
     def __init__(self) -> None:
         self._readable: dict[str, str] = {}
         self._originals: dict[str, str] = {}
+        self._copied_from: dict[str, str] = {}
         self._sources: dict[str, Path] = {}
         self._folder: TemporaryDirectory[str] | None = None
 
@@ -51,6 +53,16 @@ class Sources:
                 file.content_string = file.content_string
                 file.abs_src_path = self._originals[path]
 
+    def trace_copies(self, site: Site, files: Files, config: MkDocsConfig) -> None:
+        """The monorepo plugin builds from a temporary copy of every page, and gen-files of those it edits."""
+        self._copied_from |= getattr(config.plugins.get("monorepo"), "files_source_dir", {})
+        for file, path in _on_disk(files):
+            if (
+                file.generated_by == "mkdocs-gen-files"
+                and (own := site.root / config.docs_dir / file.src_uri).is_file()
+            ):
+                self._copied_from[path] = str(own)
+
     def close(self) -> None:
         if self._folder:
             self._folder.cleanup()
@@ -60,7 +72,8 @@ class Sources:
         if not (path := file.abs_src_path):
             return None
         if path not in self._sources:
-            source = absolute(self._originals.get(path, path))
+            original = self._originals.get(path, path)
+            source = absolute(self._copied_from.get(original, original))
             self._sources[path] = source.resolve() if source.is_symlink() else source
         return self._sources[path]
 
