@@ -69,9 +69,6 @@ class Archive:
                 self._states[name] = "missing"
         return self._states[name]
 
-    def is_whole(self, claim: Claim) -> bool:
-        return all(self.state(exhibit.saved) == "intact" for exhibit in claim.exhibits)
-
     def copies(self, claim: Claim, state: State) -> list[Copy]:
         """The claim's copies that are in that state."""
         return [exhibit.saved for exhibit in claim.exhibits if self.state(exhibit.saved) == state]

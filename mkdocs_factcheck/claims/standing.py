@@ -39,10 +39,7 @@ def check_pages(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 def check_sheet(sheet: Sheet, archive: Archive, *, needs_sign_off: bool) -> Iterator[Finding]:
     for statement, claim in sheet.placed():
-        is_whole = archive.is_whole(claim)
-        fault = alteration(claim) if is_whole else damage(claim, archive)
-        if is_whole and not fault and claim.decision == "approved" and not claim.speaker:
-            continue  # The usual case in a large ledger.
+        fault = damage(claim, archive)
         rating = claim.sift if claim.sift and not fault else score(claim)
         if fault:
             # This is proven, not guessed, so it fails a strict build.
