@@ -77,6 +77,12 @@ def test_a_step_may_speak_of_the_file_that_its_task_deletes(site):
     assert [row.proof.standing for row in found] == ["DONE", "DONE"]
 
 
+def test_a_function_that_does_nothing_is_done_if_the_plan_gives_it_so(site):
+    code = "class Store:\n    def get(self, key):\n        raise NotImplementedError\n"
+    plan = f"### Task 1: Base\n\n- Create: `base.py`\n\n**Step 1: Write the base**\n\n```python\n{code}```\n"
+    assert [row.proof.standing for row in rows(site, plan, {}, {"base.py": code})] == ["DONE", "DONE"]
+
+
 def test_a_file_rewritten_in_a_kindred_language_is_not_missing(site):
     plan = "- [ ] Convert `a.js` to TypeScript\n"
     (row,) = rows(site, plan, {"a.js": "run();\n"}, {"a.js": None, "a.ts": "const b: number = 1;\n"})

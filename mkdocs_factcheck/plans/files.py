@@ -165,7 +165,9 @@ def _added(place: Place, files: list[str], standing: Standing) -> Proof:
     if not may_be_empty and not any(line.strip() for line in content.lines):
         return Proof(Standing.PARTIAL, f"{place} {verb}{where}, but has no content", shown)
     if content.is_scaffold:
-        return Proof(Standing.PARTIAL, f"{place} {verb}{where}, but its functions do nothing yet", shown)
+        # Weak, since the plan's own code may be just that.
+        problem = f"{place} {verb}{where}, but its functions do nothing yet"
+        return Proof(Standing.PARTIAL, problem, shown, weak=True)
     return Proof(
         standing, f"{place} {verb}{where} ({counted(len(content.text.splitlines()), 'line')})", shown
     )

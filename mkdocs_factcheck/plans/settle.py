@@ -70,7 +70,7 @@ def _entry(entry: FileClaim, proof: Proof, own: list[_Finding], steps: list[_Fin
         or (entry.path in paths and not shown and step.standing is Standing.NOT_DONE)
     ]
     parts = [step for step in (*shown, *aimed) if step.standing is not Standing.UNVERIFIABLE]
-    if proof.standing is not Standing.UNVERIFIABLE:
+    if proof.standing is not Standing.UNVERIFIABLE and not proof.weak:
         return combine([proof, *(step for step in parts if not step.standing.is_delivered)])
     return replace(whole := combine(parts or [proof]), files=(*proof.files, *whole.files))
 
