@@ -6,7 +6,6 @@ neither imports those rules nor decodes a page for them.
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,19 +49,14 @@ def _inputs(project: Project, pages: Sequence[Page]) -> str:
 
 def _stamps(repository: Repository, cache: Path) -> Iterator[str]:
     """The refs, the settings, and each file that is not as it was committed."""
-    listing = "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"
     with ThreadPoolExecutor() as pool:
-        settings, status = (
-            pool.submit(repository.run, "config", "--list"),
-            pool.submit(repository.run, *listing),
-        )
+        settings = pool.submit(repository.run, "config", "--list")
+        changes = pool.submit(lambda: repository.changes)
         yield repository.state
     yield settings.result()
-    for entry in status.result().split("\0")[:-1]:
-        if not (file := repository.root / entry[3:]).is_relative_to(cache):
-            yield entry
-            with suppress(OSError):
-                yield "" if entry.endswith("/") else f"{file.stat().st_mtime_ns} {file.stat().st_size}"
+    yield from (
+        each.stamp for each in changes.result() if not (repository.root / each.path).is_relative_to(cache)
+    )
 
 
 def _to_row(finding: Finding) -> list[Any]:

@@ -17,9 +17,9 @@ from ..sources.history import SLACK, History
 from ..statements import genre, quiet, releases
 from ..statements.releases import Release, release_key
 from ..statements.series import Series, SeriesIndex
+from ..statements.skipped import skipped
 from ..statements.subjects import Subjects
 from ..values import Date, respell
-from .skipped import skipped
 
 # How long after its commit a lightweight tag may have been made.
 _WAIT = timedelta(days=6)

@@ -9,8 +9,8 @@ from ..project import Project
 from ..sources.manifests import Manifest, Requirement, version_parts
 from ..statements import genre, quiet, runtimes
 from ..statements.runtimes import RuntimeClaim
+from ..statements.skipped import skipped
 from ..statements.subjects import Subjects
-from .skipped import skipped
 
 # Before this release, the `go` line chose the language's features and was no minimum.
 _GO_ENFORCES = (1, 21)

@@ -11,8 +11,8 @@ from ..project import Project
 from ..sources.history import History, Removal
 from ..statements import genre, paths, quiet
 from ..statements.paths import Mention
+from ..statements.skipped import skipped
 from ..statements.subjects import OWN, Subjects
-from .skipped import skipped
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:

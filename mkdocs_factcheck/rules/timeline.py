@@ -11,10 +11,10 @@ from ..project import Project
 from ..sources.history import SLACK, Commit, History
 from ..statements import genre, quiet, timelines
 from ..statements.series import SeriesIndex
+from ..statements.skipped import skipped
 from ..statements.subjects import OWN, Subjects
 from ..statements.tallies import Tallies
 from ..statements.timelines import EVER, STAGE, Count, Stage, Start, Statement, stage_number
-from .skipped import skipped
 
 _IMPORT = (
     r"(?i)^(?:initial )?import(?:ed)?(?: (?:from|of|code|sources?)\b|\W*$)"

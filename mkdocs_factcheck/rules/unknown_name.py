@@ -11,8 +11,8 @@ from ..pages import Page
 from ..project import Project
 from ..sources.code_search import search_code
 from ..statements import genre, quiet
+from ..statements.skipped import skipped
 from ..statements.subjects import Subjects, words_of
-from .skipped import skipped
 
 _VARIABLE = re.compile(r"(?:export |\$\{?)?([A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++)(?:\}?$|[=:])")
 _NOT_OURS_TODAY = re.compile(

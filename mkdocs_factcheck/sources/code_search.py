@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from .cache import derived_key
 from .files import read_text
@@ -27,21 +26,9 @@ def search_code(history: History, cues: Sequence[str], pattern: str) -> list[str
         lines = "".join(repository.run(*grep, scope, *_CODE, ok=(0, 1)) for scope in scopes)
         return sorted({match[0] for match in re.finditer(pattern, lines)})
 
-    key = derived_key("grep", repository.state, pattern, *cues, *_edits(history))
+    edits = (each.stamp for each in repository.changes if not (each.is_ignored or each.path.endswith(_PROSE)))
+    key = derived_key("grep", repository.state, pattern, *cues, *edits)
     return repository.cache.remember(key, search)
-
-
-def _edits(history: History) -> list[str]:
-    """A stamp for each file of code that differs from the last commit."""
-    status = history.repository.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    stamps = []
-    for entry in status.split("\0")[:-1]:
-        if not entry.endswith(_PROSE):
-            stamps.append(entry)
-            with suppress(OSError):
-                file = (history.repository.root / entry[3:]).stat()
-                stamps.append(f"{file.st_mtime_ns} {file.st_size}")
-    return stamps
 
 
 def _submodules(history: History) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -54,6 +55,15 @@ class Tag:
         """The numbers of a stable version, bare or with `v`."""
         stable = re.fullmatch(r"[vV]?([0-9]+(?:\.[0-9]+)*)", self.name)
         return tuple(map(int, stable[1].split("."))) if stable else None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A file or folder that is not as it was committed. Its `stamp` changes whenever a file does."""
+
+    path: str
+    is_ignored: bool
+    stamp: str
 
 
 def work_tree(folder: Path) -> Path | None:
@@ -107,6 +117,22 @@ class Repository:
     def state(self) -> str:
         """A digest of everything that history depends on."""
         return digest(str(self.is_shallow), self.run("show-ref", "--head", ok=(0, 1)))
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """What is edited, deleted, untracked or ignored in the work tree."""
+        listing = self.run(
+            "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"
+        )
+        return [self._change(entry) for entry in listing.split("\0")[:-1]]
+
+    def _change(self, entry: str) -> Change:
+        path, stamp = entry[3:], entry
+        if not path.endswith("/"):
+            with suppress(OSError):
+                file = (self.root / path).stat()
+                stamp = f"{entry} {file.st_mtime_ns} {file.st_size}"
+        return Change(path, entry.startswith("!!"), stamp)
 
     @cached_property
     def is_shallow(self) -> bool:

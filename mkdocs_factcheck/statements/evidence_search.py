@@ -1,26 +1,27 @@
 """The work of `unsupported`: find each statement's evidence, or else the nearest miss."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ..findings import Finding, Level, Span, Support
+from ..findings import Finding, Span, Support
 from ..pages import Page
-from ..project import Project
 from ..sources.web import Request
-from ..statements import needs
-from ..statements.dossier import Dossier
-from ..statements.needs import Need
-from ..statements.passages import Library, Passage, supports
-from ..statements.subjects import Subjects
 from ..values import Number
-from . import release_date, runtime_version, timeline
+from . import needs
+from .dossier import Dossier
+from .needs import Need
+from .passages import Library, Passage, supports
 from .skipped import skipped
+from .subjects import Subjects
 
 
-def search(project: Project, pages: Sequence[Page]) -> Iterator[Finding | Support]:
-    subjects = Subjects(project)
+def search(
+    subjects: Subjects, pages: Sequence[Page], settled: Iterable[Finding | Support]
+) -> Iterator[Finding | Support]:
+    """What another rule has `settled` is not searched for: it has its evidence, or is reported already."""
+    project = subjects.project
     dossier = Dossier(subjects, {page.file for page in pages})
-    verdicts = _settled_by_other_rules(subjects, pages)
+    verdicts = {_end(verdict.span): verdict for verdict in settled}
     left = []
     for need in (need for page in pages for need in needs.find(page, subjects)):
         if verdict := verdicts.get(_end(need.span)):
@@ -37,18 +38,6 @@ def search(project: Project, pages: Sequence[Page]) -> Iterator[Finding | Suppor
 
 def _end(span: Span) -> object:
     return span.file, span.end
-
-
-def _settled_by_other_rules(subjects: Subjects, pages: Sequence[Page]) -> dict[object, Finding | Support]:
-    """What the log, the tags or a manifest bears out has its evidence. What they refute is reported once."""
-    level = subjects.project.options.level
-    return {
-        _end(verdict.span): verdict
-        for rule in (release_date, timeline, runtime_version)
-        for verdict in rule.judge(subjects, pages)
-        if isinstance(verdict, Support)
-        or (verdict.rule != "cannot-check" and level(verdict.rule) is not Level.IGNORE)
-    }
 
 
 def _support(need: Need, library: Library, *, is_cited: bool = False) -> Passage | None:
