@@ -34,6 +34,8 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
     tallies = Tallies(SeriesIndex(subjects))
     for statement in quiet.gather(subjects, pages, timelines.find):
+        if not isinstance(statement, Start) and (statement.as_of or EVER)[0] > subjects.project.today:
+            continue  # A forecast.
         try:
             history = subjects.history(statement.subject)
             if not history.commits:

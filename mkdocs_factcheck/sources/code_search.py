@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .cache import derived_key
 from .files import read_text
+from .git import SPARSE
 from .history import History
 
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc")
@@ -39,7 +40,7 @@ def _submodules(history: History) -> list[str]:
 def _require_all_files(history: History) -> None:
     repository = history.repository
     if repository.run("config", "--type=bool", "core.sparseCheckout", ok=(0, 1)).strip() == "true":
-        raise history.lacking("the checkout is sparse; run `git sparse-checkout disable`")
+        raise history.lacking(SPARSE)
     folders = [repository.root / path for path in _submodules(history)]
     if any(folder.is_dir() and not any(folder.iterdir()) for folder in folders):
         raise history.lacking("a submodule is not checked out; run `git submodule update --init`")

@@ -18,6 +18,8 @@ from .cache import Cache, derived_key
 from .files import digest
 
 SHALLOW = "the clone is shallow; run `git fetch --unshallow --tags`, or set `fetch-depth: 0` in CI"
+SPARSE = "the checkout is sparse; run `git sparse-checkout disable`"
+_PARTIAL = "the clone is partial and lacks old files; clone it without `--filter`"
 
 # A repository's own settings must not run a program, reach the network or change what git prints.
 _SETTINGS = (
@@ -105,6 +107,8 @@ class Repository:
         except (OSError, ValueError) as error:
             raise SourceError(f"cannot run git: {error}") from None
         if done.returncode not in ok:
+            if re.search(rb"lazy fetching disabled|promisor remote", done.stderr):
+                raise SourceError(_PARTIAL)
             complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
             raise SourceError(f"git {arguments[0]} failed: {complaint}")
         return done.stdout.decode(errors="replace")

@@ -123,8 +123,21 @@ class History:
     @cached_property
     def origin(self) -> str:
         """The name of the repository that this one was cloned from, if any."""
+        self.require_clone()
         url = self.repository.run("config", "--get", "remote.origin.url", ok=(0, 1)).strip()
         return re.split(r"[/:\\]", url.rstrip("/").removesuffix(".git"))[-1]
+
+    @cached_property
+    def skips_tags(self) -> bool:
+        """Whether the clone was made with `--no-tags`, so that any tags it has may be only a few."""
+        return "--no-tags" in self.repository.run("config", "--get", "remote.origin.tagOpt", ok=(0, 1))
+
+    @cached_property
+    def left_out(self) -> list[Path]:
+        """The files that a sparse checkout does not have."""
+        entries = self.repository.run("ls-files", "-t", "-z").split("\0") if self.is_tracked else []
+        files = (self.repository.root / entry[2:] for entry in entries if entry.startswith("S "))
+        return [file for file in files if not file.exists()]
 
     def files_in(self, commit: str = "HEAD") -> list[str]:
         """Every path in a commit, whether or not a sparse checkout has it."""

@@ -1,6 +1,7 @@
 """All that may support a statement: the `evidence` files, the commits, and the pages that it links to."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -8,11 +9,12 @@ from ..errors import NotChecked, SourceError
 from ..findings import Evidence, relative
 from ..site import MARKDOWN
 from ..sources import documents
+from ..sources.git import SPARSE
 from ..sources.web import Request
 from ..values import read_date
 from . import passages
 from .passages import Library, Passage
-from .subjects import Subjects
+from .subjects import OWN, Subjects
 
 _NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".mp4", ".mov", ".zip", ".gz")
 
@@ -20,7 +22,7 @@ _NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".mp4", ".
 class Dossier:
     """`claimants` are the pages that need evidence, which are none for themselves or for each other.
 
-    `gaps` says why a repository's log is out of reach, and `unread` why an evidence file is.
+    `gaps` says why a log or a part of the checkout is out of reach, and `unread` why an evidence file is.
     """
 
     def __init__(self, subjects: Subjects, claimants: Collection[Path]) -> None:
@@ -49,6 +51,9 @@ class Dossier:
         is_claimant = site.matcher(self._project.options.require_evidence)
         found = {glob: site.glob([glob]) for glob in globs}
         self.unread += (f"`evidence` names no file with `{glob}`" for glob in globs if not found[glob])
+        with suppress(SourceError):
+            if globs and any(map(site.matcher(globs), self._subjects.history(OWN).left_out)):
+                self.gaps.append(SPARSE)
         for file in sorted({file for files in found.values() for file in files}):
             if file in self._claimants or is_claimant(file) or file.suffix.lower() in _NO_TEXT:
                 continue

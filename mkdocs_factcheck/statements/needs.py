@@ -21,15 +21,16 @@ _RECORDS = (
 )
 _OWN_RECORDS = (
     rf"(?:(?:our|my) (?:\w+ ){{0,2}}?(?:{_RECORDS}|notes|logs|data|metrics|records|tests|testing|experience)"
-    rf"|the (?:\w+ )?{_RECORDS})"
+    rf"|(?:the (?:\w+ )?|(?:team|user|customer) ){_RECORDS})(?: (?:from|of|after|in|on)(?: [\w-]+){{1,3}}?)?"
 )
 _TELLS = (
     r"(?:not(?:es?|ed)|show(?:s|ed|n)?|sa(?:ys?|id)|f(?:inds?|ound)|(?:record|reveal|suggest|confirm|mention"
-    r"|report)(?:s|ed)?|(?:indicat|conclud|stat|prov|describ)e[sd]?|t(?:ells?|old|aught) (?:us|me))"
+    r"|report|highlight|flag|point)(?:s|g?ed)?|identifie[sd]|(?:indicat|conclud|stat|prov|describ|demonstrat)e[sd]?"
+    r"|t(?:ells?|old|aught) (?:us|me))"
 )
 _APPEAL = lazy(
     rf"(?i)\b(?:(?:as )?{_OWN_RECORDS} (?:has |have )?{_TELLS}\b(?: that)?"
-    rf"|(?:according to|as (?:noted|recorded|described) in) {_OWN_RECORDS}"
+    rf"|(?:according to|as (?:we )?(?:noted|recorded|described|discussed) in) {_OWN_RECORDS}"
     r"|(?:in|from) (?:our|my) (?:own )?(?:experience|testing|tests)"
     rf"|experience (?:has )?{_TELLS}(?: that)?"
     r"|(?:we|i)(?: have|['’]ve)? (?:\w+ly |soon )?(?:(?:found(?: out)?|saw|seen|measured) that"
@@ -47,13 +48,17 @@ _LABEL = lazy(
     r"|level|tier|issue|ticket|version|release|port|status|code|error|no\.|week|day|sprint|round) )"
     r"|[#§]|[A-Za-z]-|\d:|\b[A-Z]{2,} |(?<=[a-z,] )[A-Z][\w.]* )$"
 )
+_PART_OF_YEAR = lazy(r"(?i)\b(?:q([1-4])|h([12])|spring|summer|fall|autumn|winter|early|mid|late)(?: of)? $")
 _CLAUSE_END = lazy(r"[;—]|, (?:and|but|while|then|so|which)\b| (?:and|but|while) (?=we\b|then\b|it\b)")
 _AROUND = 300
 
 
 @dataclass(frozen=True, slots=True)
 class Need:
-    """With no `value`, it is an appeal to experience. `noun` is what a bare number counts."""
+    """With no `value`, it is an appeal to experience. `noun` is what a bare number counts.
+
+    `months` are those that a quarter or half of a year leaves.
+    """
 
     sentence: Sentence
     span: Span
@@ -61,6 +66,7 @@ class Need:
     value: Number | Date | None = None
     bounds: Bounds | None = None
     noun: frozenset[str] = frozenset()
+    months: range | None = None
 
 
 def values_in(text: str) -> list[Value]:
@@ -131,7 +137,7 @@ def _needs(
         if isinstance(value, Number) and not when:
             yield Need(sentence, span, about, value, bounds_of(value, words), counted(value, words))
         elif when and not _is_dateline(when, about, sentence):
-            yield Need(sentence, span, about, when)
+            yield Need(sentence, span, about, when, months=_months(_part_of_year(value, words)))
     may_appeal = not marks and sentence.block.kind == "paragraph" and not words.endswith("?")
     if may_appeal and (appeal := _APPEAL.search(words)) and (about := topic(text)).terms:
         yield Need(sentence, sentence.span(*appeal.span()), about)
@@ -151,8 +157,19 @@ def _cited(values: Sequence[Value], marks: list[int], text: str) -> set[int]:
     return cited
 
 
+def _part_of_year(year: Value, text: str) -> re.Match[str] | None:
+    return _PART_OF_YEAR.search(text, max(year.start - 12, 0), year.start)
+
+
+def _months(part: re.Match[str] | None) -> range | None:
+    if not part or not (number := part[1] or part[2]):
+        return None
+    length = 3 if part[1] else 6
+    return range((int(number) - 1) * length + 1, int(number) * length + 1)
+
+
 def _as_year(number: Number, text: str) -> Date | None:
-    is_dated = re.search(
+    is_dated = _part_of_year(number, text) or re.search(
         r"(?i)\b(?:in|since|by|until|during|of|early|late|mid)[ -]$",
         text[max(number.start - 9, 0) : number.start],
     )
@@ -161,6 +178,8 @@ def _as_year(number: Number, text: str) -> Date | None:
 
 def _is_quantity(number: Number, text: str, block: Block, is_above_list: bool) -> bool:
     if number.is_measure or text[number.end : number.end + 1] in ("x", "×"):
+        return True
+    if number.as_year() and _part_of_year(number, text):
         return True
     before, after = text[max(number.start - 30, 0) : number.start], text[number.end : number.end + 3]
     if block.kind in ("heading", "title") or _LABEL.search(before) or re.match(r"st|nd|rd|th|:\d", after):

@@ -164,14 +164,14 @@ def supports(passage: Passage, need: Need, *, is_cited: bool = False) -> bool:
         shared = len(topic.shared_with(passage.topic, passage.setting))
         return 5 * shared >= 3 * len(topic.terms) and topic.is_negated == passage.topic.is_negated
     is_akin = is_cited and (not topic.words or bool(topic.shared_with(passage.topic, passage.setting)))
-    if not (is_akin or topic.is_told_by(passage.topic, passage.setting)):
+    if topic.reverses(passage.topic) or not (is_akin or topic.is_told_by(passage.topic, passage.setting)):
         return False
     if isinstance(need.value, Date):
-        return _has_date(passage, need.value, topic)
+        return _has_date(passage, need.value, topic, need.months)
     return any(_is_amount(value, passage, need) for value in passage.values if isinstance(value, Number))
 
 
-def _has_date(passage: Passage, when: Date, topic: Topic) -> bool:
+def _has_date(passage: Passage, when: Date, topic: Topic, months: range | None) -> bool:
     """A passage that gives a date speaks of that one, and not of the day on which it was written."""
     dates = [each for value in passage.values if isinstance(each := as_kind(value, "date"), Date)]
     if passage.days:
@@ -181,6 +181,7 @@ def _has_date(passage: Passage, when: Date, topic: Topic) -> bool:
     )
     if tells_deed and not any(each.month for each in dates):
         dates += map(Date.of, passage.days)
+    dates = [each for each in dates if not months or not each.month or each.month in months]
     return any(when.matches(each) and set(when.fields) <= {*each.fields, "Y"} for each in dates)
 
 

@@ -21,6 +21,8 @@ _NOT_OURS_TODAY = lazy(
     r"|writ(?:es|ten) to|previous\w*|former\w*|old|legacy|used to|no longer|was|were|moved|renamed|removed"
     r"|deleted|replac\w+|deprecated|instead of|bad|wrong)\b|\badd an?\b|\ba new\b"
 )
+# "To add a language, edit…" makes a language, and no file.
+_PURPOSE = lazy(r"(?i)^to (?:add|create) an? [\w -]{1,40}, (?=edit|update|change|modify|extend|see)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,8 @@ class Mention:
         if self.is_link or self.at is None:
             return True
         is_shown = any(f"title={quote}{self.path}" in self.page.source for quote in "\"'")
-        return not is_shown and not _NOT_OURS_TODAY.search(self.page.sentence_at(self.at).words)
+        words = _PURPOSE.sub("", self.page.sentence_at(self.at).words)
+        return not is_shown and not _NOT_OURS_TODAY.search(words)
 
 
 def find(page: Page, subjects: Subjects) -> Iterator[Mention]:

@@ -21,7 +21,8 @@ _OTHER_DAY = lazy(
     r"|(?:yanked|withdrawn|retracted) on)\b"
 )
 _DATE_LABEL = lazy(
-    r"(?i)\W*(?:(?:first |was )?(?:released?|published|tagged|shipped)(?: date)?|date)?\W*(?:on |in |at )?"
+    r"(?i)\W*(?:this (?:version|release) )?(?:(?:first |was )?(?:released?|published|tagged|shipped)"
+    r"(?: date)?|date)?\W*(?:on |in |at )?"
     r"(?:\w+day,? )?(?:the )?"
 )
 
@@ -36,7 +37,8 @@ _SENTENCES = (
     *(rf"<start>{release}{_WAS_RELEASED}" for release in _NAMED),
     rf"\b(?:with|in|since|to|is) {_NAMED[0]}(?:, | \()released (?:on |in )?<date>",
     rf"^\W*(?:version |release )?<version>(?: release)?{_WAS_RELEASED}",
-    rf"^the (?:latest|current) (?:version|release)(?:,| is)? <version>{_WAS_RELEASED}",
+    rf"^(?:the|our) (?:latest|current|first|initial)(?: stable| public)? (?:version|release)"
+    rf"(?:,| is)? <version>{_WAS_RELEASED}",
     *(rf"\bwe (?:have )?{_VERB} {release} (?:on|in) <date>" for release in (*_NAMED, _UNNAMED)),
     *(rf"^(?:on|in) <date>,? we {_VERB} {release}" for release in (*_NAMED, _UNNAMED)),
     *(rf"^(?:on|in) <date>,? {release} was {_VERB}" for release in _NAMED),

@@ -23,15 +23,17 @@ _UPWARDS = (
 _ITEM = rf"v?{_NUMBER}(?:\.x)?(?: LTS)?{_UPWARDS}?"
 _JOINT = r"(?:,? (?:and|or|to|through|up to|&) |, | ?[-–/] ?)"
 _LIST = rf"(?P<versions>{_ITEM}(?:{_JOINT}(?:(?P=runtime) )?{_ITEM}){{0,12}})"
-_AT_LEAST = r"(?:at least |a minimum of |a minimum version of )"
+_AT_LEAST = r"(?:at least |a minimum of |a minimum version of |a minimum )"
 _VERSIONS = (
-    rf"(?:only )?(?P<least>{_AT_LEAST})?{_NAME}:? ?\(?(?:versions? )?\(?(?P<sign>>= ?|≥ ?)?{_LIST}(?![\w%])"
+    rf"(?:only |an? |all |any )?(?P<least>{_AT_LEAST})?{_NAME}:? ?\(?(?:versions? (?:of )?)?\(?"
+    rf"(?P<sign>>= ?|≥ ?|from )?{_LIST}(?![\w%])"
 )
 _ADVERB = r"(?:(?:currently|now|only|officially|also|still|itself) ){0,2}"
 _VERB = (
     r"(?:(?P<needs>requires|needs|depends on)|supports|targets|(?:runs|works) (?:on|with|under)"
     r"|is (?:compatible with|supported on|available (?:for|on)|(?:built|written) for"
-    r"|tested (?:on|with|against)))"
+    r"|tested (?:on|with|against))|has been tested (?:on|with|against)"
+    r"|can be (?:installed|used|run) (?:on|with))"
 )
 _YOU_NEED = (
     r"(?P<needs>you(?:'ll| will)? (?:need|must have)(?: to have)?|(?:make sure|ensure)(?: that)? you have)"
@@ -45,6 +47,10 @@ _MINIMUM = (
 _NAMED = (
     rf"<start><who> {_ADVERB}{_VERB} {_VERSIONS}",
     rf"^\W*<who> (?:is|has|runs|uses) [^,;]{{1,80}}?,? and {_ADVERB}{_VERB} {_VERSIONS}",
+    rf"^(?:installing|running|using|building) <who> (?P<needs>requires|needs) {_VERSIONS}",
+    rf"<start><who> {_ADVERB}(?P<needs>requires|needs) [\w.]+(?: {_ITEM})?,? and {_VERSIONS}",
+    rf"^<who> is (?=an? ){_VERSIONS} (?:library|package|application|app|tool|framework|module)"
+    r"(?=[.,;]| (?:for|that)\b)",
     rf"<start>{_TO_USE},? {_YOU_NEED} {_VERSIONS}",
     rf"^{_YOU_NEED} {_VERSIONS}(?: installed)? {_TO_USE}(?=[.,;:]|$)",
     rf"^{_VERSIONS} is (?P<needs>required|needed) (?:by <anyone>|{_TO_USE})(?=[.,;:]|$)",
@@ -60,6 +66,19 @@ _IMPLIED = (
     rf"^\W*(?:the |our )?(?:current )?(?P<runtime>msrv)(?: is(?: currently)?|:) (?:rust )?{_LIST}",
 )
 _BARE = rf"^\W*{_VERSIONS}\W*$"
+_LIST_OF_NEEDS = r"(?: the following(?: \w+)?)?(?: installed)?:$"
+_NAMED_LEAD = (
+    rf"^<who> {_ADVERB}(?:requires|needs|depends on){_LIST_OF_NEEDS}",
+    rf"^{_TO_USE},? {_YOU_NEED}{_LIST_OF_NEEDS}",
+)
+_IMPLIED_LEAD = rf"<start>{_YOU_NEED}{_LIST_OF_NEEDS}"
+_ITEMS_BACK = 8
+# The version then describes what the project works on: "Python 2 syntax", "Node 16 projects".
+_DESCRIBES = lazy(
+    r"(?i)[ -](?!(?:and|or|but|so|to|for|on|in|at|with|without|because|since|due"
+    r"|plus|when|which|is|are|only|now"
+    r"|as (?:of|well|a minimum)|installed|interpreters?|runtimes?|environments?|toolchain|compiler)\b)[a-z]"
+)
 
 _PAST = lazy(
     r"(?i)\b(?:older|previous\w*|earlier|legacy|prior|before v?\d|until|formerly|used to|last|if|example)\b"
@@ -95,25 +114,54 @@ def find(page: Page, subjects: Subjects) -> Iterator[RuntimeClaim]:
 
 
 def _claims(sketch: Sketch, subjects: Subjects) -> Iterator[RuntimeClaim]:
-    sentence = sketch.sentence
-    if match := sketch.find(*_NAMED):
-        # "On Windows, …" and "… for free threading" may rightly ask for more than the manifest does.
+    named = {match.start("versions"): match for match in reversed([*sketch.matches(*_NAMED)])}
+    for _, match in sorted(named.items()):
         before, after = sketch.text[: match.start()], sketch.text[match.end() :]
-        is_plain = bool(_PLAIN_START.fullmatch(before) and (_PLAIN_END.match(after)))
-        if re.search(r"\d\.[\dx]|\bv\d", before):
-            return
-    elif _is_about_setup(sentence, subjects):
-        heading = "".join(sentence.page.headings_above(sentence.block)[-1:]).lower()
-        is_listed = "requi" in heading and sentence.block.kind == "paragraph"
-        match, is_plain = sketch.find(*_IMPLIED, *([_BARE] if is_listed else [])), False
-        if match and re.match(r"(?: installed)? (?:for|to (?!run\W*$))", sketch.text[match.end() :]):
-            return
-    if not match or not (subject := sketch.who(match, points_back=False)):
+        if not re.search(r"\d\.[\dx]|\bv\d", before):
+            # "On Windows, …" and "… for free threading" may rightly ask for more than the manifest does.
+            is_plain = bool(_PLAIN_START.fullmatch(before) and _PLAIN_END.match(after))
+            yield from _claim(sketch, match, sketch.who(match, points_back=False), is_plain=is_plain)
+    if named:
+        return
+    if bare := sketch.find(_BARE):
+        yield from _claim(sketch, bare, _needed_by(sketch.sentence, subjects))
+    elif _is_about_setup(sketch.sentence, subjects) and (implied := sketch.find(*_IMPLIED)):
+        is_for_more = re.match(r"(?: installed)? (?:for|to (?!run\W*$))", sketch.text[implied.end() :])
+        yield from _claim(sketch, implied, None if is_for_more else sketch.who(implied, points_back=False))
+
+
+def _needed_by(item: Sentence, subjects: Subjects) -> Subject | None:
+    """Whose requirement a bare "Python 3.9+" is, by the line that leads into its list or by its heading."""
+    lead = _lead_in(item, subjects)
+    if lead and (named := lead.find(*_NAMED_LEAD)):
+        return lead.who(named)
+    heading = "".join(item.page.headings_above(item.block)[-1:]).lower()
+    is_needed = "requi" in heading or (lead and lead.find(_IMPLIED_LEAD))
+    if is_needed and item.block.kind == "paragraph" and _is_about_setup(item, subjects):
+        return subjects.implied(item, points_back=False)
+    return None
+
+
+def _lead_in(item: Sentence, subjects: Subjects) -> Sketch | None:
+    page = item.page
+    for _ in range(_ITEMS_BACK):
+        line = page.line_range(item.block.start)[0]
+        if item.first == 0 or not re.match(r" ?(?:[-*+]|\d+\.) ", page.source[line : line + 6]):
+            return None
+        if (item := page.sentence_at(item.first - 1)).text.endswith(":"):
+            return Sketch(item, subjects)
+    return None
+
+
+def _claim(
+    sketch: Sketch, match: re.Match[str], subject: Subject | None, *, is_plain: bool = False
+) -> Iterator[RuntimeClaim]:
+    if not subject or (match.end() == match.end("versions") and _DESCRIBES.match(sketch.text, match.end())):
         return
     parts = match.groupdict()
     is_open_ended = bool(parts.get("least") or parts.get("sign") or re.search(_UPWARDS, match["versions"]))
     numbers = re.compile(_NUMBER).finditer(sketch.text, *match.span("versions"))
-    versions = tuple((number[0], sentence.span(*number.span())) for number in numbers)
+    versions = tuple((number[0], sketch.sentence.span(*number.span())) for number in numbers)
     runtime = next(name for cue, name in _RUNTIMES.items() if cue in match["runtime"].lower())
     is_floor = is_plain and (bool(parts.get("needs")) or is_open_ended) and "tested" not in match[0]
     is_open_ended = is_open_ended or "minim" in match[0].lower() or bool(parts.get("needs"))

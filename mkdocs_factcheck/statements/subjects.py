@@ -17,11 +17,19 @@ from ..project import Project
 from ..sources.history import History
 from ..sources.manifests import Manifest, read_manifests
 
-_KIND = r"(?:project|repository|repo|code ?base|library|package|plugin|tool|crate|framework|app|application)"
+_KIND = (
+    r"(?:project|repository|repo|code ?base|library|package|plugin|tool|crate|framework"
+    r"|app|application|service)"
+)
 _DOCS = lazy(r"(?i)(?:^|[-_. ])(?:docs?|documentation|website|site|www|github\.io)$")
 _BESIDE_NAME = lazy(r"(?i)^(?:the|my) |(?:^| )(?:docs?|documentation|manual|handbook|wiki|(?:user )?guide)$")
 _DEFINITION = lazy(r"(?!Th(?:is|at|ere)\b|It\b|Here\b)(?:The )?[\w.-]+(?: [A-Z][\w.-]*)? (?:is|was) an?\b")
 _PROPER_NAME = lazy(r"(?<=[a-z,] )[A-Z][\w.]++(?! (?:\d\d?\w{0,2},? )?\d{4})")
+# What a sentence may say of its subject for the next one's "It" to mean the same.
+_LEAVES_ONE_IT = lazy(
+    r" (?:is an?\b|(?:started|began|was (?:started|created)) (?:in|on) [\w ,-]{0,20}\d\.$"
+    r"|has [\w ,+]{1,20} (?:commits|contributors|releases)\.$)"
+)
 _SENTENCES_BACK = 4
 
 
@@ -155,9 +163,10 @@ class Subjects:
     def mentions(self, sentence: Sentence) -> Iterator[tuple[int, int, Subject]]:
         """Where the sentence names a subject, or says "this project" of one."""
         if sentence.text.startswith("It ") and sentence.first > sentence.block.first:
-            before = sentence.page.sentence_at(sentence.first - 1).text
-            if (named := self._named_first(before)) and re.match(r"\s+is an?\b", self.without_names(before)):
-                yield 0, 2, named
+            before = sentence.page.sentence_at(sentence.first - 1)
+            opening = self._mention.match(before.text)
+            if opening and _LEAVES_ONE_IT.match(before.text, opening.end()):
+                yield from ((0, 2, who) for start, _, who in self.mentions(before) if start == 0)
         for mention in self._mention.finditer(sentence.text):
             if mention["name"]:
                 subject = self.named(mention["name"])

@@ -40,9 +40,13 @@ class Tallies:
 
     def _releases(self, subject: Subject, until: date) -> Tally:
         """With pre-releases, or without."""
+        history = self._index.subjects.history(subject)
         if not (tags := self._index.releases(subject)):
-            raise self._index.subjects.history(subject).lacking(
-                "the clone has no tags; run `git fetch --tags`"
+            raise history.lacking("the clone has no tags; run `git fetch --tags`")
+        if history.skips_tags:
+            raise history.lacking(
+                "the clone may lack tags; "
+                "run `git config --unset remote.origin.tagOpt` and `git fetch --tags`"
             )
         made = [named[1] for tag in tags if tag.committed <= until and (named := split_tag(tag.name))]
         stable = sum(not release_key(version)[1] for version in made)

@@ -51,22 +51,30 @@ class Stage:
 
 Statement = Start | Count | Stage
 
-_START_CUE = lazy(r"(?i)start|beg[au]n|created|born|commit|since|back to|kicked off|inception")
-_BEGAN = r"(?:first |originally |officially |all )?(?:started|began|kicked off)(?: out| life| off)?"
-_THEN = r"(?: (?:as an?|by) (?:[\w.@-]+ ){0,3}?[\w-]+){0,2} (?:back )?(?:in|on|around) <date>"
+_START_CUE = lazy(r"(?i)start|beg[au]n|created|born|commit|since|back to|kicked off|inception|founded|initia")
+_BEGAN = (
+    r"(?:first |originally |officially |all )?(?:started|began|kicked off|got its start)(?: out| life| off)?"
+)
+_THEN = r"(?: (?:as an?|by) (?:[\w.@-]+ ){0,3}?[\w-]+){0,2} (?:back )?(?:in|on|around) <date>(?!,? at \d)"
 _WORK = r"(?:the )?(?:development|work)"
 _BUILDING = r"(?:work(?:ing)? on|building|developing|writing|development of)"
 _WE_BEGAN = rf"(?:we|i) (?:{_BEGAN}|created)(?: {_BUILDING})? <who>"
-_WAS_BEGUN = rf"(?:{_BEGAN}|was (?:first |originally )?(?:started|begun|created|born|committed))"
+_WAS_BEGUN = (
+    rf"(?:{_BEGAN}|was (?:first |originally )?(?:started|begun|created|born|committed"
+    r"|founded|initiated|initiali[sz]ed))"
+)
 _FIRST_COMMIT = r"(?:first|initial) commit"
 _WAS_MADE = (
     r"(?:was(?: made| pushed| created)?|landed|came|dates(?: back)?|is dated) (?:in |on |from |to )?<date>"
 )
+_LOG = r"(?:our|<who>'s|the) (?:git|commit) (?:history|log)"
 _STARTS = (
-    rf"<start><who> {_WAS_BEGUN}{_THEN}",
+    rf"<start><who>(?:, which)? {_WAS_BEGUN}{_THEN}",
+    rf"<start>(?:we|i)(?: have|'ve) been {_BUILDING} <who> since <date>",
+    rf"<start>{_LOG} (?:goes|dates|reaches) back to <date>",
     rf"<start>{_WORK} (?:of|on) <who> {_BEGAN}{_THEN}",
     rf"<start><who>(?:'s)? development {_BEGAN}{_THEN}",
-    rf"^development {_BEGAN}{_THEN}",
+    rf"^(?:active |initial )?development {_BEGAN}{_THEN}",
     rf"\b{_WE_BEGAN}{_THEN}",
     rf"^(?:back )?(?:in|on) <date>,? {_WE_BEGAN}(?=[.,;!]| (?:as|to|with|because|and)\b)",
     rf"^(?:back )?(?:in|on) <date>,? (?:{_WORK} (?:of|on) )?<who> {_WAS_BEGUN}(?=[.,;!]| as\b)",
@@ -85,9 +93,16 @@ _PREHISTORY = lazy(
 
 _NOW = r"(?:(?:now|currently|already|today|since|also) )?"
 _AMOUNT = rf"(?:(?:{QUALIFIER}) ?)?"
+_HAS = (
+    rf"{_NOW}(?:(?:has|had) {_NOW}(?:(?:had|seen|received|accumulated|reached|grown to|attracted|shipped"
+    r"|published|made) )?|contains |holds |counts |consists of |comprises |is at |spans |shows )"
+)
 _HOLDERS = (
-    rf"<start><who> {_NOW}(?:(?:has|had) {_NOW}(?:(?:had|seen|received|accumulated|reached|grown to|attracted"
-    rf"|shipped|published|made) )?|contains |holds |counts |consists of |is at |spans )(?={_AMOUNT}[\w~])",
+    rf"<start><who> {_HAS}(?={_AMOUNT}[\w~])",
+    rf"<start><who> {_WAS_BEGUN}{_THEN},? and {_HAS}",
+    rf"^(?:our|<who>'s) (?:git |commit )?(?:history|log) {_HAS}",
+    rf"^the (?:git |commit )?(?:history|log) of <who> {_HAS}",
+    r"^<who> is an? (?:[\w-]+ ){1,2}with ",
     r"<start><who> (?:is|was|has been) (?:built|written|developed|made) (?:by|in) ",
     rf"<start>we(?: have|'ve) {_NOW}(?:made|shipped|published|had) (?=.* (?:so far|to date|in total)\b)",
     rf"^we {_NOW}have {_NOW}(?={_AMOUNT}\S+ contributors\b)",
@@ -101,21 +116,29 @@ _COUNTED = lazy(
 _JOINED = lazy(rf"(?i)(?:,? (?:and|from|by|across) |, )?{_AMOUNT}")
 # Anything else after the noun narrows the count: "40 commits since May", "3 releases a year".
 _WHOLE = (
-    r" ?(?:[.,;!)–—]|$|(?:and|so far|to date|in total|in all|today|now|as of|at the time)\b"
-    r"|(?:in|to) its (?:history|name)|(?:in|to|of) <anyone>)"
+    r" ?(?:[.;!)–—]|,(?! \w+ and \w+\.)|$|(?:and|worldwide|on git(?:hub|lab)|on (?:main|master)"
+    r"|so far|to date|in total|in all|today|now|as of|at the time)\b"
+    r"|since (?:its (?:start|inception|creation)|it (?:began|started))|(?:in|to) its (?:history|name)"
+    r"|(?:in|to|of) <anyone>)"
 )
-_PEOPLE = (
-    rf"^{_AMOUNT}[\w,.]+\+? (?:people|contributors|developers) have (?:contributed|committed)(?: code)?"
-    r" to <who>(?: so far)?[.!]?$"
+_COUNT_FIRST = (
+    rf"^(?:(?:so far|to date|in total),? )?{_AMOUNT}[\w,.]+\+? (?:(?:people|contributors|developers) have"
+    r" (?:(?:contributed|committed)(?: code)? to|worked on)|(?P<commits>commits) have"
+    r" (?:been (?:made|pushed) to|landed in|gone into)) <who>(?: so far)?[.!]?$"
 )
 
 _ORDER = rf"\d{{1,3}}|{'|'.join(ONES[:11])}|[iv]{{1,3}}"
 STAGE = rf"(?P<noun>stage|phase|milestone)[ _-]?(?P<number>{_ORDER})\b"
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6, "vii": 7}
 _IS_AT = r"(?:currently |now |still |presently |already )"
+_ENTERED = r"(?:reached|entered|moved (?:on )?(?:in)?to)"
+# A noun behind it makes it another thing's stage: "Phase 3 trials".
+_ITS_OWN = r"(?! (?!(?:of|and|but|so|with|which|where|now|today|as|at|since|in|after|right)\b)\w)"
 _STAGES = (
-    rf"<start><who> (?:is {_IS_AT}?(?:at|in|on)|has {_IS_AT}?(?:reached|entered)) {STAGE}",
-    rf"^we(?: are|'re) {_IS_AT}?(?:at|in) {STAGE}(?: of <who>|(?! of))",
+    rf"<start><who> (?:is {_IS_AT}?(?:at|in|on)|has {_IS_AT}?{_ENTERED}) {STAGE}{_ITS_OWN}",
+    rf"^(?:we(?: are|'re) {_IS_AT}?(?:at|in)|we(?: have|'ve) {_IS_AT}?{_ENTERED}"
+    rf"|development is {_IS_AT}?(?:at|in)) {STAGE}"
+    rf"(?: of (?:<who>|(?:the|our) roadmap|development)|(?! of){_ITS_OWN})",
     rf"^(?:current|project) (?:status|stage|phase): {STAGE}",
     r"^(?:the |our |<who>'s )?current (?P<noun>stage|phase|milestone)(?::| is) (?P<number>\d{1,3})\b",
 )
@@ -143,8 +166,22 @@ _SIZE_CUE = lazy(
 _SUPPOSED = lazy(r"(?i)\b(?:if|once|unless|until|suppose|assum\w+|imagine|say|example|e\.g)\b|\?$|[\"“]")
 
 
+_EXERCISE = lazy(
+    r"(?i)\bgit (?:init|commit|rebase|reset)\b|\b(?:create|make|initiali[sz]e) an? (?:\w+ )?(?:repo|project)"
+    r"|\bafter (?:the|a|this) (?:rebase|squash|reset)"
+)
+# "When the repository has 1,000 commits" is said of any repository.
+_CONDITION = (
+    r"\b(?:when|whenever|where|whether|(?:sure|ensure|check|verify|confirm|hope|expect|requires?)(?: that)?)"
+    r" <anyone> (?:\w+ )?(?:has|is|contains|holds)\b"
+)
+
+
 def _asserts(sentence: Sentence) -> bool:
-    return not _SUPPOSED.search(sentence.words) and not cites_fact(sentence)
+    """Whether it is neither supposed, nor the outcome of steps that the reader takes, nor a cited fact."""
+    prose, first = sentence.page.layout.prose, max(sentence.block.first, sentence.first - 300)
+    is_exercise = _EXERCISE.search(prose, first, sentence.last)
+    return not (_SUPPOSED.search(sentence.words) or is_exercise or cites_fact(sentence))
 
 
 def _starts(sketch: Sketch) -> Iterator[Start]:
@@ -158,6 +195,8 @@ def _starts(sketch: Sketch) -> Iterator[Start]:
 
 def _sizes(sketch: Sketch, subjects: Subjects) -> Iterator[Count | Stage]:
     sentence = sketch.sentence
+    if sketch.find(_CONDITION):
+        return
     if said := sketch.find(r"\b(?:as of|by(?: the end of)?) <date>", "^(?:in|on) <date>,"):
         as_of = sketch.date(said).days
         if not as_of:
@@ -184,8 +223,8 @@ def _sizes(sketch: Sketch, subjects: Subjects) -> Iterator[Count | Stage]:
 def _counts(sketch: Sketch) -> Iterator[tuple[Subject, Number, str]]:
     text = sketch.text
     numbers = [value for value in find_values(text) if isinstance(value, Number) and not value.unit]
-    if numbers and (people := sketch.find(_PEOPLE)) and (subject := sketch.who(people)):
-        yield subject, numbers[0], "contributor"
+    if numbers and (said := sketch.find(_COUNT_FIRST)) and (subject := sketch.who(said)):
+        yield subject, numbers[0], "commit" if said["commits"] else "contributor"
     if not (holder := sketch.find(*_HOLDERS)) or not (subject := sketch.who(holder)):
         return
     position, counts = holder.end(), []

@@ -53,6 +53,13 @@ _SKIPPED = frozenset(
     [*_FILLER.split(), *MONTHS, *(each[:3] for each in MONTHS), *NUMBER_WORDS, *SCALES, *_UNITS]
 )
 _WEAK = frozenset(map(_stem, _VAGUE.split()))
+_TRENDS = [
+    frozenset(map(_stem, words.split()))
+    for words in (
+        "rise rose grow grew increase higher larger bigger",
+        "cut reduce drop fall fell decrease lower smaller",
+    )
+]
 _ACTION_OF = {_stem(verb): action for action, verbs in _ACTIONS.items() for verb in verbs.split()}
 
 
@@ -89,6 +96,14 @@ class Topic:
     def shared_with(self, *others: Topic) -> frozenset[str]:
         return frozenset(
             term for term in self.terms if any(term in other.words or term in other.weak for other in others)
+        )
+
+    def reverses(self, evidence: Topic) -> bool:
+        """Whether it says that the very thing went up which the evidence says went down, or the other way."""
+        ours, theirs = self.words | self.weak, evidence.words | evidence.weak
+        return any(
+            ours & way and theirs & back and not theirs & way and ours - way <= theirs
+            for way, back in (_TRENDS, _TRENDS[::-1])
         )
 
     def is_told_by(self, evidence: Topic, *context: Topic) -> bool:

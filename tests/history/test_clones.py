@@ -140,7 +140,7 @@ def test_an_old_commit_is_not_judged_by_later_tags(origin):
     assert findings(origin.root) == ()
 
 
-def test_git_runs_only_for_a_claim_and_never_once_for_each(origin, monkeypatch):
+def test_history_is_read_only_for_a_claim_and_never_once_for_each(origin, monkeypatch):
     calls, run = [], subprocess.run
     monkeypatch.setattr(
         subprocess, "run", lambda command, **how: calls.append(command) or run(command, **how)
@@ -155,7 +155,8 @@ def test_git_runs_only_for_a_claim_and_never_once_for_each(origin, monkeypatch):
         return len(calls)
 
     origin.page("# Acme")
-    assert count(3, "Plain words, `code` and {}.") == 0
+    count(3, "Plain words, `code` and {}.")
+    assert not any({"log", "grep", "for-each-ref", "ls-tree"} & set(command) for command in calls)
     claims = "Acme has 5{0} commits. See `src/acme/old.py`, `src/n{0}.py` and `ACME_N{0}`."
     assert count(2, claims) == count(12, claims)
     calls.clear()
@@ -225,3 +226,38 @@ def test_private_evidence_is_on_the_command_line_and_not_in_the_built_site(origi
     built = [file for file in (origin.root / "site").rglob("*") if file.suffix in (".html", ".json")]
     assert any("no commit or evidence file supports" in file.read_text("utf-8") for file in built)
     assert not any("secret" in file.read_text("utf-8") for file in built)
+
+
+def test_evidence_that_a_sparse_checkout_leaves_out_is_not_missed(origin):
+    origin.configure(evidence=["retros/**"])
+    origin.write("retros/outage.md", "The outage lasted 45 minutes.")
+    origin.page("---\nfactcheck: {require_evidence: true}\n---\n\nThe outage lasted 45 minutes.")
+    origin.commit("Look back", "2026-05-01")
+    folder = clone(origin, "--sparse")
+    origin.git("-C", str(folder), "sparse-checkout", "set", "docs")
+    assert {each.rule for each in findings(folder)} == {"cannot-check"}
+    assert any("sparse-checkout disable" in each.message for each in findings(folder))
+
+
+def test_releases_are_not_counted_in_a_clone_that_took_only_some_tags(origin):
+    origin.page("Acme has 2 releases.")
+    origin.commit("Release", "2026-05-01", tag="v1.1.0")
+    folder = clone(origin, "--no-tags")
+    origin.git("-C", str(folder), "fetch", "origin", "tag", "v1.1.0")
+    [finding] = findings(folder)
+    assert finding.rule == "cannot-check"
+    assert "git fetch --tags" in finding.message
+
+
+def test_a_clone_without_old_trees_names_the_mend(origin):
+    origin.page("See `src/acme/old.py`.")
+    origin.commit("Point at it", "2026-05-01")
+    [finding] = findings(clone(origin, "--filter=tree:0"))
+    assert "clone it without `--filter`" in finding.message
+
+
+def test_an_archive_is_one_cause_for_every_rule(site):
+    shutil.rmtree(site.root / ".git")
+    site.page("The project started in March 2025. Acme 1.0.0 was released on 3 May 2025.")
+    [finding] = site.check().findings
+    assert "check it in a clone" in finding.message

@@ -110,3 +110,8 @@ def test_names_that_the_code_puts_together_are_not_judged(moved, code):
 def test_a_repository_with_no_such_variables_is_not_the_code(site):
     site.commit()
     assert found(site, "Set `ACME_THEME`.") == []
+
+
+def test_the_purpose_of_an_edit_does_not_make_the_file_the_readers(moved):
+    text = "To add a language, edit `src/acme/settings.py`."
+    assert found(moved, text) == [("src/acme/settings.py", "src/acme/conf/base.py")]

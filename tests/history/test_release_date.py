@@ -25,6 +25,7 @@ def changelog(site, text, name="CHANGELOG.md"):
         ("## Acme v1.3.0, released {}", "3 September 2025", "11 November 2025"),
         ("## 🎉 Release 1.3.0 ({})", "March 2025", "November 2025"),
         ("## What's new in 1.3.0 ({})", "2025/09/03", "2025/11/11"),
+        ("## 1.3.0\n\nThis version was released on {}.", "3 September 2025", "11 November 2025"),
         ("## {} - v1.3.0", "2025-09-03", "2025-11-11"),
         ("## 1.3.0 / {}", "23.09.2025", "11.11.2025"),
         ("## 1.3.0 ({})", "2025.09.23", "2025.11.11"),
