@@ -102,3 +102,19 @@ def test_a_list_that_cannot_be_read_is_refused_and_kept(site, command, content, 
     assert FILE in result.stderr
     assert cause in result.stderr
     assert site.read(FILE) == content
+
+
+def test_what_went_unchecked_stays_accepted_and_what_was_mended_does_not(site, web):
+    site.configure(allow_hosts=["127.0.0.1"], cache_dir="first")
+    link = f"[Terms]({web.serve('/terms', '<p>No copies are kept.</p>')}#:~:text=backups)\n\n"
+    site.page(link + OLD)
+    site.write("docs/more.md", OLD)
+    site.cli("accept")
+    site.configure(allow_hosts=["127.0.0.1"], cache_dir="second")
+    site.page(link)
+    site.write("docs/more.md", b"\x89PNG\0\0\0\0\xff\xfe" * 20)
+    assert "- 1 accepted finding that" in site.cli("accept", "--offline").stdout
+    assert [(row["path"], row["rule"]) for row in json.loads(site.read(FILE))["findings"]] == [
+        ("docs/index.md", "quote-missing"),
+        ("docs/more.md", "human-input"),
+    ]

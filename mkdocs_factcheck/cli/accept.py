@@ -4,10 +4,11 @@ from pathlib import Path
 import click
 
 from .. import accepted, engine
-from ..findings import Finding, relative
+from ..findings import Finding, Report, relative
 from ..output.text import describe
+from ..pages import Page
 from ..project import Project
-from ..site import load_site
+from ..site import absolute, load_site
 from ..wording import counted
 from .common import config_option, say, show_progress
 
@@ -29,9 +30,11 @@ def accept(config_file: Path | None, offline: bool) -> None:
         accepted.entry(each, pages.get(each.span.file), site.root) for each in (*report.accepted, *new)
     )
     known = accepted.read(site.root)
+    kept = _maybe_unchecked(known - entries, report, pages, site.root)
+    entries += kept
     for finding in new:
         say(f"+ {finding.span}: {finding.rule}: {finding.problem}")
-    if mended := known.total() - len(report.accepted):
+    if mended := known.total() - len(report.accepted) - kept.total():
         say(f"- {counted(mended, 'accepted finding')} that no page has any more")
     file = relative(site.root / accepted.FILE)
     if entries == known:
@@ -40,6 +43,22 @@ def accept(config_file: Path | None, offline: bool) -> None:
         accepted.write(site.root, entries.elements())
         say(f"{file} now holds {counted(entries.total(), 'finding')}. Commit it.")
     _show_refused([each for each in report.findings if each.level.fails and not accepted.can_accept(each)])
+
+
+def _maybe_unchecked(
+    unseen: Counter[accepted.Entry], report: Report, pages: dict[Path, Page], root: Path
+) -> Counter[accepted.Entry]:
+    """Offline or in a shallow clone, a finding that does not come up may be there all the same."""
+    if not (troubled := {each.span.file for each in report.findings if each.rule == "cannot-check"}):
+        return Counter()
+
+    def may_stand(entry: accepted.Entry) -> bool:
+        file = absolute(root / entry.path)
+        if file not in pages:
+            return file in troubled
+        return all(word in pages[file].source for word in entry.text.split())
+
+    return Counter(filter(may_stand, unseen.elements()))
 
 
 def _show_refused(findings: list[Finding]) -> None:
