@@ -34,7 +34,7 @@ def spent() -> float:
 
 def run_rules(config: str, cache_dir: str) -> float:
     site = load_site(config)
-    site = replace(site, options=site.options.model_copy(update={"cache_dir": cache_dir}))
+    site = replace(site, options=replace(site.options, cache_dir=cache_dir))
     with Project(site, "offline") as project:
         pages, _ = engine.load_pages(project, engine.select_files(site))
         start = spent()

@@ -1,40 +1,76 @@
-"""The one schema of options, for the plugin and the command line."""
+"""The one schema of options, for the plugin and the command line.
+
+The classes are plain, and pydantic checks what is read into them. It is imported only then, since that takes
+a third of a warm run and many sites set no option.
+"""
 
 import re
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, TypeVar
-
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    model_validator,
-)
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar
 
 from .catalog import RULES
 from .errors import FactcheckError, did_you_mean
 from .findings import Level
 
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M")
 
 
 class _Invalid(FactcheckError, ValueError):
     """Pydantic gathers it as a ValueError; elsewhere it is the package's own."""
 
 
+@cache
+def _validator(model: type) -> Callable[[object], Any]:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(model).validate_python
+
+
 def validate(model: type[M], data: object, where: str) -> M:
     """Read `data` as `model`, or raise one line that names `where` and the first thing wrong there."""
+    from pydantic import ValidationError
+
     try:
-        return model.model_validate(data)
+        read: M = _validator(model)(data)
+        return read
     except ValidationError as invalid:
         # The input is never echoed: it may be a token.
         error = invalid.errors()[0]
         key = ".".join(str(part) for part in error["loc"] if re.fullmatch(r"[\w.$-]+", str(part)))
         problem = re.sub(r"^Value error, |^Input | or instance of \w+$", "", error["msg"])
         raise FactcheckError(": ".join(filter(None, (where, key, problem)))) from None
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+@dataclass(frozen=True)
+class _Via:
+    """In `Annotated`: what a value passes through before and after pydantic's own check."""
+
+    before: Callable[[Any], Any] = _same
+    after: Callable[[Any], Any] = _same
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Callable[[Any], Any]) -> Any:
+        from pydantic_core import core_schema
+
+        checked = core_schema.no_info_after_validator_function(self.after, handler(source))
+        return core_schema.no_info_before_validator_function(self.before, checked)
+
+
+def _positive(number: float) -> float:
+    if not number > 0:
+        raise ValueError("should be greater than 0")
+    return number
+
+
+def _not_negative(number: int) -> int:
+    if number < 0:
+        raise ValueError("should be 0 or more")
+    return number
 
 
 def _listed(value: object) -> object:
@@ -70,41 +106,50 @@ def _text(value: object) -> object:
     return value if value is None or isinstance(value, list | dict) else str(value)
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
-Text = Annotated[str, BeforeValidator(_text)]
-RuleId = Annotated[str, AfterValidator(_known_rule)]
-FactId = Annotated[Text, AfterValidator(check_fact_id)]
+Names = Annotated[tuple[str, ...], _Via(before=_listed)]
+Text = Annotated[str, _Via(before=_text)]
+RuleId = Annotated[str, _Via(after=_known_rule)]
+FactId = Annotated[Text, _Via(after=check_fact_id)]
+Count = Annotated[int, _Via(after=_positive)]
+Seconds = Annotated[float, _Via(after=_positive)]
+Whole = Annotated[int, _Via(after=_not_negative)]
 When = Literal["always", "serve", "never"]
 GitQuery = Literal[
     "latest-tag", "tag-date", "first-tag", "first-commit", "last-commit", "commit-count", "contributors"
 ]
 
 
-class Schema(BaseModel):
-    """Settings that people write: frozen, and strict about unknown keys."""
+@dataclass(frozen=True)
+class Schema:
+    """Settings that people write, which are strict about unknown keys."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    @model_validator(mode="before")
     @classmethod
-    def _only_known_keys(cls, data: Any) -> Any:
+    def names(cls) -> list[str]:
+        return [each.name for each in fields(cls)]
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Callable[[Any], Any]) -> Any:
+        return _Via(before=cls._only_known_keys).__get_pydantic_core_schema__(source, handler)
+
+    @classmethod
+    def _only_known_keys(cls, data: object) -> object:
         if not isinstance(data, Mapping):
             return data
-        for key in data:
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key `{key}`{did_you_mean(str(key), cls.model_fields)}")
+        if unknown := sorted(map(str, data.keys() - cls.names())):
+            raise ValueError(f"unknown key `{unknown[0]}`{did_you_mean(unknown[0], cls.names())}")
         return {key: value for key, value in data.items() if value is not None}
 
 
+@dataclass(frozen=True)
 class FactSpec(Schema):
     """Where a fact's value comes from, and how pages are held against it."""
 
-    url: Annotated[str, AfterValidator(_web_address)] | None = None
+    url: Annotated[str, _Via(after=_web_address)] | None = None
     file: str | None = None
     git: GitQuery | None = None
     repo: str | None = None
     render: bool = False
-    headers: dict[str, Text | None] = Field(default={}, repr=False)
+    headers: dict[str, Text | None] = field(default_factory=dict, repr=False)
 
     tag: Text | None = None
     paths: Names = ()
@@ -118,12 +163,12 @@ class FactSpec(Schema):
     symbol: str | None = None
     regex: str | None = None
     extract: str | None = None
-    nth: Annotated[int, Field(ge=1)] | None = None
+    nth: Count | None = None
     count: bool = False
 
     kind: Literal["number", "version", "date", "text"] | None = None
     compare: Literal["at-least", "at-most"] | None = None
-    tolerance: Annotated[Text, AfterValidator(_tolerance)] | None = None
+    tolerance: Annotated[Text, _Via(after=_tolerance)] | None = None
 
     citation_files: Names = ()
     citation_globs: Names = ()
@@ -134,8 +179,7 @@ class FactSpec(Schema):
     def given(self, *keys: str) -> list[str]:
         return [key for key in keys if getattr(self, key)]
 
-    @model_validator(mode="after")
-    def _fits_together(self) -> Self:
+    def __post_init__(self) -> None:
         if len(sources := self.given("url", "file", "git")) != 1:
             raise ValueError("a fact needs exactly one of `url`, `file` and `git`")
         foreign = {
@@ -148,61 +192,64 @@ class FactSpec(Schema):
         for rivals in (("css", "key", "symbol"), ("nth", "count")):
             if len(both := self.given(*rivals)) > 1:
                 raise ValueError(f"use `{both[0]}` or `{both[1]}`, not both")
-        return self
 
 
 _GIT_FILTERS = ("tag", "paths", "grep", "adding", "since", "until")
 
 
+@dataclass(frozen=True)
 class VagueOptions(Schema):
     phrases: Names = ()
     allow: Names = ()
     strict: bool = False
 
 
+@dataclass(frozen=True)
 class PlanOptions(Schema):
     path: str
     base: Text | None = None
 
 
+@dataclass(frozen=True)
 class VerifyOptions(Schema):
     send_evidence: bool = False
 
 
+@dataclass(frozen=True)
 class Options(Schema):
     """The `factcheck` entry of `plugins`."""
 
     enabled: bool = True
-    rules: dict[RuleId, Level] = {}
+    rules: dict[RuleId, Level] = field(default_factory=dict)
     include: Names | None = None
     exclude: Names = ()
-    vague: VagueOptions = Field(default_factory=VagueOptions.model_construct)
+    vague: VagueOptions = field(default_factory=VagueOptions)
 
-    facts: dict[FactId, FactSpec] = {}
+    facts: dict[FactId, FactSpec] = field(default_factory=dict)
     facts_file: str = "rules.config.json"
     baseline_dir: str = "fact-drift-baseline"
 
-    repos: dict[str, str] | str = {}
-    releases: Annotated[int, Field(ge=1)] | Literal["all"] = 5
+    repos: dict[str, str] | str = field(default_factory=dict)
+    releases: Count | Literal["all"] = 5
     require_evidence: Names = ()
     evidence: Names = ()
     plans: tuple[PlanOptions, ...] = ()
-    verify: VerifyOptions = Field(default_factory=VerifyOptions.model_construct)
+    verify: VerifyOptions = field(default_factory=VerifyOptions)
 
     offline: bool = False
     ci: bool = False
-    cache_ttl: int = Field(default=3600, ge=0)
+    cache_ttl: Whole = 3600
     cache_dir: str = ".cache/plugin/factcheck"
-    grace_days: int = Field(default=0, ge=0)
+    grace_days: Whole = 0
     allow_hosts: Names = ()
-    timeout: float = Field(default=20, gt=0)
-    deadline: float = Field(default=120, gt=0)
-    concurrency: int = Field(default=64, ge=1)
-    host_concurrency: int = Field(default=4, ge=1)
+    timeout: Seconds = 20
+    deadline: Seconds = 120
+    concurrency: Count = 64
+    host_concurrency: Count = 4
 
     model: str = "claude-sonnet-5-6"
     base_url: str | None = None
-    model_timeout: float = Field(default=120, gt=0)
+    model_timeout: Seconds = 120
 
     report: When = "always"
     report_path: str = "factcheck-report"
@@ -213,10 +260,11 @@ class Options(Schema):
         return self.rules.get(rule, RULES[rule].level)
 
 
+@dataclass(frozen=True)
 class PageOptions(Schema):
     """The `factcheck` key of a page's front matter."""
 
-    ignore: Annotated[tuple[RuleId, ...], BeforeValidator(_listed)] = ()
+    ignore: Annotated[tuple[RuleId, ...], _Via(before=_listed)] = ()
     require_evidence: bool = False
     publication_ready: bool = False
     confidential: bool = False

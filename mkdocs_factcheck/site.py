@@ -50,8 +50,8 @@ class Site:
 
     def overridden(self, **flags: bool) -> Site:
         """The site with the options switched on that a flag asks for."""
-        switched = {option: True for option, given in flags.items() if given}
-        return replace(self, options=self.options.model_copy(update=switched))
+        switched: dict[str, Any] = {option: True for option, given in flags.items() if given}
+        return replace(self, options=replace(self.options, **switched))
 
     def matcher(self, globs: Iterable[str]) -> Callable[[Path], bool]:
         """Whether a file is named by any of the globs, which are as in a .gitignore file in `root`."""
@@ -147,12 +147,7 @@ def _is_template(path: str) -> bool:
 
 
 def read_options(given: object, config_file: Path) -> Options:
-    # Building the validator takes a tenth of a warm run, and most sites set no option.
-    return (
-        validate(Options, given, f"{relative(config_file)}: factcheck")
-        if given
-        else Options.model_construct()
-    )
+    return validate(Options, given, f"{relative(config_file)}: factcheck") if given else Options()
 
 
 def plugin_settings(settings: Mapping[str, Any], name: str, key: str = "plugins") -> Any:

@@ -23,14 +23,14 @@ def manual(*names):
 
 def test_the_options_page_has_every_option_and_no_other():
     listed = re.findall(r"(?m)^\| `([a-z_]+)` \|", manual("configuration"))
-    assert sorted(listed) == sorted([*Options.model_fields, *PageOptions.model_fields])
+    assert sorted(listed) == sorted([*Options.names(), *PageOptions.names()])
 
 
 @pytest.mark.parametrize(
     ("schema", "pages"), [(FactSpec, ["facts", "fact-drift"]), (VagueOptions, ["rules"])]
 )
 def test_every_nested_key_is_described(schema, pages):
-    assert [key for key in schema.model_fields if not re.search(rf"`{key}`|\b{key}:", manual(*pages))] == []
+    assert [key for key in schema.names() if not re.search(rf"`{key}`|\b{key}:", manual(*pages))] == []
 
 
 def test_the_rules_page_has_every_rule_at_its_default_level():

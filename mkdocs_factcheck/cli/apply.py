@@ -83,7 +83,7 @@ def _others(project: Project) -> list[Finding]:
     if project.targets:
         return []
     levels = {rule: project.options.level(rule) if rule in _OTHER_MENDS else Level.IGNORE for rule in RULES}
-    site = replace(project.site, options=project.options.model_copy(update={"rules": levels}))
+    site = replace(project.site, options=replace(project.options, rules=levels))
     others = replace(project, site=site)
     others.shelf = project.shelf
     with others:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .. import limits
+from ..config import Options
 from ..errors import FactcheckError
 from ..findings import relative
 from ..judges.claude import KEY, has_key
@@ -88,10 +89,9 @@ def verify(
 
 
 def _patient(site: Site, model: str | None) -> Site:
-    changes: dict[str, object] = {"model": model} if model else {}
-    if "model_timeout" not in site.options.model_fields_set:
-        changes["model_timeout"] = _MODEL_TIMEOUT
-    return replace(site, options=site.options.model_copy(update=changes))
+    options = site.options
+    timeout = _MODEL_TIMEOUT if options.model_timeout == Options.model_timeout else options.model_timeout
+    return replace(site, options=replace(options, model=model or options.model, model_timeout=timeout))
 
 
 def _default_judge() -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..config import FactSpec, check_fact_id, validate
+from ..config import FactSpec, Options, check_fact_id, validate
 from ..errors import FactcheckError, SourceError, did_you_mean
 from ..findings import Finding, Span, relative
 from ..pages import FactMarker, Page
@@ -124,7 +124,7 @@ def configured(project: Project) -> dict[str, Fact]:
     facts = {name: Fact(name, spec, project.site.config_file) for name, spec in project.options.facts.items()}
     file = absolute(project.root / project.options.facts_file)
     project.watched.add(file)
-    if file.exists() or "facts_file" in project.options.model_fields_set:
+    if file.exists() or project.options.facts_file != Options.facts_file:
         for fact in _targets(file):
             if facts.setdefault(fact.id, fact) is not fact:
                 raise FactcheckError(f"{relative(file)}: the fact `{fact.id}` is declared twice")
@@ -153,4 +153,4 @@ def _targets(file: Path) -> Iterator[Fact]:
 
 def _is_users_own(key: str) -> bool:
     """fact-drift lets a target carry any key, so only one that looks like a slip for ours is an error."""
-    return key.startswith(("$", "_")) or not did_you_mean(key, FactSpec.model_fields, cutoff=0.8)
+    return key.startswith(("$", "_")) or not did_you_mean(key, FactSpec.names(), cutoff=0.8)

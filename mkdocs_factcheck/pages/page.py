@@ -53,9 +53,9 @@ class Page(Text):
         """The front matter's `factcheck` key. Raises FactcheckError if it is malformed."""
         match self.meta.get("factcheck") if "factcheck" in self.source else None:
             case None | True:
-                return _DEFAULTS
+                return PageOptions()
             case False:
-                return _DEFAULTS.model_copy(update={"ignore": tuple(RULES)})
+                return PageOptions(ignore=tuple(RULES))
             case given:
                 return validate(PageOptions, given, "front matter: factcheck")
 
@@ -65,7 +65,7 @@ class Page(Text):
             return self.read_options()
         except FactcheckError:
             # `bad-marker` reports it. Until it is mended, the page may well have been meant to be secret.
-            return _DEFAULTS.model_copy(update={"confidential": True})
+            return PageOptions(confidential=True)
 
     @cached_property
     def markers(self) -> list[Marker]:
@@ -182,9 +182,6 @@ class Page(Text):
     def links_between(self, first: int, last: int) -> list[Link]:
         links = self.layout.links
         return links[bisect_left(links, first, key=_FIRST) : bisect_right(links, last, key=_FIRST)]
-
-
-_DEFAULTS = PageOptions.model_construct()
 
 
 @dataclass(frozen=True, slots=True)
