@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from .errors import FactcheckError, SourceError
 from .findings import Finding, relative
-from .output.excerpt import excerpt
 from .pages import Page
+from .pages.excerpt import excerpt
 from .project import Project
 from .sources.files import read_json, write_json
 

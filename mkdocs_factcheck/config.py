@@ -5,10 +5,10 @@ a third of a warm run and many sites set no option.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from .catalog import RULES
 from .errors import FactcheckError, did_you_mean
@@ -22,7 +22,7 @@ class _Invalid(FactcheckError, ValueError):
 
 
 @cache
-def _validator(model: type) -> Callable[[object], Any]:
+def _validator(model: Any) -> Callable[[object], Any]:
     from pydantic import TypeAdapter
 
     return TypeAdapter(model).validate_python
@@ -33,7 +33,7 @@ def validate(model: type[M], data: object, where: str) -> M:
     from pydantic import ValidationError
 
     try:
-        read: M = _validator(model)(data)
+        read: M = _validator(cast(Hashable, model))(data)
         return read
     except ValidationError as invalid:
         # The input is never echoed: it may be a token.

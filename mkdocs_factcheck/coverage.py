@@ -16,7 +16,7 @@ from .sources.cache import derived_key
 _Stretch = tuple[int, int]
 
 # Words with a digit, and enough of their neighbours for a month, a currency or a unit.
-_AROUND_DIGITS = re.compile(r"\d(?:[^\n\d]{0,16}+\d)*+[^\n\d]{0,16}+")
+_AROUND_DIGITS = re.compile(r"\d(?>(?:[^\n\d]{0,16}+\d)*)[^\n\d]{0,16}+")
 _LEAD = 16
 # Part of an address, a name or a time of day, or the number of a heading, step or issue.
 _LABEL_BEFORE = re.compile(

@@ -45,7 +45,7 @@ def _load(
 ) -> tuple[dict[Page, includes.Pulled], list[Finding]]:
     pulled: dict[Page, includes.Pulled] = {}
     unreadable: list[Finding] = []
-    skips_drafts = not drafts and _publishes_no_drafts(project.site)
+    held_back = [] if drafts else _draft_folders(project.site)
     finder = includes.Finder(project)
     queue = list(dict.fromkeys(files))
     queue += [] if project.is_partial else [file for file in finder.appended() if file not in queue]
@@ -60,7 +60,7 @@ def _load(
             problem = f"the page was not checked: {error}"
             unreadable.append(Finding("cannot-check", place, problem, level=Level.WARN))
             continue
-        if skips_drafts and "draft" in page.source and page.meta.get("draft") is True:
+        if any(map(file.is_relative_to, held_back)) and page.meta.get("draft") is True:
             continue
         pulled[page] = finder.pulled_by(page)
         unreadable += pulled[page].refused
@@ -69,10 +69,15 @@ def _load(
     return pulled, unreadable
 
 
-def _publishes_no_drafts(site: Site) -> bool:
-    """Whether the site has Material's blog, which holds back a post that says `draft: true`."""
+def _draft_folders(site: Site) -> list[Path]:
+    """Where Material's blog, if the site has it, holds back a post that says `draft: true`."""
     blogs = (plugin_settings(site.settings or {}, name) for name in ("blog", "material/blog"))
-    return any(isinstance(blog, dict) and not blog.get("draft") for blog in blogs)
+    folders = (
+        str(blog.get("post_dir", "{blog}/posts")).replace("{blog}", str(blog.get("blog_dir", "blog")))
+        for blog in blogs
+        if isinstance(blog, dict) and not blog.get("draft")
+    )
+    return [absolute((site.docs_dir or site.root) / folder) for folder in folders]
 
 
 def run(project: Project, files: Iterable[Path], *, drafts: bool = False, coverage: bool = False) -> Report:

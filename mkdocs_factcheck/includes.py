@@ -9,8 +9,8 @@ from typing import Any
 
 from .errors import SourceError
 from .findings import Finding, Span
-from .output.excerpt import is_in_code, prose_offset
 from .pages import Page
+from .pages.excerpt import is_in_code, prose_offset
 from .pages.markers import may_hold_markers
 from .pages.text import plain
 from .project import Project

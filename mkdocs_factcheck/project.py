@@ -9,12 +9,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from .config import Options
 from .errors import FactcheckError, SourceError, did_you_mean
 from .findings import Span, relative
-from .judges.claude import Claude
 from .pages import Page, Text
 from .site import MARKDOWN, Site, absolute
 from .sources.cache import Cache
@@ -23,6 +22,9 @@ from .sources.git import Repository
 from .sources.guard import Guard
 from .sources.shelf import Shelf
 from .sources.web import Mode, Web
+
+if TYPE_CHECKING:
+    from .judges.claude import Claude
 
 
 @dataclass(eq=False)
@@ -87,6 +89,8 @@ class Project:
 
     @cached_property
     def claude(self) -> Claude:
+        from .judges.claude import Claude  # It brings pydantic with it.
+
         return Claude(self.options)
 
     @cached_property

@@ -54,6 +54,13 @@ def test_the_readme_and_changelog_are_checked_unless_include_says_otherwise(site
     assert paths(site.check()) == ["NOTES.md"]
 
 
+def test_only_a_blog_post_can_be_a_draft(site):
+    site.configure({"plugins": ["blog"]})
+    for name in ("index", "blog/posts/soon"):
+        site.write(f"docs/{name}.md", f"---\ndraft: true\n---\n\n{VAGUE}")
+    assert paths(site.check()) == ["docs/index.md"]
+
+
 def test_paths_in_options_are_relative_to_the_config_and_those_in_findings_to_the_caller(site, monkeypatch):
     site.write("VERSION", "1.2.0")
     site.page("1.1.0<!-- fact: file=VERSION -->")

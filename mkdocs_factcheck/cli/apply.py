@@ -11,9 +11,10 @@ from ..errors import FactcheckError
 from ..facts import edits
 from ..facts.assessment import Assessment
 from ..findings import Edit, Finding, Level, Status
-from ..output.text import counted, describe
+from ..output.text import describe
 from ..project import Project
 from ..site import load_site
+from ..wording import counted
 from .baseline import capture, preview, survey
 from .common import config_option, has_terminal, say, show_progress, target_option, yes_option
 

@@ -8,9 +8,9 @@ from ..facts.assessment import Assessment, has_drifted
 from ..facts.declared import gather
 from ..facts.survey import Survey
 from ..findings import relative
-from ..output.text import counted
 from ..project import Project
 from ..site import load_site
+from ..wording import counted
 from .common import config_option, has_terminal, say, show_progress, target_option, yes_option
 
 

@@ -14,8 +14,8 @@ from operator import attrgetter
 
 from ..findings import Span
 from ..pages import Block, Page
+from ..pages.excerpt import prose_offset
 from ..pages.layout import TEXT_KINDS
-from .excerpt import prose_offset
 
 Stretch = tuple[int, int]
 
@@ -27,7 +27,7 @@ _MARKUP = re.compile(
       | <(script|style|svg|textarea|select)\b .*? (?:</\1>|\Z)
       | <(td|span|sup|pre|div|a)\ (?=[^<>]*?(?:class="(?:linenos|mermaid|arithmatex|headerlink)|id="fnref))
             .*? (?:</\2>|\Z)
-      | </?[a-z] (?:[^<>"']|"[^"]*"|'[^']*')*+ >""",
+      | </?[a-z] (?>(?:[^<>"']|"[^"]*"|'[^']*')*) >""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _SEEN = TEXT_KINDS | {"code"}

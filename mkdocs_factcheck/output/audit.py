@@ -8,7 +8,8 @@ from typing import Any
 
 from ..findings import relative
 from ..plans.model import Audit, Row, Standing
-from .text import counted, printable
+from ..wording import counted
+from .text import printable
 
 _VERDICTS = ("CLEAN", "DRIFT", "COULD-NOT-RUN")
 _FILES_SHOWN = 20

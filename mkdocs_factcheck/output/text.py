@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..findings import Evidence, Finding, Level, Report, Span, Status
-from ..wording import counted as counted
+from ..wording import counted
 
 # Control characters, and those that turn the direction of text.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

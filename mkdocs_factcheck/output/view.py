@@ -12,9 +12,9 @@ from urllib.parse import quote, urljoin
 
 from ..findings import Evidence, FactResult, Finding, Report, Span, relative
 from ..pages import Page
+from ..pages.excerpt import Excerpt, excerpt
 from ..project import Project
 from ..sources.git import work_tree
-from .excerpt import Excerpt, excerpt
 from .text import without_credentials
 
 

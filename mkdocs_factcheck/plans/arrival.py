@@ -13,7 +13,7 @@ from .content import WORD, Content, Phrase, phrase_of, without_comments
 from .ground import Ground
 
 _DEFINITION = re.compile(
-    r"(?:(?:export|default|async|pub|public|private|static|local) )*+"
+    r"(?>(?:(?:export|default|async|pub|public|private|static|local) )*)"
     r"(?:(?:def|function\*?|class|fn|func(?: \([^()]*+\))?|interface|struct|enum|trait|type) (\w+)"
     r"|(?:const|let|var) (\w+)|(\w+)\(\) *\{|([A-Z][A-Z\d_]++) *[:=]"
     r"|(?:await )?(?:test|it)\( *['\"`]([^'\"`]++))"

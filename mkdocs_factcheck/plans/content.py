@@ -21,7 +21,7 @@ _BLOCK = re.compile(r"\s*+(?:\{?(/\*)(?=\s|\*|$)|(<!--)|r?(\"{3}|'{3}))")
 _BLOCK_ENDS = {"/*": "*/", "<!--": "-->"}
 _PROMISE = re.compile(r"\s*+<!--|\W*+(?:TODO|TBD|FIXME)\b")
 # A version or a status code says as much as a word.
-_FIGURE = re.compile(r"\d++(?:\.\d++)++|\d{3,}")
+_FIGURE = re.compile(r"\d++(?>(?:\.\d++)+)|\d{3,}")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _ENDING = re.compile(r"(?:ations?|ating|ated|ates?|ings?|ions?|ers?|ies|ied|ed|es|ly|(?<!s)s|e|y)$")
 _UNFINISHED = re.compile(

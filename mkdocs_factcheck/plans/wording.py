@@ -13,7 +13,7 @@ from .paths import paths_in
 from .verbs import VERBS, Verb, participle_of
 
 _WORD = re.compile(
-    r"\ufffc+|->|[\w.~$/*{-][\w./*{}@+'’\\-]*+(?:(?<=\w)[,:][\w./*{}-]++)*+(?:\(\))?|[,;:—–→()]"
+    r"\ufffc+|->|[\w.~$/*{-][\w./*{}@+'’\\-]*+(?>(?:(?<=\w)[,:][\w./*{}-]++)*)(?:\(\))?|[,;:—–→()]"
 )
 _IDENTIFIER = re.compile(r"--[a-z][\w-]+|[\w.]+\(\)|\w*[^\W_]_[^\W_]\w*|[a-z]{2,}(?:[A-Z][a-z0-9]+)+")
 _VALUE = re.compile(r"[<>=~^]*v?\d[\d.]*|true|false|none|null", re.IGNORECASE)

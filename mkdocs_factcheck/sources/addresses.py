@@ -9,7 +9,7 @@ from ..patterns import lazy
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _IPV4_COMPATIBLE = ipaddress.ip_network("::/96")
 _SECRET = lazy(
-    r"(?i)(?<=[?&])((?:[\w-]*[-_]|api|access)?(?:key|token|secret|password|sig|signature|auth))=[^&#]+"
+    r"(?i)(?<=[?&])([\w-]*(?:token|secret|password|signature|apikey)|(?:[\w-]*[-_])?(?:key|sig|auth))=[^&#]+"
 )
 
 

@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..findings import Span
-from ..pages import Page
-from ..pages.layout import OBJECT
+from .layout import OBJECT
+from .page import Page
 
 _REACH = 120
 _CELL_END = re.compile(r"\n\s*")
