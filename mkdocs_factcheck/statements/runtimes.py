@@ -48,7 +48,8 @@ _NAMED = (
     rf"<start><who> {_ADVERB}{_VERB} {_VERSIONS}",
     rf"^\W*<who> (?:is|has|runs|uses) [^,;]{{1,80}}?,? and {_ADVERB}{_VERB} {_VERSIONS}",
     rf"^(?:installing|running|using|building) <who> (?P<needs>requires|needs) {_VERSIONS}",
-    rf"<start><who> {_ADVERB}(?P<needs>requires|needs) [\w.]+(?: {_ITEM})?,? and {_VERSIONS}",
+    rf"<start><who> {_ADVERB}(?P<needs>requires|needs) [\w.]+(?: {_ITEM})?,? and {_VERSIONS}"
+    r"(?=[.;!]?$|,? (?:to|installed)\b)",
     rf"^<who> is (?=an? ){_VERSIONS} (?:library|package|application|app|tool|framework|module)"
     r"(?=[.,;]| (?:for|that)\b)",
     rf"<start>{_TO_USE},? {_YOU_NEED} {_VERSIONS}",
@@ -76,8 +77,10 @@ _ITEMS_BACK = 8
 # The version then describes what the project works on: "Python 2 syntax", "Node 16 projects".
 _DESCRIBES = lazy(
     r"(?i)[ -](?!(?:and|or|but|so|to|for|on|in|at|with|without|because|since|due"
-    r"|plus|when|which|is|are|only|now"
-    r"|as (?:of|well|a minimum)|installed|interpreters?|runtimes?|environments?|toolchain|compiler)\b)[a-z]"
+    r"|plus|when|which|only|now"
+    r"|as (?:of|well|a minimum)|installed|interpreters?|runtimes?|environments?|toolchain|compiler"
+    r"|minimum|upwards?|before|after|across|out of"
+    r"|natively|too|via|using|from|including|as an? runtime)\b)[a-z]"
 )
 
 _PAST = lazy(

@@ -17,17 +17,15 @@ from ..project import Project
 from ..sources.history import History
 from ..sources.manifests import Manifest, read_manifests
 
-_KIND = (
-    r"(?:project|repository|repo|code ?base|library|package|plugin|tool|crate|framework"
-    r"|app|application|service)"
-)
+_KIND = r"(?:project|repository|repo|code ?base|library|package|plugin|tool|crate|framework|app|application)"
 _DOCS = lazy(r"(?i)(?:^|[-_. ])(?:docs?|documentation|website|site|www|github\.io)$")
 _BESIDE_NAME = lazy(r"(?i)^(?:the|my) |(?:^| )(?:docs?|documentation|manual|handbook|wiki|(?:user )?guide)$")
 _DEFINITION = lazy(r"(?!Th(?:is|at|ere)\b|It\b|Here\b)(?:The )?[\w.-]+(?: [A-Z][\w.-]*)? (?:is|was) an?\b")
 _PROPER_NAME = lazy(r"(?<=[a-z,] )[A-Z][\w.]++(?! (?:\d\d?\w{0,2},? )?\d{4})")
 # What a sentence may say of its subject for the next one's "It" to mean the same.
 _LEAVES_ONE_IT = lazy(
-    r" (?:is an?\b|(?:started|began|was (?:started|created)) (?:in|on) [\w ,-]{0,20}\d\.$"
+    r" (?:is an?\b(?!.* (?:of|around|to|on|from) [A-Z][\w.-]*\.$)"
+    r"|(?:started|began|was (?:started|created)) (?:in|on) [\w ,-]{0,20}\d\.$"
     r"|has [\w ,+]{1,20} (?:commits|contributors|releases)\.$)"
 )
 _SENTENCES_BACK = 4

@@ -95,7 +95,7 @@ _NOW = r"(?:(?:now|currently|already|today|since|also) )?"
 _AMOUNT = rf"(?:(?:{QUALIFIER}) ?)?"
 _HAS = (
     rf"{_NOW}(?:(?:has|had) {_NOW}(?:(?:had|seen|received|accumulated|reached|grown to|attracted|shipped"
-    r"|published|made) )?|contains |holds |counts |consists of |comprises |is at |spans |shows )"
+    r"|published|made) )?|contains |holds |counts |consists of |comprises |is at |spans )"
 )
 _HOLDERS = (
     rf"<start><who> {_HAS}(?={_AMOUNT}[\w~])",
