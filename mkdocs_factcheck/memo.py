@@ -18,9 +18,14 @@ from .sources.cache import derived_key
 from .sources.files import digest
 from .sources.git import Repository
 
+# A smaller site is checked in about the time that it takes to ask git whether anything has changed.
+_WORTHWHILE_CHARACTERS = 200_000
+
 
 def recall(project: Project, pages: Sequence[Page], find: Callable[[], list[Finding]]) -> list[Finding]:
     """What `find` gives."""
+    if sum(len(page.source) for page in pages) < _WORTHWHILE_CHARACTERS:
+        return find()
     try:
         inputs = _inputs(project, pages)
     except SourceError:  # Without git, there is no quick way to know that no file has changed.

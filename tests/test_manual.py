@@ -99,3 +99,9 @@ def test_imports_run_one_way(top):
             if isinstance(node, ast.ImportFrom) and node.level == len(file.relative_to(PACKAGE).parts):
                 imported |= {node.module.split(".")[0]} if node.module else {each.name for each in node.names}
     assert {name for name in imported - {own} if height[name] >= height[own]} == set()
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, which Debian 12 has, matches those wrongly. An atomic group does the same job."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    assert [file.name for file in PACKAGE.rglob("*.py") if possessive.search(file.read_text("utf-8"))] == []

@@ -22,6 +22,7 @@ PAGE = """
 
 @pytest.fixture
 def project(site):
+    site.write("docs/bulk.md", f"```\n{'Enough for findings to be remembered. ' * 6000}\n```")
     site.write("pyproject.toml", "[project]\nname = 'acme'\nrequires-python = '>=3.11'")
     site.write("app.py", "WAIT = 3\nenv('ACME_DEBUG')")
     site.write("src/old.py", "old = 1")

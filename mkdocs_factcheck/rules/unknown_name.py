@@ -14,7 +14,7 @@ from ..statements import genre, quiet
 from ..statements.skipped import skipped
 from ..statements.subjects import Subjects, words_of
 
-_VARIABLE = re.compile(r"(?:export |\$\{?)?([A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++)(?:\}?$|[=:])")
+_VARIABLE = re.compile(r"(?:export |\$\{?)?([A-Z][A-Z0-9]*+(?>(?:_++[A-Z0-9]++)+))(?:\}?$|[=:])")
 _NOT_OURS_TODAY = re.compile(
     r"(?i)\b(?:deprecat\w+|removed|renamed|replac\w+|no longer|previous\w*|former\w*|old|legacy"
     r"|used to|instead of|was|were|secrets?|your own|named|called)\b"

@@ -11,7 +11,7 @@ from ..patterns import lazy
 from .subjects import Subjects
 
 _PATH = lazy(
-    r"(?<![^\s\"'=(])(?:\./)?(?P<path>[\w.@+-]++(?:/[\w.@+-]++)++)/?(?![^\s\"'):#,])",
+    r"(?<![^\s\"'=(])(?:\./)?(?P<path>[\w.@+-]++(?>(?:/[\w.@+-]++)+))/?(?![^\s\"'):#,])",
 )
 _SHELLS = frozenset({"sh", "bash", "shell", "console", "zsh"})
 _FOR_CONTRIBUTORS = lazy(r"(?i)contribut|develop|hacking")

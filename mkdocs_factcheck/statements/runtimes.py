@@ -87,7 +87,7 @@ _PAST = lazy(
     r"(?i)\b(?:older|previous\w*|earlier|legacy|prior|before v?\d|until|formerly|used to|last|if|example)\b"
     r"|[\"“]"
 )
-_PLAIN_START = lazy(r"(?i)(?:\W|note|please|that|currently|now|today|first|important|at present)*+")
+_PLAIN_START = lazy(r"(?i)(?>(?:\W|note|please|that|currently|now|today|first|important|at present)*)")
 _PLAIN_END = lazy(r"(?i)\)?(?: installed| to (?:run|work|build|be installed))?(?:[.;!]?$|,? and |[,;] so )")
 _SETUP_WORDS = frozenset(
     """about and basic before begin first get getting guide home how index install installation installing

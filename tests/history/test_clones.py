@@ -140,7 +140,7 @@ def test_an_old_commit_is_not_judged_by_later_tags(origin):
     assert findings(origin.root) == ()
 
 
-def test_history_is_read_only_for_a_claim_and_never_once_for_each(origin, monkeypatch):
+def test_git_runs_only_for_a_claim_and_never_once_for_each(origin, monkeypatch):
     calls, run = [], subprocess.run
     monkeypatch.setattr(
         subprocess, "run", lambda command, **how: calls.append(command) or run(command, **how)
@@ -155,8 +155,7 @@ def test_history_is_read_only_for_a_claim_and_never_once_for_each(origin, monkey
         return len(calls)
 
     origin.page("# Acme")
-    count(3, "Plain words, `code` and {}.")
-    assert not any({"log", "grep", "for-each-ref", "ls-tree"} & set(command) for command in calls)
+    assert count(3, "Plain words, `code` and {}.") == 0
     claims = "Acme has 5{0} commits. See `src/acme/old.py`, `src/n{0}.py` and `ACME_N{0}`."
     assert count(2, claims) == count(12, claims)
     calls.clear()
