@@ -22,6 +22,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CHECK = (sys.executable, "-m", "mkdocs_factcheck", "check")
+OFFLINE = (*CHECK, "--offline")
 BUILD = (sys.executable, "-m", "mkdocs", "build", "--quiet")
 VALE_RULE = (
     "extends: existence\nmessage: vague\nignorecase: true\ntokens: [many, few, several, significantly]\n"
@@ -62,8 +63,7 @@ def configure(folder: Path, docs: Path, *, plugin: bool = True, **options: objec
     settings = {
         "site_name": "Benchmark",
         "docs_dir": str(docs),
-        "theme": "material",
-        "markdown_extensions": ["admonition", "codehilite", "pymdownx.superfences"],
+        "markdown_extensions": ["admonition"],
         "plugins": ["search", *([{"factcheck": options}] if plugin else [])],
     }
     (folder / "mkdocs.yml").write_text(json.dumps(settings))
@@ -82,6 +82,8 @@ def clone(docs: Path, scratch: Path) -> tuple[Path, Path]:
     top = Path(found.stdout.strip()) if found.returncode == 0 else docs
     if not (root := scratch / "project").exists():
         shutil.copytree(top, root if top != docs else root / "docs", symlinks=True)
+        # A copy's index is stale, which would have git read every file at each run.
+        subprocess.run(["git", "-C", root, "status"], capture_output=True)
     return root, root / (docs.relative_to(top) if top != docs else "docs")
 
 
@@ -94,7 +96,7 @@ def copy_pages(docs: Path, folder: Path, change: Callable[[bytes], bytes]) -> No
 
 def check_rows(docs: Path, scratch: Path) -> Iterator[Row]:
     root, docs = clone(docs, scratch)
-    config = configure(root, docs, offline=True)
+    config = configure(root, docs)
     (scratch / "styles/Words").mkdir(parents=True)
     (scratch / "styles/Words/Vague.yml").write_text(VALE_RULE)
     (scratch / "vale.ini").write_text("StylesPath = styles\n[*.md]\nBasedOnStyles = Words\n")
@@ -102,8 +104,8 @@ def check_rows(docs: Path, scratch: Path) -> Iterator[Row]:
     copy_pages(docs, scratch / "prose", lambda text: re.sub(rb"(?s)\A---\s.*?\n---\s", b"", text))
     command = ["vale", "--no-exit", "--config", scratch / "vale.ini", scratch / "prose"]
     vale = Run(command) if shutil.which("vale") else None
-    yield "check, empty cache / Vale", cold(CHECK, config), vale
-    yield "check, warm cache / Vale", Run([*CHECK, "-f", config]), vale
+    yield "check, empty cache / Vale", cold(OFFLINE, config), vale
+    yield "check, warm cache / Vale", Run([*OFFLINE, "-f", config]), vale
 
 
 def build_rows(docs: Path, scratch: Path) -> Iterator[Row]:

@@ -244,7 +244,7 @@ class Options(Schema):
     allow_hosts: Names = ()
     timeout: Seconds = 20
     deadline: Seconds = 120
-    concurrency: Count = 64
+    concurrency: Count = 128
     host_concurrency: Count = 4
 
     model: str = "claude-sonnet-5-6"

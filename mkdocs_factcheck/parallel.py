@@ -1,5 +1,6 @@
 """Share work among processes, where the site is large enough for that to pay."""
 
+import gc
 import os
 import sys
 import threading
@@ -24,6 +25,7 @@ def share(work: Callable[[T], R], items: Sequence[T], *, characters: int, batch:
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
         from multiprocessing import get_context
 
+        gc.freeze()  # Or a collection in a child would touch, and so copy, all that it inherited.
         _work[:] = [lambda index: work(items[index])]
         processes = min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
         # A sandbox or a daemon may have no processes to give.
@@ -33,6 +35,7 @@ def share(work: Callable[[T], R], items: Sequence[T], *, characters: int, batch:
                 return list(pool.map(_do, range(len(items)), chunksize=batch))
         finally:
             _work.clear()
+            gc.unfreeze()
     return list(map(work, items))
 
 

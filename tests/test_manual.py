@@ -46,7 +46,7 @@ def commands(group=main):
             yield from commands(command)
 
 
-@pytest.mark.parametrize("command", commands(), ids=lambda command: command.name)
+@pytest.mark.parametrize("command", list(commands()), ids=lambda command: command.name)
 def test_every_command_and_flag_is_described(command):
     text = manual("commands", "ci", "verification", "review", "plans")
     flags = [max(each.opts, key=len) for each in command.params if isinstance(each, click.Option)]

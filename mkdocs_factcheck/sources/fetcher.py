@@ -32,6 +32,7 @@ _HEADERS = {
     "Accept": "text/html,application/json;q=0.9,*/*;q=0.8",
     "Accept-Encoding": "gzip",
 }
+_KEPT_ALIVE = 20
 _PAUSES = (0.2, 1.0)
 _REDIRECTS = (301, 302, 303, 307, 308)
 
@@ -175,9 +176,11 @@ class _Fetcher:
 
     def _transport(self, scheme: str, proxy: str | None) -> httpx.AsyncHTTPTransport:
         context = self._tls if scheme == "https" else self._no_tls
+        # Idle connections to hundreds of hosts would use up the process's file handles.
+        idle = httpx.Limits(max_keepalive_connections=4 if len(self._transports) < _KEPT_ALIVE else 0)
         try:
             return httpx.AsyncHTTPTransport(
-                context, proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}")
+                context, limits=idle, proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}")
             )
         except (ImportError, ValueError, httpx.InvalidURL):
             raise SourceError("the proxy in the environment is not an HTTP proxy") from None
