@@ -34,12 +34,12 @@ def with_coverage(project: Project, report: Report) -> Report:
     contents: list[Contents] = []
     for each in report.contents:
         page = project.page(each.file)
-        key = derived_key("values", page.source)
+        key = derived_key("values", page.fingerprint)
         if (values := project.cache.get(key)) is None:
             values = unsaved[key] = list(_values(page))
         contents.append(replace(each, values=len(values), uncited=_outside(values, cited[each.file])))
     if unsaved:
-        project.cache.set_all(iter(unsaved.items()))
+        project.cache.set_all(unsaved.items())
     return replace(report, contents=tuple(contents))
 
 

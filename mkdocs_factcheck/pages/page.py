@@ -19,7 +19,7 @@ from . import sentences
 from .front_matter import front_matter, read_meta
 from .layout import OBJECT, TEXT_KINDS, Block, Code, Comment, Layout, Link
 from .markers import Marker, may_hold_markers, read_marker
-from .text import Text, plain
+from .text import Text, lowered, plain
 
 _START, _FIRST = attrgetter("start"), attrgetter("first")
 _ENTITY_REST = lazy(r"(?<=&)#?\w{2,32};")
@@ -85,7 +85,7 @@ class Page(Text):
 
     @cached_property
     def _lowered(self) -> str:
-        return self.layout.prose.replace("İ", "i").lower()  # The one letter that lowers to two.
+        return lowered(self.layout.prose)
 
     @cached_property
     def text_blocks(self) -> list[Block]:

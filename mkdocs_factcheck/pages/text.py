@@ -23,6 +23,11 @@ def plain(text: str) -> str:
     return text
 
 
+def lowered(text: str) -> str:
+    """The text in lower case. Every character keeps its offset, even the one letter that lowers to two."""
+    return text.replace("İ", "i").lower()
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     """`source` is the file as saved, line ends included."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from ..config import VagueOptions
 from ..findings import Finding
 from ..pages import HumanInput, Page, Sentence
+from ..pages.text import lowered
 from ..patterns import lazy
 from ..project import Project
 from ..values.phrases import find_phrase
@@ -127,16 +128,16 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 def _phrases(sentence: Sentence, options: VagueOptions) -> Iterator[tuple[int, int, str]]:
     words = sentence.words
-    lowered = words.replace("İ", "i").lower()
+    lower = lowered(words)
     found = [(*place, "how much") for phrase in options.phrases for place in find_phrase(words, phrase)]
-    if matches := list(_VAGUE.finditer(lowered)):
+    if matches := list(_VAGUE.finditer(lower)):
         figures = _VERSION_OF.sub("", sentence.text).lower()
         answered = {question for question, figure in _ANSWERS.items() if figure.search(figures)}
-        if not _LIST_INTRODUCTION.search(lowered[-300:]) and not words.endswith("?"):
+        if not _LIST_INTRODUCTION.search(lower[-300:]) and not words.endswith("?"):
             claims = ((*each.span(), _QUESTIONS[str(each.lastgroup)]) for each in matches if _is_claim(each))
             found += (claim for claim in claims if claim[2] not in answered)
     if options.strict:
-        found += [(*each.span(), "how many") for each in _EVERY.finditer(lowered)]
+        found += [(*each.span(), "how many") for each in _EVERY.finditer(lower)]
     allowed = [place for phrase in options.allow for place in find_phrase(words, phrase)]
     done = 0
     for start, end, question in sorted(found, key=lambda phrase: (phrase[0], -phrase[1])):
