@@ -2,24 +2,45 @@
 
 The site has 50 claims a page. Each has two passes and an approval, but for one in 50, which is left
 unconfirmed. Every five claims share two saved sources of 50 kB each. Every page has lost one sentence since
-it was verified, so the search for moved sentences runs too.
+it was verified, so the search for moved sentences runs too. Other work on the machine only ever adds time, so
+the quickest builds of each kind are compared.
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from mkdocs_factcheck.claims.ledger import ledger_of
+from mkdocs_factcheck.claims.ledger import Ledger, ledger_of
 from mkdocs_factcheck.claims.records import PASSES, Exhibit, Pass, Review
+from mkdocs_factcheck.claims.statements import Statement
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.site import load_site
 
-PER_PAGE, RUNS = 50, 5
+PER_PAGE, RUNS = 50, 9
 NOW = "2026-01-05T12:00:00Z"
+
+
+def make_pass(ledger: Ledger, name: str, statement: Statement, number: int) -> Pass:
+    url = f"https://{name}.example/{statement.page.file.stem}/{number // 5}"
+    exhibit = Exhibit(
+        url=url,
+        quote=f"The {name} register: {statement.text}",
+        relevance="The register of the yard gives the same number for the same years.",
+        stance="supports",
+        role="primary",
+        saved=ledger.archive.keep(url.encode().ljust(50_000), "text/html", NOW),
+    )
+    return Pass(
+        model="none",
+        verdict="verified" if number else "uncertain",
+        confidence="high",
+        reasoning="The register lists each launch by year, and the launches add up to that.",
+        evidence=(exhibit,),
+        elements=("actor", "amount", "time"),
+    )
 
 
 def make_site(root: Path, claims: int) -> None:
@@ -38,36 +59,16 @@ def make_site(root: Path, claims: int) -> None:
         ledger = ledger_of(project)
         for file in pages:
             sheet = ledger.sheet(project.page(file))
-            for number, statement in enumerate(sheet.statements[1:]):
-                judged = {}
-                for name in PASSES:
-                    body = f"{file.name} {name} {number // 5}".encode().ljust(50_000)
-                    exhibit = Exhibit(
-                        url=f"https://{name}.example/{file.stem}/{number // 5}",
-                        quote=f"The {name} register: {statement.text}",
-                        relevance="The register of the yard gives the same number for the same years.",
-                        stance="supports",
-                        role="primary",
-                        saved=ledger.archive.keep(body, "text/html", NOW),
+            with ledger.editing(sheet):
+                for number, statement in enumerate(sheet.statements[1:]):
+                    sheet.add(
+                        statement,
+                        statement.text,
+                        category="quantitative",
+                        found_by="claude",
+                        review=Review(decision="approved", by="Desk", at=NOW) if number else None,
+                        **{name: make_pass(ledger, name, statement, number) for name in PASSES},
                     )
-                    judged[name] = Pass(
-                        model="none",
-                        verdict="verified" if number else "uncertain",
-                        confidence="high",
-                        reasoning="The register lists each launch by year, and the launches add up to that.",
-                        evidence=(exhibit,),
-                        elements=("actor", "amount", "time"),
-                    )
-                review = Review(decision="approved", by="Desk", at=NOW) if number else None
-                sheet.add(
-                    statement,
-                    statement.text,
-                    category="quantitative",
-                    found_by="claude",
-                    review=review,
-                    **judged,
-                )
-            ledger.save(sheet)
     for file, sentences in pages.items():
         file.write_text("\n\n".join(["# Yards", *sentences[:-1]]))
 
@@ -80,21 +81,24 @@ def build(root: Path) -> tuple[float, float]:
 
 
 def main(claims: int) -> None:
+    bare, first, later = [], [], []
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         make_site(root, claims)
         ledger, aside = root / "factcheck", root / "aside"
-        ledger.rename(aside)
         build(root)
-        added = []
-        for _ in range(RUNS + 1):
-            without = build(root)
-            aside.rename(ledger)
-            added.append([full - bare for full, bare in zip(build(root), without, strict=True)])
+        for _ in range(RUNS):
             ledger.rename(aside)
-    first, *later = added
-    usual = [statistics.median(times) for times in zip(*later, strict=True)]
-    for what, (clock, processor) in (("the first build", first), (f"later builds (median of {RUNS})", usual)):
+            bare.append(build(root))
+            aside.rename(ledger)
+            for copy in (ledger / "sources").iterdir():  # As after a checkout, each is hashed again.
+                copy.touch()
+            first.append(build(root))
+            later.append(build(root))
+    for what, builds in (("a first build", first), ("later builds", later)):
+        clock, processor = (
+            min(each[at] for each in builds) - min(each[at] for each in bare) for at in (0, 1)
+        )
         print(f"{claims:,} claims add {clock:.2f} s to {what}; {processor:.2f} s of processor time")
 
 

@@ -11,7 +11,6 @@ import json
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,6 +19,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 CHECK = (sys.executable, "-m", "mkdocs_factcheck", "check")
 OFFLINE = (*CHECK, "--offline")
@@ -204,13 +204,20 @@ GROUPS = {"check": check_rows, "build": build_rows, "web": web_rows, "scale": sc
 
 
 def compare(ours: Run, theirs: Run | None, runs: int) -> str:
-    """The two take turns, after one round that warms the machine's own caches."""
-    rounds = [[run.measure() for run in (ours, theirs) if run] for _ in range(runs + 1)][1:]
-    own, *peer = (statistics.median(seconds for seconds, _ in side) for side in zip(*rounds, strict=True))
-    figures = f"{own:6.2f} s {max(each[0][1] for each in rounds):5.0f} MB"
-    return (
-        f"{figures} {peer[0]:6.2f} s {own / peer[0]:6.2f}x" if peer else f"{figures}  the peer is not on PATH"
-    )
+    """The two take turns to go first, after one round that warms the machine's own caches.
+
+    On a shared machine, the ratio of the quickest runs is the steadier one.
+    """
+    sides: list[tuple[Run, list[tuple[float, float]]]] = [(run, []) for run in (ours, theirs) if run]
+    for turn in range(runs + 1):
+        for run, measured in sides[:: -1 if turn % 2 else 1]:
+            measured.append(run.measure())
+    own, *peer = ([seconds for seconds, _ in measured[1:]] for _, measured in sides)
+    figures = f"{median(own):6.2f} s {max(megabytes for _, megabytes in sides[0][1]):5.0f} MB"
+    if not peer:
+        return f"{figures}  the peer is not on PATH"
+    ratios = f"{median(own) / median(peer[0]):6.2f}x  (quickest {min(own) / min(peer[0]):.2f}x)"
+    return f"{figures} {median(peer[0]):6.2f} s {ratios}"
 
 
 def main() -> None:

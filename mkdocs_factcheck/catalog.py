@@ -7,20 +7,12 @@ from .findings import Level
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """`module` has the function `check(project, pages)`. It is imported only when the rule is on.
-
-    A rule `is_local` if it reads nothing but the pages, the config, the date and the repositories' history
-    and work trees. Its findings are then remembered until one of those changes.
-    """
+    """`module` has the function `check(project, pages)`. It is imported only when the rule is on."""
 
     id: str
     level: Level
-    module: str | None
+    module: str
     summary: str
-
-    @property
-    def is_local(self) -> bool:
-        return self.id in _LOCAL
 
 
 _INFO, _WARN = Level.INFO, Level.WARN
@@ -47,12 +39,14 @@ _TABLE = (
     Rule("claim-unverified", _INFO, "claims.check", "Verification did not confirm a sentence"),
     Rule("claim-unreviewed", _WARN, "claims.check", "A claim in a page ready to publish is not approved"),
     Rule("plan-drift", _WARN, "plans.check", "The diff does not deliver an item of a plan"),
-    Rule("cannot-check", _INFO, None, "A check was skipped"),
-)
-
-_LOCAL = (
-    *("placeholder", "vague", "release-date", "timeline", "runtime-version"),
-    *("stale-path", "unknown-name", "list-count", "expired-promise"),
+    Rule("cannot-check", _INFO, "rules.idle_options", "A check was skipped"),
 )
 
 RULES = {rule.id: rule for rule in _TABLE}
+
+# These read nothing but the pages, the config, the date and the repositories, so their findings are
+# remembered until one of those changes. They run side by side, and the slowest start first.
+LOCAL = (
+    *("stale-path", "unknown-name", "vague", "release-date", "timeline", "runtime-version"),
+    *("placeholder", "list-count", "expired-promise"),
+)

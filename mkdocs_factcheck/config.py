@@ -1,64 +1,17 @@
-"""The one schema of options, for the plugin and the command line.
-
-The classes are plain, and pydantic checks what is read into them. It is imported only then, since that takes
-a third of a warm run and many sites set no option.
-"""
+"""The one schema of options, for the plugin and the command line."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, fields
-from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, cast
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
 
 from .catalog import RULES
 from .errors import FactcheckError, did_you_mean
 from .findings import Level
-
-M = TypeVar("M")
+from .schema import Strict, Via
 
 
 class _Invalid(FactcheckError, ValueError):
     """Pydantic gathers it as a ValueError; elsewhere it is the package's own."""
-
-
-@cache
-def _validator(model: Any) -> Callable[[object], Any]:
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(model).validate_python
-
-
-def validate(model: type[M], data: object, where: str) -> M:
-    """Read `data` as `model`, or raise one line that names `where` and the first thing wrong there."""
-    from pydantic import ValidationError
-
-    try:
-        read: M = _validator(cast(Hashable, model))(data)
-        return read
-    except ValidationError as invalid:
-        # The input is never echoed: it may be a token.
-        error = invalid.errors()[0]
-        key = ".".join(str(part) for part in error["loc"] if re.fullmatch(r"[\w.$-]+", str(part)))
-        problem = re.sub(r"^Value error, |^Input | or instance of \w+$", "", error["msg"])
-        raise FactcheckError(": ".join(filter(None, (where, key, problem)))) from None
-
-
-def _same(value: Any) -> Any:
-    return value
-
-
-@dataclass(frozen=True)
-class _Via:
-    """In `Annotated`: what a value passes through before and after pydantic's own check."""
-
-    before: Callable[[Any], Any] = _same
-    after: Callable[[Any], Any] = _same
-
-    def __get_pydantic_core_schema__(self, source: Any, handler: Callable[[Any], Any]) -> Any:
-        from pydantic_core import core_schema
-
-        checked = core_schema.no_info_after_validator_function(self.after, handler(source))
-        return core_schema.no_info_before_validator_function(self.before, checked)
 
 
 def _positive(number: float) -> float:
@@ -75,6 +28,10 @@ def _not_negative(number: int) -> int:
 
 def _listed(value: object) -> object:
     return () if value is None else (value,) if isinstance(value, str) else value
+
+
+def _lowered(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
 
 
 def _known_rule(name: str) -> str:
@@ -106,13 +63,13 @@ def _text(value: object) -> object:
     return value if value is None or isinstance(value, list | dict) else str(value)
 
 
-Names = Annotated[tuple[str, ...], _Via(before=_listed)]
-Text = Annotated[str, _Via(before=_text)]
-RuleId = Annotated[str, _Via(after=_known_rule)]
-FactId = Annotated[Text, _Via(after=check_fact_id)]
-Count = Annotated[int, _Via(after=_positive)]
-Seconds = Annotated[float, _Via(after=_positive)]
-Whole = Annotated[int, _Via(after=_not_negative)]
+Names = Annotated[tuple[str, ...], Via(before=_listed)]
+Text = Annotated[str, Via(before=_text)]
+RuleId = Annotated[str, Via(after=_known_rule)]
+FactId = Annotated[Text, Via(after=check_fact_id)]
+Count = Annotated[int, Via(after=_positive)]
+Seconds = Annotated[float, Via(after=_positive)]
+Whole = Annotated[int, Via(after=_not_negative)]
 When = Literal["always", "serve", "never"]
 GitQuery = Literal[
     "latest-tag", "tag-date", "first-tag", "first-commit", "last-commit", "commit-count", "contributors"
@@ -120,31 +77,10 @@ GitQuery = Literal[
 
 
 @dataclass(frozen=True)
-class Schema:
-    """Settings that people write, which are strict about unknown keys."""
-
-    @classmethod
-    def names(cls) -> list[str]:
-        return [each.name for each in fields(cls)]
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: Any, handler: Callable[[Any], Any]) -> Any:
-        return _Via(before=cls._only_known_keys).__get_pydantic_core_schema__(source, handler)
-
-    @classmethod
-    def _only_known_keys(cls, data: object) -> object:
-        if not isinstance(data, Mapping):
-            return data
-        if unknown := sorted(map(str, data.keys() - cls.names())):
-            raise ValueError(f"unknown key `{unknown[0]}`{did_you_mean(unknown[0], cls.names())}")
-        return {key: value for key, value in data.items() if value is not None}
-
-
-@dataclass(frozen=True)
-class FactSpec(Schema):
+class FactSpec(Strict):
     """Where a fact's value comes from, and how pages are held against it."""
 
-    url: Annotated[str, _Via(after=_web_address)] | None = None
+    url: Annotated[str, Via(after=_web_address)] | None = None
     file: str | None = None
     git: GitQuery | None = None
     repo: str | None = None
@@ -167,8 +103,9 @@ class FactSpec(Schema):
     count: bool = False
 
     kind: Literal["number", "version", "date", "text"] | None = None
+    unit: Text | None = None
     compare: Literal["at-least", "at-most"] | None = None
-    tolerance: Annotated[Text, _Via(after=_tolerance)] | None = None
+    tolerance: Annotated[Text, Via(after=_tolerance)] | None = None
 
     citation_files: Names = ()
     citation_globs: Names = ()
@@ -198,29 +135,29 @@ _GIT_FILTERS = ("tag", "paths", "grep", "adding", "since", "until")
 
 
 @dataclass(frozen=True)
-class VagueOptions(Schema):
+class VagueOptions(Strict):
     phrases: Names = ()
     allow: Names = ()
     strict: bool = False
 
 
 @dataclass(frozen=True)
-class PlanOptions(Schema):
+class PlanOptions(Strict):
     path: str
     base: Text | None = None
 
 
 @dataclass(frozen=True)
-class VerifyOptions(Schema):
+class VerifyOptions(Strict):
     send_evidence: bool = False
 
 
 @dataclass(frozen=True)
-class Options(Schema):
+class Options(Strict):
     """The `factcheck` entry of `plugins`."""
 
     enabled: bool = True
-    rules: dict[RuleId, Level] = field(default_factory=dict)
+    rules: dict[RuleId, Annotated[Level, Via(before=_lowered)]] = field(default_factory=dict)
     include: Names | None = None
     exclude: Names = ()
     vague: VagueOptions = field(default_factory=VagueOptions)
@@ -261,10 +198,10 @@ class Options(Schema):
 
 
 @dataclass(frozen=True)
-class PageOptions(Schema):
+class PageOptions(Strict):
     """The `factcheck` key of a page's front matter."""
 
-    ignore: Annotated[tuple[RuleId, ...], _Via(before=_listed)] = ()
+    ignore: Annotated[tuple[RuleId, ...], Via(before=_listed)] = ()
     require_evidence: bool = False
     publication_ready: bool = False
     confidential: bool = False

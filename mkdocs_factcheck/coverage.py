@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from .findings import Contents, Report
+from . import parallel
+from .findings import Report
 from .pages import Page
 from .project import Project
 from .sources.cache import derived_key
@@ -30,17 +31,23 @@ def with_coverage(project: Project, report: Report) -> Report:
     cited: defaultdict[Path, list[_Stretch]] = defaultdict(list)
     for span in (*(s for fact in report.facts for s in fact.citations), *(s.span for s in report.supports)):
         cited[span.file].append((span.start, span.end))
-    unsaved: dict[str, list[_Stretch]] = {}
-    contents: list[Contents] = []
-    for each in report.contents:
-        page = project.page(each.file)
-        key = derived_key("values", page.fingerprint)
-        if (values := project.cache.get(key)) is None:
-            values = unsaved[key] = list(_values(page))
-        contents.append(replace(each, values=len(values), uncited=_outside(values, cited[each.file])))
-    if unsaved:
-        project.cache.set_all(unsaved.items())
+    found = _recall(project, [project.page(each.file) for each in report.contents])
+    contents = (
+        replace(each, values=len(values), uncited=_outside(values, cited[each.file]))
+        for each, values in zip(report.contents, found, strict=True)
+    )
     return replace(report, contents=tuple(contents))
+
+
+def _recall(project: Project, pages: Sequence[Page]) -> list[list[_Stretch]]:
+    """The values of each page. One entry of the cache has those of the last run's pages."""
+    known = project.cache.get(key := derived_key("values", str(project.is_partial))) or {}
+    if new := [page for page in pages if page.fingerprint not in known]:
+        project.cache.close()  # A connection must not cross a fork.
+        found = parallel.share(_values, new, characters=sum(len(page.source) for page in new))
+        known |= {page.fingerprint: values for page, values in zip(new, found, strict=True)}
+        project.cache.set(key, {page.fingerprint: known[page.fingerprint] for page in pages})
+    return [known[page.fingerprint] for page in pages]
 
 
 def _outside(values: list[_Stretch], cited: list[_Stretch]) -> tuple[_Stretch, ...]:
@@ -49,11 +56,11 @@ def _outside(values: list[_Stretch], cited: list[_Stretch]) -> tuple[_Stretch, .
     return tuple((start, end) for start, end in values if reach[bisect_left(cited, (end, 0))] <= start)
 
 
-def _values(page: Page) -> Iterator[_Stretch]:
+def _values(page: Page) -> list[_Stretch]:
     """Where in the source the values stand that are written with digits."""
     from .values import find_values
 
-    prose, done = page.layout.prose, 0
+    prose, done, stretches = page.layout.prose, 0, []
     for window in _AROUND_DIGITS.finditer(prose):
         first = max(done, window.start() - _LEAD)
         first = max(first, prose.rfind("\n", first, window.start()) + 1)
@@ -61,7 +68,8 @@ def _values(page: Page) -> Iterator[_Stretch]:
             start, done = first + value.start, first + value.end
             if any(sign.isdigit() for sign in value.text) and _is_stated(page, start, done):
                 span = page.prose_span(start, done)
-                yield span.start, span.end
+                stretches.append((span.start, span.end))
+    return stretches
 
 
 def _is_stated(page: Page, start: int, end: int) -> bool:

@@ -1,20 +1,21 @@
 """Pages and config in, report out. This is the only place that orders the work."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from . import accepted, includes, memo, parallel
-from .catalog import RULES, Rule
+from .catalog import LOCAL, RULES
 from .errors import FactcheckError, SourceError
 from .findings import Contents, FactResult, Finding, Level, Outcome, PlanProgress, Report, Support, relative
 from .pages import Page, Text
 from .pages.silence import Silence
 from .project import Project
-from .site import Site, absolute, markdown_files, plugin_settings
+from .site import CONFIG_NAMES, Site, absolute, markdown_files, plugin_settings
 
 _Check = Callable[[Project, Sequence[Page]], Iterable[Outcome]]
 
@@ -26,6 +27,8 @@ def select_files(site: Site, paths: Iterable[Path | str] = ()) -> list[Path]:
         raise FactcheckError("there is no mkdocs.yml here; give one with -f, or name the files to check")
     if not named:
         return site.page_files()
+    if len(named) == 1 and named[0].name in CONFIG_NAMES:
+        raise FactcheckError(f"{relative(named[0])} is a config, and no page; give it with -f")
     files: list[Path] = []
     for path in named:
         if not path.exists():
@@ -80,8 +83,22 @@ def _draft_folders(site: Site) -> list[Path]:
     return [absolute((site.docs_dir or site.root) / folder) for folder in folders]
 
 
-def run(project: Project, files: Iterable[Path], *, drafts: bool = False, coverage: bool = False) -> Report:
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A check builds many objects and little garbage, so to sweep them is time lost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
+def run(project: Project, files: Sequence[Path], *, drafts: bool = False, coverage: bool = False) -> Report:
     """Check the files. `coverage` also counts the values that cite no source."""
+    memo.prepare(project, files)
     pulled, unreadable = _load(project, files, drafts=drafts)
     pages = list(pulled)
     outcomes = [*unreadable, *_outcomes(project, pages)]
@@ -104,16 +121,16 @@ def run(project: Project, files: Iterable[Path], *, drafts: bool = False, covera
 
 
 def _outcomes(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
-    rules = [rule for rule in RULES.values() if project.options.level(rule.id) is not Level.IGNORE]
+    rules = [rule for rule in RULES if project.options.level(rule) is not Level.IGNORE]
     if project.targets:
-        rules = [rule for rule in rules if rule.id.startswith("fact-")]
-    if local := [rule for rule in rules if rule.is_local]:
+        rules = [rule for rule in rules if rule.startswith("fact-")]
+    if local := [rule for rule in LOCAL if rule in rules]:
         yield from memo.recall(project, pages, lambda: _side_by_side(project, pages, local))
-    for check in _checks(rule for rule in rules if not rule.is_local):
+    for check in _checks(rule for rule in rules if rule not in LOCAL):
         yield from check(project, pages)
 
 
-def _side_by_side(project: Project, pages: Sequence[Page], rules: Sequence[Rule]) -> list[Finding]:
+def _side_by_side(project: Project, pages: Sequence[Page], rules: Sequence[str]) -> list[Finding]:
     def run(check: _Check) -> tuple[list[Finding], set[Path]]:
         with closing(project.cache):
             return _findings(check(project, pages)), project.watched
@@ -128,8 +145,8 @@ def _findings(outcomes: Iterable[Outcome]) -> list[Finding]:
     return [each for each in outcomes if isinstance(each, Finding)]
 
 
-def _checks(rules: Iterable[Rule]) -> list[_Check]:
-    modules = dict.fromkeys(rule.module for rule in rules if rule.module)
+def _checks(rules: Iterable[str]) -> list[_Check]:
+    modules = dict.fromkeys(RULES[rule].module for rule in rules)
     return [import_module(f".{module}", __package__).check for module in modules]
 
 

@@ -1,7 +1,7 @@
 """The files that a page pulls in through snippets, include-markdown, macros or markdown-include."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,7 +39,7 @@ class Finder:
 
     def appended(self) -> list[Path]:
         """The snippets that the config adds to every page."""
-        files = (file for name in _listed(self._snippets.get("auto_append")) for file in self._snippet(name))
+        files = (file for name in _names(self._snippets.get("auto_append")) for file in self._snippet(name))
         return self._site.without_excluded(file for file in files if _is_prose(file))
 
     def pulled_by(self, page: Page) -> Pulled:
@@ -55,12 +55,15 @@ class Finder:
             except SourceError as error:
                 admitted = []
                 refused.append(Finding("cannot-check", span, f"the included text was not checked: {error}"))
-            files += admitted
-            if not named or admitted != named:
+            checked = [file for file in admitted if not self._is_excluded(file)]
+            files += map(self._site.unlinked, checked)
+            if not named or checked != named:
                 unread.append(span)
-        return Pulled(
-            tuple(self._site.without_excluded(files)) if files else (), tuple(unread), tuple(refused)
-        )
+        return Pulled(tuple(dict.fromkeys(files)), tuple(unread), tuple(refused))
+
+    @cached_property
+    def _is_excluded(self) -> Callable[[Path], bool]:
+        return self._site.matcher(self._site.options.exclude)
 
     def _named(self, directive: str, includer: Path) -> Iterator[Path]:
         if _SCISSORS.match(directive):
@@ -74,7 +77,7 @@ class Finder:
             yield from self._first(name, [*folders, *self._include_folders])
 
     def _snippet(self, name: str, *beside: Path) -> list[Path]:
-        bases = _listed(self._snippets.get("base_path", "."))
+        bases = _names(self._snippets.get("base_path", "."))
         folders: list[Path] = []
         for base in bases:  # These are the forms of MkDocs' `!relative` tag.
             path = base.replace("$config_dir", ".").replace("$docs_dir", str(self._site.docs_dir or "."))
@@ -106,7 +109,7 @@ class Finder:
     @cached_property
     def _include_folders(self) -> list[Path]:
         macros = plugin_settings(self._site.settings or {}, "macros")
-        own = _listed(macros.get("include_dir")) if isinstance(macros, dict) else []
+        own = _names(macros.get("include_dir")) if isinstance(macros, dict) else []
         root = self._site.root
         return [*(root / folder for folder in own), self._site.docs_dir or root, root]
 
@@ -136,7 +139,8 @@ def _is_prose(file: Path) -> bool:
     return may_hold_markers(text)
 
 
-def _listed(value: object) -> list[str]:
-    return [
-        str(each or "") for each in (value if isinstance(value, list) else [] if value is None else [value])
-    ]
+def _names(value: object) -> list[str]:
+    """Another plugin's option, which may be one name or several."""
+    if value is None:
+        return []
+    return [str(each or "") for each in (value if isinstance(value, list) else [value])]

@@ -4,13 +4,14 @@ They see the pages, the config, the date and the repositories. A run in which al
 neither imports those rules nor decodes a page for them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from .errors import SourceError
-from .findings import Edit, Evidence, Finding, Level, Mend
+from .findings import Edit, Evidence, Finding, Level, Mend, relative
 from .pages import Page
 from .project import Project
 from .site import absolute
@@ -20,6 +21,13 @@ from .sources.git import Repository
 
 # A smaller site is checked in about the time that it takes to ask git whether anything has changed.
 _WORTHWHILE_CHARACTERS = 200_000
+
+
+def prepare(project: Project, files: Iterable[Path]) -> None:
+    """Have git start on what `recall` will ask, while these pages are read."""
+    with suppress(OSError):
+        if any(size >= _WORTHWHILE_CHARACTERS for size in accumulate(file.stat().st_size for file in files)):
+            project.repository.look_ahead()
 
 
 def recall(project: Project, pages: Sequence[Page], find: Callable[[], list[Finding]]) -> list[Finding]:
@@ -54,14 +62,12 @@ def _inputs(project: Project, pages: Sequence[Page]) -> str:
 
 def _stamps(repository: Repository, cache: Path) -> Iterator[str]:
     """The refs, the settings, and each file that is not as it was committed."""
-    with ThreadPoolExecutor() as pool:
-        settings = pool.submit(repository.run, "config", "--list")
-        changes = pool.submit(lambda: repository.changes)
-        yield repository.state
-    yield settings.result()
-    yield from (
-        each.stamp for each in changes.result() if not (repository.root / each.path).is_relative_to(cache)
-    )
+    yield repository.state
+    yield str(repository.config)
+    # Git may have looked before the cache, or the ignored folder that holds it, was made.
+    own = f"{relative(cache, repository.root)}/"
+    yield from (path for path in repository.ignored if not (path.startswith(own) or own.startswith(path)))
+    yield from (f"{path} {stamp}" for path, stamp in repository.changes.items() if not path.startswith(own))
 
 
 def _to_row(finding: Finding) -> list[Any]:

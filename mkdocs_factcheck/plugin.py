@@ -19,7 +19,7 @@ from mkdocs.utils.templates import TemplateContext
 from .errors import FactcheckError
 from .integration import report_page
 from .integration.build import Build, read_site
-from .integration.markers import HideMarkers, hide_markers, without_markers
+from .integration.markers import MarkerHider
 from .output.text import printable
 from .output.tokens import without_tokens
 
@@ -47,7 +47,7 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._given: dict[str, Any] = {}
         self._server: Server | None = None
         self._is_preview = False
-        self._extension = HideMarkers()
+        self._hider = MarkerHider()
         # static-i18n builds each further language within the first one's `on_post_build`. This counts
         # those that are under way: `on_config` is no guide, since some tools run it before they build.
         self._depth = 0
@@ -82,18 +82,18 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if not self._depth:
             with _as_plugin_error():
                 self._build = Build(read_site(config, self._given), self._server, self._is_preview)
-        self._extension.keeps_tokens = self._build.annotates
-        if self._extension not in config["markdown_extensions"]:
-            config["markdown_extensions"].append(self._extension)
+        self._hider.keeps_tokens = self._build.annotates
+        if self._hider not in config["markdown_extensions"]:
+            config["markdown_extensions"].append(self._hider)
 
     @event_priority(100)  # Material's blog reads its posts in this event.
     def _recode_pages(self, files: Files, /, **_: Any) -> None:
-        self._build.sources.recode(files)
+        self._build.page_files.recode(files)
 
     @event_priority(_LAST)  # static-i18n cannot take a page that has no file.
     def _add_report(self, files: Files, /, *, config: MkDocsConfig) -> None:
         build, options = self._build, self._build.site.options
-        build.sources.recode(files)
+        build.page_files.recode(files)
         if not self._depth and build.wants(options.report):
             with _as_plugin_error():
                 build.report_file = report_page.add_file(options.report_path, files, config)
@@ -103,7 +103,7 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     @event_priority(_LAST)  # Only now is the list of pages final: Material's blog hides its posts till here.
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         build = self._build
-        build.sources.restore(files)
+        build.page_files.restore(files)
         if build.report_file and build.site.options.report_nav:
             report_page.add_to_nav(build.report_file, nav, files, config)
         if not self._depth:
@@ -113,12 +113,15 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
 
     @event_priority(99)  # After include-markdown has pulled files in, and before macros runs the page.
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:
-        page.meta.update({key: without_markers(value) for key, value in page.meta.items()})
-        return hide_markers(markdown, self._build.source_of(page))
+        self._hider.hidden.clear()
+        page.meta.update({key: self._hider.in_meta(value) for key, value in page.meta.items()})
+        return self._hider.in_markdown(markdown, self._build.source_of(page))
 
     @event_priority(_FIRST)  # Themes and feeds publish the Markdown too.
     def on_page_content(self, _html: str, /, *, page: Page, **_: Any) -> None:
         page.markdown = page.markdown and without_tokens(page.markdown)
+        with _as_plugin_error():
+            self._build.note_hidden(page, self._hider.hidden)
 
     def on_template_context(self, context: TemplateContext, /, *, template_name: str, **_: Any) -> None:
         if template_name == "sitemap.xml":
@@ -142,11 +145,9 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     @event_priority(_LAST)  # The site and its report are written, whatever the verdict.
     def _give_verdict(self, *, config: MkDocsConfig) -> None:
         self._depth -= 1
-        if not self._depth:
-            self._build.sources.close()
-            # MkDocs counts logged warnings, and with `--quiet` there are none.
-            if failure := self._build.failure(config):
-                raise PluginError(failure)
+        # MkDocs counts logged warnings, and with `--quiet` there are none.
+        if not self._depth and (failure := self._build.conclude(config)):
+            raise PluginError(failure)
 
     on_post_build = CombinedEvent(_enter_post_build, _give_verdict)
 

@@ -52,6 +52,7 @@ class Project:
 
     def __exit__(self, *_: object) -> None:
         self.cache.close()
+        self.repository.close()
 
     @property
     def root(self) -> Path:
@@ -133,7 +134,7 @@ class Project:
 
     @cached_property
     def guard(self) -> Guard:
-        return Guard([self.root, *self.related.values()])
+        return Guard([self.repository, *self._related_repositories.values()])
 
     def page(self, file: Path) -> Page:
         """The parsed page. Raises SourceError if it cannot be read."""

@@ -15,10 +15,11 @@ from typing import Any
 import yaml
 
 from . import safe_yaml
-from .config import Options, validate
+from .config import Options
 from .errors import FactcheckError, SourceError
 from .findings import relative
 from .pages.text import plain
+from .schema import validate
 from .sources.files import read_text
 from .sources.git import work_tree
 
@@ -91,8 +92,14 @@ class Site:
     def without_excluded(self, files: Iterable[Path]) -> list[Path]:
         """Each file once: a page that is a link to another is checked where it really is."""
         excluded = self.matcher(self.options.exclude)
-        kept = (file.resolve() if file.is_symlink() else file for file in files if not excluded(file))
-        return list(dict.fromkeys(kept))
+        return list(dict.fromkeys(self.unlinked(file) for file in files if not excluded(file)))
+
+    def unlinked(self, file: Path) -> Path:
+        """The file, or the one that it is a link to. `root` may be a link too, and stays in the path."""
+        if not file.is_symlink():
+            return file
+        target, real_root = file.resolve(), self.root.resolve()
+        return self.root / target.relative_to(real_root) if target.is_relative_to(real_root) else target
 
 
 def absolute(path: Path | str) -> Path:
@@ -134,12 +141,30 @@ def load_site(config_file: Path | str | None = None) -> Site:
     docs_dir = absolute(file.parent / str(settings.get("docs_dir") or "docs"))
     if not docs_dir.is_dir():
         raise FactcheckError(f"{relative(file)}: the docs_dir {relative(docs_dir)} does not exist")
+    _refuse_stray_options(settings, file)
     options = read_options(plugin_settings(settings, "factcheck"), file)
     hidden = [
         line for key in ("exclude_docs", "draft_docs") for line in str(settings.get(key) or "").splitlines()
     ]
     matches = _gitignore(["/templates/", *hidden] if hidden else [])
     return Site(file.parent, options, file, docs_dir, settings, matches if hidden else _is_template)
+
+
+def _refuse_stray_options(settings: Mapping[str, Any], file: Path) -> None:
+    """Options that are not quite in their place would else leave the checks off, without a word."""
+    if "factcheck" in settings:
+        raise FactcheckError(f"{relative(file)}: `factcheck` belongs in the list `plugins`")
+    listed = settings.get("plugins")
+    for entry in listed if isinstance(listed, list) else [listed]:
+        names = [str(name) for name in (entry if isinstance(entry, dict) else [entry])]
+        if isinstance(listed, list) and "factcheck" in names and len(names) > 1:
+            stray = next(name for name in names if name != "factcheck")
+            raise FactcheckError(
+                f"{relative(file)}: indent `{stray}` further, so that it is below `factcheck`"
+            )
+        for name in names:
+            if name != "factcheck" and re.fullmatch(r"(?i)(?:mkdocs[-_])?fact[-_ ]?check", name):
+                raise FactcheckError(f"{relative(file)}: the plugin is called `factcheck`, not `{name}`")
 
 
 def _is_template(path: str) -> bool:

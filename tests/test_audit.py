@@ -279,6 +279,24 @@ def test_a_plan_is_read_however_it_was_saved(site, encoding):
     assert statuses(audit(site)) == ["DONE"] * 4
 
 
+@pytest.mark.parametrize("space", ["\t", "\xa0", "  "])
+def test_any_space_parts_the_words_of_a_plan(site, space):
+    plan = "## Task 1: A\n\n- Create: `a.py`\n\n- [ ] Step 1: Add a `b` function to `a.py`\n- [ ] Run it\n"
+    begin(site, (plan + "\n## Out of scope\n\n1. Add `c`\n").replace(" ", space).replace(f"[{space}]", "[ ]"))
+    site.write("a.py", "def b():\n\treturn 1\n")
+    site.commit()
+    assert statuses(audit(site)) == ["DONE"] * 2
+
+
+@pytest.mark.parametrize("space", ["\t", "  "])
+def test_any_space_parts_the_words_of_a_command(site, space):
+    site.write("a.py", "x = 1\n")
+    begin(site, "1. Tidy up:\n\n```sh\ngit rm a.py\n```\n".replace(" ", space))
+    site.git("rm", "a.py")
+    site.commit()
+    assert statuses(audit(site)) == ["DONE"]
+
+
 def test_the_default_bases_are_tried_in_order(site):
     begin(site, "- [ ] Create `a.py`\n")
     site.write("a.py", "x = 1\n")
@@ -392,7 +410,7 @@ def test_an_interrupt_and_a_crash_end_with_the_verdict(branch, monkeypatch, erro
     def fail(*_, **__):
         raise error
 
-    monkeypatch.setattr(subprocess, "run", fail)
+    monkeypatch.setattr(subprocess, "Popen", fail)
     assert reason in refusal(audit(branch))
 
 

@@ -259,6 +259,102 @@ def test_citation_scopes_in_a_facts_file(site, web, scope, status):
     assert site.statuses() == {"limit": status}
 
 
+def test_a_citation_file_that_is_gone_is_named_while_another_holds_the_value(site):
+    site.write("VERSION", "1.2.3")
+    site.page("Version 1.2.3")
+    site.configure(facts={"version": {"file": "VERSION", "citation_files": ["docs/index.md", "docs/old.md"]}})
+    [finding] = site.findings()
+    assert (finding.rule, finding.path) == ("cannot-check", "mkdocs.yml")
+    assert "there is no file docs/old.md" in finding.message
+
+
+@pytest.mark.parametrize("others", [0, 300])
+def test_a_slip_in_a_name_gets_a_hint_among_any_number_of_facts(site, others):
+    site.write("VERSION", "5")
+    names = ["free-storage", *(f"fact{number}" for number in range(others))]
+    site.configure(facts={name: {"file": "VERSION"} for name in names}, rules={"fact-mismatch": "ignore"})
+    site.page("5<!-- fact: free-stoarge -->")
+    assert "did you mean `free-storage`" in site.findings()[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "page", "status"),
+    [
+        ("RETENTION_DAYS", 14, "2 weeks", "OK"),
+        ("RETENTION_DAYS", 14, "14 weeks", "CONTENT_MISMATCH"),
+        ("timeoutMs", 500, "0.5 seconds", "OK"),
+        ("size-bytes", 65536, "64 KB", "OK"),
+        ("size-bytes", 64000, "64 KB", "OK"),
+        ("size-bytes", 64000, "64 KiB", "CONTENT_MISMATCH"),
+        ("timeout", "120s", "two minutes", "OK"),
+        ("timeout", 120, "2 minutes", "CONTENT_MISMATCH"),
+        ("timeout unit=seconds", 120, "2 minutes", "OK"),
+        ("timeout unit=seconds compare=at-most", 120, "3 minutes", "OK"),
+        ("timeout", "30 days", "1 month", "CONTENT_MISMATCH"),
+        ("WAIT_MIN", 5, "5 seconds", "OK"),
+        ("MB_PER_SEC", 5, "5 MB", "OK"),
+    ],
+)
+def test_units_of_time_and_size_are_converted(site, name, value, page, status):
+    site.write("settings.json", {name.split()[0]: value})
+    site.page(f"It is {page}<!-- fact: file=settings.json key={name} -->.")
+    assert list(site.statuses().values()) == [status]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "page", "edit", "sure"),
+    [
+        ("RETENTION_DAYS", 21, "2 weeks", ["21", "days"], False),
+        ("RETENTION_DAYS", 21, "14 days", ["21"], True),
+        ("retention", 14, "2 weeks", ["14"], False),
+        ("timeout", 30, "2 minutes", ["30"], False),
+        ("timeout", 3, "2 minutes", ["3"], True),
+        ("timeout", 30, "2 seconds", ["30"], True),
+    ],
+)
+def test_an_edit_waits_for_a_person_where_the_source_may_count_otherwise(site, name, value, page, edit, sure):
+    site.write("settings.json", {name: value})
+    site.page(f"It is {page}<!-- fact: file=settings.json key={name} -->.")
+    [finding] = site.findings()
+    assert ([each.replacement for each in finding.mend.edits], finding.mend.sure) == (edit, sure)
+
+
+@pytest.mark.parametrize(
+    ("page", "status"),
+    [
+        ("The mode is `safe`@ by default; set it to `fast` to skip checks.", "CONTENT_MISMATCH"),
+        ("The mode is `fast`@ by default; set it to `safe` for checks.", "OK"),
+        ("It is fast in `app.json`@.", "OK"),
+    ],
+)
+def test_words_behind_the_marker_do_not_stand_in_for_the_code_before_it(site, page, status):
+    site.write("app.json", {"mode": "fast"})
+    site.page(page.replace("@", "<!-- fact: file=app.json key=mode -->"))
+    assert list(site.statuses().values()) == [status]
+
+
+@pytest.mark.parametrize("label", ["fact-check:", "factcheck:", "fcat:", ""])
+def test_the_keys_of_a_fact_behind_a_wrong_label_are_a_bad_marker(site, label):
+    site.page(f"7<!-- {label} file=app.py symbol=RETRIES --> <!-- embed: file=app.py lines=3 -->")
+    assert [finding.message for finding in site.findings()] == [
+        "a marker that cites a fact starts with `fact:`"
+    ]
+
+
+def test_the_quote_of_a_key_with_dots_is_its_whole_entry(site):
+    site.write("package.json", '{"needs":{"a":"1","lodash.get":"~4.4.2"}}')
+    site.page("4.4.2<!-- fact: file=package.json key=needs.lodash.get -->")
+    assert site.check().facts[0].quote == '"lodash.get":"~4.4.2"'
+
+
+def test_a_price_that_is_struck_through_is_never_the_value(site):
+    site.write("price.html", "<del><b class=price>5</b></del> <b class=sale>4</b>")
+    site.page("5<!-- fact: file=price.html css=.price -->")
+    [fact] = site.check().facts
+    assert fact.status == "ERROR"
+    assert "struck through" in fact.reason
+
+
 def test_after_a_drift_every_old_value_in_the_scope_is_a_finding(site, disk):
     site.configure(facts={"disk": {"url": disk, "css": "b", "citation_globs": "docs/*.md"}})
     site.baseline("disk", "5 GB", disk)

@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from mkdocs_factcheck.output.markdown import literal
+from mkdocs_factcheck.sources.addresses import shown
 
 from .support.built import built, report, words
 
@@ -184,3 +185,21 @@ def test_the_pre_commit_hook_fails_on_a_stale_value(stale):
     program, *arguments = shlex.split(hook["entry"])
     assert program == "mkdocs-factcheck"
     assert stale.cli(*arguments).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ("https://me:pass word@example.com/a@b", "https://example.com/a@b"),
+        ("https://example.com/?api_key=a.b&page=2#top", "https://example.com/?api_key=***&page=2#top"),
+        ("https://example.com/#access_token=abc", "https://example.com/#access_token=***"),
+        (
+            "(https://a:b@example.com/?sig=abc), `https://c@example.org/?auth=d`.",
+            "(https://example.com/?sig=***), `https://example.org/?auth=***`.",
+        ),
+        ("https://example.com:8000 or me@example.com", None),
+        ("https://example.com?monkey=1&mail=me@example.com with key=project.version", None),
+    ],
+)
+def test_a_url_is_shown_without_its_credentials_alone_or_in_a_text(text, public):
+    assert shown(text) == shown(shown(text)) == (public or text)

@@ -70,7 +70,7 @@ def test_the_example_shows_every_rule_that_needs_no_model_or_plan(tmp_path):
 LAYERS = [
     "errors limits parallel patterns wording",
     "findings",
-    "catalog safe_yaml",
+    "catalog safe_yaml schema",
     "config",
     "pages values",
     "sources",

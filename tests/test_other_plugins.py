@@ -174,3 +174,62 @@ def test_a_page_that_gen_files_adds_to_is_still_marked(site):
     site.page(ASKS)
     assert logged(site.build()) == ["docs/index.md:1:10: human-input"]
     assert marked(built(site)) == ["Fill in: secret"]
+
+
+WAITS = "It waits 30<!-- fact: timeout --> seconds.\n"
+
+
+def generate(site, name, text, mode="w", **options):
+    """Have gen-files write to a page of a site whose own pages cite `timeout` rightly."""
+    pytest.importorskip("mkdocs_gen_files")
+    settings = {"plugins": [{"gen-files": {"scripts": ["more.py"]}}], "repo_url": "https://github.com/a/b"}
+    site.configure(settings, facts={"timeout": {"file": "limits.toml", "key": "timeout"}}, **options)
+    script = f"import mkdocs_gen_files as g\nwith g.open({name!r}, {mode!r}) as f: f.write({text!r})"
+    site.write("more.py", script)
+    site.write("limits.toml", "timeout = 30\n")
+    site.page(WAITS)
+
+
+@pytest.mark.parametrize(("name", "mode", "url"), [("api.md", "w", "../api/"), ("index.md", "a", "../")])
+def test_a_generated_marker_is_said_to_be_unchecked(site, name, mode, url):
+    generate(site, name, WAITS.replace("30", "99"), mode)
+    build = site.build("--strict")
+    assert (build.returncode, logged(build)) == (0, [f"docs/{name}:1:1: cannot-check"])
+    assert "went unchecked, such as <!-- fact: timeout -->" in words(report(site))
+    assert links(site) == {f"docs/{name}": url}
+    assert not report(site).css(".fc-edit")
+
+
+def test_an_unchecked_marker_fails_a_strict_build_under_ci(site):
+    generate(site, "api.md", ASKS, ci=True)
+    build = site.build("--strict", "--quiet")
+    assert (build.returncode, logged(build)) == (1, ["docs/api.md:1:1: cannot-check"])
+    assert "secret" not in published(site)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (ASKS, {"exclude": ["docs/api.md"]}),
+        (ASKS, {"rules": {"cannot-check": "ignore"}}),
+        (f"---\nfactcheck: false\n---\n{ASKS}", {}),
+        ("<!-- factcheck: off -->\nWrite `<!-- fact: timeout -->`.", {}),
+        (f"# A copy of a checked file\n\n{WAITS}", {}),
+    ],
+)
+def test_a_generated_page_that_lacks_no_check_is_no_finding(site, text, options):
+    generate(site, "api.md", text, **options)
+    build = site.build("--strict")
+    assert (build.returncode, logged(build)) == (0, [])
+
+
+def test_a_marker_that_a_macro_writes_is_said_to_be_unchecked(site):
+    site.configure({"plugins": ["macros"], "extra": {"asks": ASKS}})
+    site.page("{{ asks }}\n")
+    assert logged(site.build()) == ["docs/index.md:1:1: cannot-check"]
+
+
+def test_the_markers_of_a_snippet_on_every_page_count_as_checked(site):
+    site.configure({"markdown_extensions": [{"pymdownx.snippets": {"auto_append": ["foot.md"]}}]})
+    site.write("foot.md", ASKS)
+    assert logged(site.build()) == ["foot.md:1:10: human-input"]

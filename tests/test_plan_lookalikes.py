@@ -90,6 +90,35 @@ def test_a_file_rewritten_in_a_kindred_language_is_not_missing(site):
     assert "a.ts" in row.proof.evidence
 
 
+def test_a_name_of_another_kind_is_cited_for_a_person_to_judge(site):
+    head = {"2.sql": "ALTER TABLE users ADD COLUMN sessions int;\n"}
+    (row,) = rows(site, "- [ ] Create the `sessions` table\n", {"1.sql": SCHEMA}, head)
+    assert row.proof.standing == "UNVERIFIABLE"
+    assert row.proof.evidence.startswith("`sessions` at 2.sql:1 is not plainly a new table")
+
+
+@pytest.mark.parametrize("code", ["router.get('/users', show);\n", "path('users/', show)\n"])
+def test_a_route_that_may_get_its_prefix_elsewhere_is_not_called_missing(site, code):
+    (row,) = rows(site, "- [ ] Add `GET /api/users`\n", {}, {"a.js": code})
+    assert row.proof.standing == "UNVERIFIABLE"
+    assert row.proof.evidence.startswith("only the end of `GET /api/users` is at a.js:1")
+
+
+def test_a_table_is_found_among_many_files_that_use_it(site):
+    head = {f"app/{number}.py": "query('sessions')\n" for number in range(20)}
+    head["db/2.sql"] = "CREATE TABLE sessions (id int);\n"
+    (row,) = rows(site, "- [ ] Create the `sessions` table\n", {}, head)
+    assert (row.proof.standing, row.proof.evidence) == ("DONE", "`sessions` at db/2.sql:1")
+
+
+def test_an_endless_item_is_not_read_and_the_others_are(site):
+    endless = "and so on " * 11_000
+    plan = f"- [ ] Create `a.py` {endless}\n- [ ] Create `a.py`\n- Create: `a.py` {endless}\n"
+    found = rows(site, plan, {}, {"a.py": "a = 1\n"})
+    assert [row.proof.standing for row in found] == ["UNVERIFIABLE", "DONE", "UNVERIFIABLE"]
+    assert "split it" in found[0].proof.evidence
+
+
 def test_a_changelog_entry_is_missing_from_an_unchanged_changelog(site):
     (row,) = rows(site, "- [ ] Add a changelog entry\n", {"CHANGELOG.md": "# Changes\n"}, {"a.py": "a = 1\n"})
     assert row.proof.standing == "NOT DONE"

@@ -101,7 +101,7 @@ def test_pages_that_a_hook_adds_are_checked_and_those_it_hides_are_not(site):
         """,
     )
     site.configure({"hooks": ["hook.py"]})
-    assert logged(site.build()) == ["CONTRIBUTING.md:1:1: human-input"]
+    assert logged(site.build()) == ["CONTRIBUTING.md:1:1: human-input", "docs/made.md:1:1: cannot-check"]
     assert "HUMAN_INPUT" not in published(site)
 
 

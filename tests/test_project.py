@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import mkdocs_factcheck
+from mkdocs_factcheck.sources import cache
 
 VAGUE = "It took a few days.\n"
 
@@ -158,6 +159,62 @@ def test_a_damaged_cache_changes_no_result_and_runs_nothing(site, damage):
     DAMAGE[damage](site)
     assert site.findings() == site.findings() == cold != []
     assert not (site.root / "trapped").exists()
+
+
+@pytest.mark.parametrize(
+    ("facts", "says"),
+    [
+        ({"../seats": {"file": "plan.txt"}}, "a fact's id names its baseline file"),
+        ({"seats": {"file": "plan.txt", "tolerance": "some"}}, "tolerance: should be a share"),
+    ],
+)
+def test_an_option_that_is_read_as_text_is_still_checked(site, facts, says):
+    site.configure(facts=facts)
+    with pytest.raises(mkdocs_factcheck.FactcheckError, match=says):
+        site.check()
+
+
+@pytest.mark.parametrize("value", ["!!map x", "!!set [x]"])
+def test_a_yaml_tag_that_does_not_fit_its_value_is_an_error(site, value):
+    site.write("plan.yml", f"seats: 8\nother: {value}")
+    site.page("8<!-- fact: file=plan.yml key=seats -->")
+    assert "expected a mapping" in site.check().facts[0].reason
+
+
+@pytest.mark.parametrize("room", [0, 5_000, 60_000, 300_000])
+def test_a_cache_that_runs_out_of_room_changes_no_result(site, room):
+    resource = pytest.importorskip("resource")
+    for number in range(30):
+        site.write(f"docs/{number}.md", f"Step {number}. {VAGUE} {'Plain words. ' * 1500}")
+
+    def check(limit):
+        return subprocess.run(
+            [sys.executable, "-B", "-m", "mkdocs_factcheck", "check"],
+            capture_output=True,
+            text=True,
+            preexec_fn=lambda: limit is None or resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        )
+
+    cramped, roomy = check(room), check(None)
+    assert (cramped.stdout, cramped.stderr) == (roomy.stdout, "")
+    assert "30 info" in roomy.stdout
+    assert ".cache" not in site.git("status", "--porcelain")
+
+
+def test_the_cache_drops_its_oldest_entries_past_its_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_SIZE_LIMIT", 500_000)
+    with closing(cache.Cache(tmp_path)) as full:
+        full.set_all((str(number), "x" * 10_000) for number in range(100))
+    with closing(cache.Cache(tmp_path)) as culled:
+        assert (culled.get("0"), culled.get("99")) == (None, "x" * 10_000)
+
+
+def test_a_linked_page_is_checked_once_in_a_folder_that_is_itself_a_link(site, tmp_path):
+    site.page(VAGUE)
+    (site.root / "docs/again.md").symlink_to("index.md")
+    (tmp_path / "link").symlink_to(site.root)
+    [finding] = mkdocs_factcheck.check(config_file=tmp_path / "link/mkdocs.yml").findings
+    assert finding.span.file == tmp_path / "link/docs/index.md"
 
 
 def test_the_cache_hides_itself_from_git(site):

@@ -44,6 +44,8 @@ def test_get_prints_a_marker_that_works(site):
         ("settings", '{"a": 1}', "key=a", "1"),
         ("a.txt", "port 80\nport 80", r"regex='port (\d+)'", "80"),
         ("a.txt", "port 80\r\nport 90\r\n", r"regex='^port (\d+)$' nth=2", "90"),
+        ("a.yml", "ends: {3.1: old, 3.10: new}", "key=ends.3.1", "old"),
+        ("a.yml", "a: &a {on: 1}\nb: {<<: *a}", "key=$.b.on", "1"),
         ("a.html", "<p>1<i hidden>2</i><script>3</script>", r"regex=\d", "1"),
         ("a.html", "<div hidden><p>5</p></div><p><del>9</del> 10<sup>1</sup>", "css=p", "10 1"),
         ("a.toml", "a = 2026-03-14T10:00:00Z", "key=a kind=date", "2026-03-14 10:00:00+00:00"),
@@ -179,6 +181,124 @@ def test_a_symbol_is_followed_and_never_run(get, package, module, symbol, value)
 )
 def test_a_symbol_without_one_value_says_why(get, package, symbol, says):
     assert says in get(f"file=src/acme/config.py symbol={symbol}")
+
+
+@pytest.mark.parametrize(
+    ("settings", "local", "says"),
+    [
+        ("WAIT = 30\nfrom local import *", "WAIT = 60", "60"),
+        ("from local import *\nWAIT = 30", "WAIT = 60", "30"),
+        ("WAIT = 30\nfrom local import *", "OTHER = 60", "30"),
+        ("WAIT = 30\nfrom local import *", "from deep import *", "90"),
+        ("WAIT = 30\nfrom local import *", "from settings import *", "30"),
+        ("WAIT = 30\nfrom local import *", "__all__ = ['OTHER']\nWAIT = 60", "30"),
+        ("WAIT = 30\nfrom local import *", "__all__ = []\n__all__.append('WAIT')\nWAIT = 60", "60"),
+        ("WAIT = 30\nfrom local import *", "if DEBUG:\n    WAIT = 60", "different values (30, 60)"),
+        ("WAIT = 30\nfrom math import *", "", "30"),
+        ("WAIT = 30\nif DEBUG:\n    from local import *", "WAIT = 60", "different values (30, 60)"),
+        ("from deep import WAIT\nfrom local import *", "WAIT = 60", "60"),
+        ("from deep import *\nfrom local import *", "WAIT = 60", "60"),
+        ("BASE = 30\nfrom local import *\nWAIT = BASE", "BASE = 60", "60"),
+        ("BASE = 30\nWAIT = BASE\nfrom local import *", "BASE = 60", "30"),
+        ("_BASE = 30\nfrom local import *\nWAIT = _BASE", "_BASE = 60", "30"),
+    ],
+)
+def test_a_star_import_binds_names_where_it_stands(site, get, settings, local, says):
+    site.write("settings.py", settings)
+    site.write("local.py", local)
+    site.write("deep.py", "WAIT = 90")
+    answer = get("file=settings.py symbol=WAIT")
+    assert answer == says if says.isalnum() else says in answer
+
+
+@pytest.mark.parametrize("anew", ["LIMITS = {'rows': 60}", "from local import *"])
+def test_an_item_is_forgotten_when_its_owner_is_bound_anew(site, get, anew):
+    site.write("settings.py", f"LIMITS = {{}}\nLIMITS['rows'] = 30\n{anew}")
+    site.write("local.py", "LIMITS = {'rows': 60}")
+    assert get("file=settings.py symbol=LIMITS.rows") == "60"
+
+
+BASES = """
+class Base:
+    def __init__(self, wait=30, size=1):
+        self.wait = wait
+        self.room = size * 2
+
+class Renames:
+    wait = 30
+    def __init__(self, pause=30):
+        self.wait = pause
+
+class Forwards(Base):
+    def __init__(self, *args, **kwargs):
+        self.name = kwargs.pop("name", None)
+        super().__init__(*args, **kwargs)
+
+class Bare(Base): ...
+
+class Mixin:
+    def __init__(self):
+        super().__init__(wait=60)
+
+@dataclass
+class Named:
+    name: str
+
+@dataclass
+class Fields(Named):
+    wait: int = 30
+"""
+
+
+@pytest.mark.parametrize(
+    ("bases", "takes", "does", "says"),
+    [
+        ("Base", "", "super().__init__(wait=60)", "60"),
+        ("Base", "", "super().__init__(60)", "60"),
+        ("Base", "", "super(Sub, self).__init__(60)", "60"),
+        ("Base", "", "Base.__init__(self, 60)", "60"),
+        ("Base", "", "super().__init__(size=60)", "30"),
+        ("Base", "pause=60", "super().__init__(wait=pause)", "60"),
+        ("Base", "wait=10", "super().__init__(wait=wait * 6)", "60"),
+        ("Base", "wait=10", "super().__init__(wait)", "10"),
+        ("Base", "wait=10", "pass", "10"),
+        ("Base", "wait=None", "wait = wait or guess()\n        super().__init__(wait)", "None"),
+        ("Base", "wait=10", "wait *= 6\n        super().__init__(wait)", "is computed"),
+        ("Base", "wait=10", "wait = 60\n        super().__init__(wait)", "60"),
+        (
+            "Base",
+            "wait=10",
+            "if FAST: wait = 60\n        super().__init__(wait)",
+            "different values (10, 60)",
+        ),
+        ("Base", "", "super().__init__(60); self.wait = 10", "10"),
+        ("Base", "", "self.wait = 10\n        super().__init__(60)", "60"),
+        ("Base", "**more", "super().__init__(**more)", "30"),
+        ("Base", "**more", "more.setdefault('wait', 60); super().__init__(**more)", "without running it"),
+        ("Base", "", "super().__init__(**OPTIONS)", "without running it"),
+        ("Base", "", "super().__init__(60) if FAST else super().__init__()", "without running it"),
+        ("Renames", "", "super().__init__(pause=60)", "60"),
+        ("Forwards", "", "super().__init__(wait=60)", "60"),
+        ("Forwards", "", "super().__init__(60)", "60"),
+        ("Bare", "", "super().__init__(60)", "60"),
+        ("Mixin, Base", "", "super().__init__()", "60"),
+        ("Fields", "", "super().__init__('a', 60)", "60"),
+        ("Fields", "", "super().__init__('a')", "30"),
+    ],
+)
+def test_an_attribute_is_what_the_subclass_passes_up(site, get, bases, takes, does, says):
+    site.write("app.py", f"{BASES}\nclass Sub({bases}):\n    def __init__(self, {takes}):\n        {does}\n")
+    answer = get("file=app.py symbol=Sub.wait")
+    assert answer == says if says.isalnum() else says in answer
+
+
+@pytest.mark.parametrize(
+    ("call", "name", "value"),
+    [("Base(size=4)", "room", "8"), ("Renames(60)", "wait", "60"), ("Fields('a', 60)", "wait", "60")],
+)
+def test_an_attribute_is_what_the_call_makes_it(site, get, call, name, value):
+    site.write("app.py", f"{BASES}\nMADE = {call}\n")
+    assert get(f"file=app.py symbol=MADE.{name}") == value
 
 
 @pytest.fixture

@@ -178,12 +178,14 @@ def test_a_finding_never_stops_the_server(stale, flag):
 
 
 def test_dirty_keeps_the_report_whole_and_marks_up_to_date(stale):
-    stale.configure(facts=TIMEOUT)
+    stale.configure({"plugins": ["macros"], "extra": {"asks": "<!-- HUMAN_INPUT: year -->"}}, facts=TIMEOUT)
     stale.write("docs/other.md", "Fine.\n")
+    stale.write("docs/made.md", "{{ asks }}\n")
     with serving(stale, "--dirty") as server:
         stale.write("docs/other.md", "TODO: more\n")
         eventually(lambda: "placeholder" in server.get(f"{REPORT}/"))
         assert 'data-rule="fact-mismatch"' in server.get(f"{REPORT}/")
+        assert 'data-rule="cannot-check"' in server.get(f"{REPORT}/")
         stale.write("limits.toml", "timeout = 30\n")
         eventually(lambda: WARNING not in server.get())
         assert "It waits" in server.get()

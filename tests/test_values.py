@@ -59,6 +59,30 @@ def test_spelling_does_not_matter(source, page):
 
 
 @pytest.mark.parametrize(
+    ("text", "amounts"),
+    [
+        ("one hundred and twenty seats", [120]),
+        ("A hundred and five", [105]),
+        ("two hundred thousand", [200_000]),
+        ("three million four hundred twenty-one thousand and six", [3_421_006]),
+        ("between one hundred and two hundred", [100, 200]),
+        ("between one thousand and two thousand", [1000, 2000]),
+        ("one hundred and twenty-five hundred", [100, 2500]),
+        ("two thousand and a few, or three and four", [2000, 3, 4]),
+        ("two hundred tens and a hundred more", [200]),
+        ("ten thousand one-time codes", [10_000, 1]),
+        ("one hundred two-factor keys", [100, 2]),
+        ("a two hundred and five-page book", [205]),
+        ("one hundred twenty-five keys", [125]),
+        ("between one hundred and two thousand users", [100, 2000]),
+        ("between one hundred and five and two hundred", [105, 200]),
+    ],
+)
+def test_a_number_may_take_several_words(text, amounts):
+    assert [number.amount for number in find_values(text)] == amounts
+
+
+@pytest.mark.parametrize(
     ("source", "page"),
     [
         ("1000", "10000"),

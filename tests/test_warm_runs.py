@@ -9,7 +9,11 @@ from unittest import mock
 import pytest
 
 from mkdocs_factcheck import engine
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.site import load_site
 from mkdocs_factcheck.sources import cache
+
+from .support.site import Site
 
 PAGE = """
     Acme requires Python 3.9. It took a few days. It waits 3<!-- fact: file=app.py symbol=WAIT --> seconds.
@@ -39,6 +43,12 @@ CHANGES = {
     "config": lambda site: site.configure(vague={"allow": "a few days"}),
     "cited file": lambda site: site.write("app.py", "WAIT = 4\nenv('ACME_DEBUG')"),
     "code": lambda site: site.write("untracked.py", "env('ACME_SIGNUP')"),
+    "staged code": lambda site: (site.write("src/new.py", "env('ACME_SIGNUP')"), site.git("add", "-A")),
+    "code under a stale index": lambda site: (
+        site.git("read-tree", "HEAD"),
+        site.check(),
+        site.write("src/new.py", "env('ACME_SIGNUP')"),
+    ),
     "manifest": lambda site: site.write(
         "pyproject.toml", "[project]\nname = 'acme'\nrequires-python = '>=3.9'"
     ),
@@ -57,6 +67,62 @@ def test_a_change_is_seen_through_the_cache(project, change):
     warm = project.findings()
     shutil.rmtree(project.root / ".cache")
     assert warm == project.findings() != before
+
+
+def test_a_change_of_the_mailmap_is_seen_through_the_cache(project):
+    project.commit("More", author="Other")
+    project.page("2<!-- fact: git=contributors -->")
+    assert project.check().facts[0].current == "2"
+    project.write(".mailmap", "Acme <acme@example.com> <other@example.com>")
+    assert project.check().facts[0].current == "1"
+
+
+def test_a_git_without_perl_patterns_gives_the_same_findings(project, tmp_path, monkeypatch):
+    usual = project.findings("unknown-name")
+    shutil.rmtree(project.root / ".cache")
+    (git := tmp_path / "bin/git").parent.mkdir()
+    git.write_text(f'#!/bin/sh\ncase " $* " in *" -P "*) exit 128;; esac\nexec {shutil.which("git")} "$@"\n')
+    git.chmod(0o755)
+    monkeypatch.setenv("PATH", str(git.parent), prepend=os.pathsep)
+    assert project.findings("unknown-name") == usual != []
+
+
+def test_a_tracked_file_that_git_would_ignore_is_code_whatever_else_is_untracked(project):
+    project.write("settings.py", "env('ACME_SIGNUP')")
+    project.commit()
+    project.write(".git/info/exclude", "settings.py")
+    assert project.findings("unknown-name") == []
+    project.write("notes.txt", "Buy milk.")
+    assert project.findings("unknown-name") == []
+
+
+@pytest.mark.parametrize(("name", "others"), [("[new] code.py", 0), ("né.py", 0), ("new.py", 150)])
+def test_an_untracked_file_is_code(project, name, others):
+    for number in range(others):
+        project.write(f"data/{number}.txt", "")
+    project.write(name, "env('ACME_SIGNUP')")
+    assert project.findings("unknown-name") == []
+
+
+def test_an_ignored_file_is_out_of_reach_beside_a_damaged_submodule(project):
+    module = Site(project.root / "module")
+    module.commit()
+    project.commit()
+    module.write(".git/index", "damaged")
+    project.write(".git/info/exclude", "token")
+    project.write("token", "8")
+    project.page("8<!-- fact: file=token -->")
+    assert "ignored by git" in project.check().facts[0].reason
+
+
+def test_the_folder_that_a_first_run_makes_for_the_cache_is_no_change(project):
+    project.write(".gitignore", ".cache/")
+    with Project(load_site(None)) as first:
+        assert first.repository.ignored == []  # Git, which looks ahead, may answer before the cache is there.
+        engine.run(first, engine.select_files(first.site))
+    with mock.patch.object(engine, "_side_by_side", return_value=[]) as rules:
+        project.check()
+    assert not rules.called
 
 
 def test_the_rules_run_again_only_for_another_version_of_the_package(project):

@@ -1,14 +1,20 @@
 import gzip
+import itertools
 import socket
+import ssl
 import struct
 import threading
 import time
 
 import pytest
+import trustme
 
+from mkdocs_factcheck.config import Options
 from mkdocs_factcheck.sources.addresses import is_public
+from mkdocs_factcheck.sources.fetcher import fetch_all
+from mkdocs_factcheck.sources.web import Request
 
-from .support.server import Server
+from .support.server import Handler, Server
 
 
 @pytest.fixture
@@ -78,6 +84,19 @@ def drip(handler):
         handler.wfile.write(b"8")
 
 
+def drip_headers(handler):
+    handler.wfile.write(b"HTTP/1.1 200 OK\r\n")
+    while not handler.server.closing.wait(0.05):
+        handler.wfile.write(b"X")
+
+
+def drip_with_no_length(handler):
+    """Only the end of the connection would end this body, so one that is cut looks whole."""
+    handler.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n8")
+    while not handler.server.closing.wait(0.05):
+        handler.wfile.write(b" ")
+
+
 def reset(handler):
     handler.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
     handler.connection.close()
@@ -94,6 +113,8 @@ def gigabyte(handler):
     [
         (stall, 0.5, "`timeout`"),
         (drip, 0.5, "`timeout`"),
+        (drip_headers, 0.5, "`timeout`"),
+        (drip_with_no_length, 0.5, "`timeout`"),
         (reset, 20, "cannot reach"),
         (gigabyte, 20, "larger than the limit"),
         (lambda handler: handler.reply("8", Content_Length=99), 20, "cannot reach"),
@@ -132,6 +153,103 @@ def test_a_short_honest_page_is_read(seats, page):
 
 def test_all_fetching_ends_at_the_deadline(seats):
     assert "`deadline`" in seats(stall, deadline=0.3)().reason
+
+
+def test_time_without_end_can_be_allowed(seats):
+    assert seats("8", timeout=10**10, deadline=10**10)().status == "OK"
+
+
+def test_a_url_in_both_config_and_page_does_not_wait_for_slow_ones(site, web):
+    url = web.serve("/plan", "8")
+    site.configure(facts={"slow": {"url": web.serve("/slow", stall)}, "seats": {"url": url}}, deadline=2)
+    site.page(f"8<!-- fact: id=spy url={url} -->")
+    assert {fact.id: fact.current for fact in site.check().facts} == {"slow": None, "seats": "8", "spy": None}
+
+
+def test_an_interrupt_ends_all_fetching(web):
+    threads = []
+
+    def interrupt(*_):
+        if web.requests:
+            threads.extend(each for each in threading.enumerate() if each.name.endswith("(_work)"))
+            raise KeyboardInterrupt
+
+    wanted = {Request(web.serve(f"/{number}", drip), trusted=True): None for number in range(3)}
+    with pytest.raises(KeyboardInterrupt):
+        fetch_all(wanted, Options(host_concurrency=1), interrupt)
+    for thread in threads:
+        thread.join(10)
+    assert threads
+    assert not any(thread.is_alive() for thread in threads)
+    assert len(web.requests) == 1
+
+
+@pytest.mark.parametrize(("allowed", "says"), [(1, ""), (0, "no thread")])
+def test_fetching_makes_do_with_the_threads_that_the_system_gives(site, web, monkeypatch, allowed, says):
+    start, started = threading.Thread.start, itertools.count()
+
+    def start_few(thread):
+        if threading.current_thread() is threading.main_thread() and next(started) >= allowed:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    site.configure(facts={f"f{n}": {"url": web.serve(f"/{n}", "8")} for n in range(3)})
+    monkeypatch.setattr(threading.Thread, "start", start_few)
+    result = site.cli("baseline", "--yes")
+    assert (result.exit_code, len(web.requests)) == ((0, 3) if allowed else (2, 0))
+    assert says in result.stderr
+
+
+def test_a_failure_at_the_first_address_is_not_hidden_by_the_next(web, seats, monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def with_ipv6(host, *rest, **named):
+        hosts = ("::1", "127.0.0.1") if host == "localhost" else (host,)
+        return [entry for each in hosts for entry in look_up(each, *rest, **named)]
+
+    monkeypatch.setattr(socket, "getaddrinfo", with_ipv6)
+    monkeypatch.setattr(Handler, "handle", lambda self: self.wfile.write(self.rfile.read1().hex().encode()))
+    assert "SSL" in seats("8", {"url": f"https://localhost:{web.server_port}/plan"})().reason
+
+
+def test_a_slow_page_costs_the_next_one_on_its_host_nothing(site, web):
+    pages = {"slow": drip, "quick": "8"}
+    facts = {name: {"url": web.serve(f"/{name}", page)} for name, page in pages.items()}
+    site.configure(facts=facts, host_concurrency=1, timeout=1)
+    assert [fact.current for fact in site.check().facts] == [None, "8"]
+
+
+def test_a_connection_serves_several_requests(site, web):
+    clients = set()
+
+    def page(handler):
+        clients.add(handler.client_address)
+        handler.protocol_version = "HTTP/1.1"
+        handler.reply("8", Connection="keep-alive")
+
+    site.configure(facts={f"f{n}": {"url": web.serve(f"/{n}", page)} for n in range(5)}, host_concurrency=1)
+    assert [fact.current for fact in site.check().facts] == ["8"] * 5
+    assert len(clients) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "says"),
+    [
+        ("localhost", "8", "value:  8"),
+        ("other.example", "8", "certificate"),
+        ("localhost", drip, "`timeout`"),
+    ],
+)
+def test_https_holds_the_certificate_against_the_name(site, monkeypatch, tmp_path, name, page, says):
+    authority, context, server = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Server()
+    authority.issue_cert(name).configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    with server:
+        server.serve("/plan", page)
+        site.configure(facts={"seats": {"url": f"https://localhost:{server.server_port}/plan"}}, timeout=2)
+        assert says in site.cli("get", "seats").output
 
 
 def test_a_host_gets_only_so_many_requests_at_once(site, web):

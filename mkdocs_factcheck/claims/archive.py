@@ -5,9 +5,10 @@ import mimetypes
 import os
 from functools import cached_property
 from pathlib import Path
+from stat import S_ISREG
 from typing import Literal
 
-from ..errors import SourceError
+from .. import limits
 from ..sources.cache import Cache
 from ..sources.files import read_bytes, write_bytes
 from .records import Claim, Copy
@@ -65,20 +66,24 @@ class Archive:
         if (name := copy.name) not in self._states:
             try:
                 self._states[name] = "intact" if self._hash(name) == copy.sha256 else "altered"
-            except (OSError, SourceError):
+            except OSError:
                 self._states[name] = "missing"
         return self._states[name]
 
-    def copies(self, claim: Claim, state: State) -> list[Copy]:
-        """The claim's copies that are in that state."""
-        return [exhibit.saved for exhibit in claim.exhibits if self.state(exhibit.saved) == state]
+    def by_state(self, claim: Claim) -> dict[State, Copy]:
+        """One of the claim's copies for each state that any of them is in."""
+        return {self.state(exhibit.saved): exhibit.saved for exhibit in claim.exhibits}
 
-    def _hash(self, name: str) -> str:
+    def _hash(self, name: str) -> str | None:
         """A file is hashed again only when it was touched. No program can set its change time back."""
-        status = os.stat(f"{self.folder}/{name}")  # noqa: PTH116 - A Path for each of thousands is slow.
+        path = f"{self.folder}/{name}"  # For thousands of files, pathlib takes half as long as the hashing.
+        status = os.stat(path)  # noqa: PTH116
+        if not S_ISREG(status.st_mode) or status.st_size > limits.SOURCE_BYTES:
+            return None
         version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         if self._hashes.get(name, [""])[0] != version:
-            self._hashes[name], self._has_hashed = [version, sha256(read_bytes(self.folder / name))], True
+            with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+                self._hashes[name], self._has_hashed = [version, sha256(file.read())], True
         return self._hashes[name][1]
 
     @cached_property

@@ -1,8 +1,6 @@
 """The build's door to the ledger. A site that has none pays for one look at the disk."""
 
-import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
 from ..findings import Outcome
 from ..pages import Page
@@ -21,20 +19,6 @@ def wants_sign_off(page: Page) -> bool:
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
     project.watched.add(project.root / FOLDER / "claims")
     if has_ledger(project) or any(map(wants_sign_off, pages)):
-        with _collector_paused():
-            from .standing import check_pages
+        from .standing import check_pages
 
-            findings = list(check_pages(project, pages))
-        yield from findings
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A large ledger is tens of thousands of objects and no garbage, so sweeping them is time lost."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+        yield from check_pages(project, pages)

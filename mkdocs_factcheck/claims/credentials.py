@@ -68,13 +68,14 @@ def _private_key(file: Path) -> tuple[bytes, bytes]:
         raise FactcheckError(f"{relative(file)} holds no unencrypted private key in PEM format") from None
     if isinstance(key, ec.EllipticCurvePrivateKey):
         algorithm = f"es{min(key.key_size, 512)}"
-    elif isinstance(key, rsa.RSAPrivateKey | ed25519.Ed25519PrivateKey):
-        algorithm = "ps256" if isinstance(key, rsa.RSAPrivateKey) else "ed25519"
+    elif isinstance(key, rsa.RSAPrivateKey):
+        algorithm = "ps256"
+    elif isinstance(key, ed25519.Ed25519PrivateKey):
+        algorithm = "ed25519"
     else:
         raise FactcheckError(f"{relative(file)}: C2PA signs with EC, RSA and Ed25519 keys only")
-    return algorithm.encode(), key.private_bytes(
-        pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption()
-    )
+    secret = key.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption())
+    return algorithm.encode(), secret
 
 
 def sign(data: bytes, title: str, certificate: Path, key: Path) -> bytes:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
@@ -13,10 +13,10 @@ from ..pages import Page
 from ..site import absolute
 from ..sources.addresses import shown
 from .credentials import read_image
-from .grounding import alteration
 from .ledger import Ledger
 from .quotes import Source, Sources, file_source
-from .records import Claim, Correction, Exhibit, Response, Review, stamp
+from .records import Claim, Correction, Decision, Exhibit, Response, ResponseOutcome, Review, stamp
+from .seal import alteration
 from .sheet import Sheet
 from .standing import damage, refuse_damaged
 from .statements import Statement
@@ -51,52 +51,48 @@ class Desk:
         return sheet, claim
 
     def _revise(self, sheet: Sheet, claim: Claim, **changes: Any) -> Claim:
-        revised = sheet.revise(claim, changed_at=self._now, **changes)
-        self.ledger.save(sheet)
-        return revised
+        with self.ledger.editing(sheet):
+            return sheet.revise(_as_seen(sheet, claim), changed_at=self._now, **changes)
 
-    def decide(
-        self, claim_ids: list[str], decision: Literal["approved", "rejected"], note: str
-    ) -> list[Claim]:
+    def decide(self, claim_ids: list[str], decision: Decision, note: str) -> list[Claim]:
         """All of the claims, or if one of them cannot be decided, none."""
-        opened = list({claim.id: (sheet, claim) for sheet, claim in map(self.open, claim_ids)}.values())
-        for _, claim in opened:
-            if decision == "approved":
+        opened = {claim.id: (sheet, claim) for sheet, claim in map(self.open, claim_ids)}.values()
+        if decision == "approved":
+            for _, claim in opened:
                 refuse_damaged(claim, damage(claim, self.ledger.archive))
         review = Review(decision=decision, by=self.editor, at=self._now, note=note)
-        decided = [sheet.revise(claim, review=review, changed_at=self._now) for sheet, claim in opened]
-        for sheet in dict.fromkeys(sheet for sheet, _ in opened):
-            self.ledger.save(sheet)
-        return decided
+        with self.ledger.editing(*dict.fromkeys(sheet for sheet, _ in opened)):
+            seen = [(sheet, _as_seen(sheet, claim)) for sheet, claim in opened]
+            return [sheet.revise(claim, review=review, changed_at=self._now) for sheet, claim in seen]
 
     def add(self, page: Page, words: str, category: Category, speaker: str) -> Claim:
         """Add a claim, or name the speaker of one that is there."""
         sheet = self.ledger.sheet(page)
         statement, text = _locate(sheet, words)
-        if known := next((claim for claim in sheet.claims_of(statement) if claim.text == text), None):
+        with self.ledger.editing(sheet):
+            known = next((claim for claim in sheet.claims_of(statement) if claim.text == text), None)
+            if known is None:
+                return self._added(sheet, statement, text, category=category, speaker=speaker)
             if not speaker or speaker == known.speaker:
                 raise FactcheckError(f"that is already claim {known.id}")
-            return self._revise(*self.open(known.id), speaker=speaker)
-        claim = sheet.add(statement, text, category=category, speaker=speaker, found_by="editor")
-        return self._revise(sheet, claim)
+            refuse_damaged(known, alteration(known))
+            return sheet.revise(known, speaker=speaker, changed_at=self._now)
+
+    def _added(self, sheet: Sheet, statement: Statement, text: str, **fields: Any) -> Claim:
+        return sheet.add(statement, text, found_by="editor", changed_at=self._now, **fields)
 
     def attach(
         self, claim_id: str, where: str, quote: str, stance: Stance | None, role: Role, trust: Path | None
     ) -> Claim:
         """Evidence from a URL or a file: a quote that is in it, or an image with its Content Credentials."""
         sheet, claim = self.open(claim_id)
-        project, details = self.ledger.project, dict[str, Any]()
+        details: dict[str, Any] = {}
         try:
-            is_url = re.match(r"https?://", where, re.IGNORECASE)
-            if not is_url and Path(where).resolve() == sheet.page.file.resolve():
-                raise SourceError("a page is no evidence for its own claims")
-            source = Sources(project).open(where) if is_url else file_source(project, absolute(where))
+            source = self._source(where, sheet.page.file)
             if credentials := read_image(source.data, trust):
                 details = {"kind": "image", "credentials": credentials, "relevance": quote}
-                quote, role = (
-                    f"Content Credentials: {credentials}",
-                    _IMAGE_ROLES.get(credentials.status, role),
-                )
+                quote = f"Content Credentials: {credentials}"
+                role = _IMAGE_ROLES.get(credentials.status, role)
             elif not quote:
                 raise SourceError("give the words that bear on the claim with --quote")
             else:
@@ -106,6 +102,13 @@ class Desk:
         stance = stance or ("neutral" if credentials else "supports")
         exhibit = self._exhibit(source, quote=quote, stance=stance, role=role, **details)
         return self._with(sheet, claim, exhibit)
+
+    def _source(self, where: str, page: Path) -> Source:
+        if re.match(r"https?://", where, re.IGNORECASE):
+            return Sources(self.ledger.project).open(where, page)
+        if Path(where).resolve() == page.resolve():
+            raise SourceError("a page is no evidence for its own claims")
+        return file_source(self.ledger.project, absolute(where))
 
     def log_detector(self, claim_id: str, tool: str, stance: Stance, result: str) -> Claim:
         """A tool that is logged again replaces its earlier result, and so never counts as two."""
@@ -135,7 +138,7 @@ class Desk:
         if offered and offered > today:
             raise FactcheckError(f"the offer is dated {offered}, which is still to come")
         offered_on = earlier.offered_on if earlier and not offered else str(offered or today)
-        outcome: Literal["awaited", "answered", "silence"] = "awaited"
+        outcome: ResponseOutcome = "awaited"
         ending = "The answer is awaited."
         if answer:
             outcome, ending = "answered", f"The answer: {answer}"
@@ -157,26 +160,28 @@ class Desk:
                 f"{relative(sheet.page.file)} still has the sentence of claim {old.id}; mend it first"
             )
         statement, _ = _locate(sheet, words)
-        claims = [self.open(claim.id)[1] for claim in sheet.claims_of(statement)] or [
-            sheet.add(
-                statement, statement.text, category=old.category, found_by="editor", changed_at=self._now
-            )
-        ]
+        with self.ledger.editing(sheet):
+            return self._log_correction(sheet, old, statement, show)
+
+    def _log_correction(self, sheet: Sheet, old: Claim, statement: Statement, show: bool) -> Correction:
+        """To log the same one again changes only whether it is shown."""
+        if not (claims := sheet.claims_of(statement)):
+            claims = [self._added(sheet, statement, statement.text, category=old.category)]
         new = tuple(claim.id for claim in claims)
-        earlier = next((each for each in sheet.corrections if (each.old, each.new) == (old.id, new)), None)
-        if earlier:
-            correction = earlier.model_copy(update={"shown": show})
-            sheet.corrections[sheet.corrections.index(earlier)] = correction
-        else:
-            for claim in claims:
-                sheet.revise(claim, review=None, changed_at=self._now)
-            on = str(self.ledger.project.today)
-            was, now = _stopped(old.sentence), _stopped(statement.text)
-            note = f"Correction {on}: an earlier version stated {was} In fact, {now}"
-            correction = Correction(on=on, by=self.editor, old=old.id, new=new, note=note, shown=show)
-            sheet.corrections.append(correction)
-        self.ledger.save(sheet)
-        return correction
+        for index, earlier in enumerate(sheet.corrections):
+            if (earlier.old, earlier.new) == (old.id, new):
+                sheet.corrections[index] = earlier.model_copy(update={"shown": show})
+                return sheet.corrections[index]
+        for claim in claims:
+            refuse_damaged(claim, alteration(claim))
+            sheet.revise(claim, review=claim.rejection, changed_at=self._now)
+        on = str(self.ledger.project.today)
+        was, now = _stopped(old.sentence), _stopped(statement.text)
+        note = f"Correction {on}: an earlier version stated {was} In fact, {now}"
+        sheet.corrections.append(
+            Correction(on=on, by=self.editor, old=old.id, new=new, note=note, shown=show)
+        )
+        return sheet.corrections[-1]
 
     def _log(self, url: str, claim: Claim, text: str) -> Source:
         entry = f"Claim {claim.id}: {claim.text}\nLogged by {self.editor} at {self._now}\n\n{text}\n"
@@ -184,6 +189,13 @@ class Desk:
 
     def _exhibit(self, source: Source, **fields: Any) -> Exhibit:
         return source.exhibit(self.ledger.archive, added_by=self.editor, **fields)
+
+
+def _as_seen(sheet: Sheet, claim: Claim) -> Claim:
+    """An approval must not land on a verdict that the editor has not seen, nor undo another's work."""
+    if (latest := sheet.current(claim)) is None or latest.seal != claim.seal:
+        raise FactcheckError(f"claim {claim.id} changed while this command ran; look at it again")
+    return latest
 
 
 def _stopped(sentence: str) -> str:

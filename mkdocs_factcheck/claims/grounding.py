@@ -1,23 +1,15 @@
 """From passes and evidence to verdicts and caps. All of it is pure, and no model has a say in it."""
 
-import hashlib
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import get_args
 
-from ..judges.terms import Confidence, Role
+from ..judges.terms import AGAINST, Confidence, Role
+from .origins import count_independent
 from .records import FALSE, Claim, Exhibit, Grounding, Pass, Rating, Score, SiftVerdict, SupportType, Verdict
 
 _CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
 _ROLES: tuple[Role, ...] = get_args(Role)
-_AGAINST = ("contradicts", "mischaracterized")
-_UNSEALED = {"section", "due", "seal"}
-
-_ARCHIVED = re.compile(r"^https?://web\.archive\.org/web/\w+/(?=https?://)", re.IGNORECASE)
-_AUTHORITY = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
-_DOMAIN = re.compile(r"[^.]+\.(?:(?:ac|co|com|edu|go|gov|ne|net|or|org)\.[a-z]{2}|[a-z][^.]*)$")
 
 
 def lowest(*confidences: Confidence) -> Confidence:
@@ -33,26 +25,6 @@ def reconcile(passes: Collection[Pass]) -> Verdict:
         return "uncertain"
     first, *others = (each.verdict for each in passes)
     return first if all(other == first for other in others) else "disputed"
-
-
-@lru_cache(maxsize=4096)
-def origin(url: str) -> str:
-    """Who is behind a source: its domain, through subdomains and the Wayback Machine. Files share one."""
-    if not (authority := _AUTHORITY.match(_ARCHIVED.sub("", url))):
-        return ""
-    domain = _DOMAIN.search(authority[1].lower().rsplit(":", 1)[0].rstrip(".")[-255:])
-    return domain[0] if domain else authority[1].lower()
-
-
-def count_independent(sources: Iterable[tuple[str, ...]]) -> int:
-    """Each source is a URL and then fingerprints. Those that share an origin or a fingerprint are one."""
-    seen: set[str] = set()
-    count = 0
-    for url, *fingerprints in sources:
-        traits = {origin(url), *fingerprints}
-        count += seen.isdisjoint(traits)
-        seen |= traits
-    return count
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,29 +46,29 @@ class Basis:
         return "high" if is_direct and self.sources > 1 and not self.has_assumptions else "medium"
 
 
-def detectors(claim: Claim) -> list[Exhibit]:
+def _detectors(claim: Claim) -> list[Exhibit]:
     return [exhibit for exhibit in claim.attachments if exhibit.kind == "detector"]
 
 
 def detectors_disagree(claim: Claim) -> bool:
-    return len({exhibit.stance for exhibit in detectors(claim)}) > 1
+    return len({exhibit.stance for exhibit in _detectors(claim)}) > 1
 
 
 def _attached(claim: Claim) -> list[Exhibit]:
     """The editor's evidence that counts. Detectors do only when there are two or more, and all agree."""
-    tools = detectors(claim)
+    tools = _detectors(claim)
     counted = tools if len(tools) > 1 and not detectors_disagree(claim) else []
     return [exhibit for exhibit in claim.attachments if exhibit.kind != "detector"] + counted
 
 
 def _found(claim: Claim, verdict: str, stances: Sequence[str]) -> list[Exhibit]:
-    agreeing = [each for each in (claim.research, claim.verification) if each and each.verdict == verdict]
+    agreeing = [each for each in claim.passes.values() if each.verdict == verdict]
     return [exhibit for each in agreeing for exhibit in each.evidence if exhibit.stance in stances]
 
 
 def refutation(claim: Claim) -> list[Exhibit]:
     """The checked evidence with which a pass or an editor refuted the claim."""
-    return _found(claim, "refuted", _AGAINST) + [each for each in _attached(claim) if each.stance in _AGAINST]
+    return _found(claim, "refuted", AGAINST) + [each for each in _attached(claim) if each.stance in AGAINST]
 
 
 def _weigh(claim: Claim, passes: Sequence[Pass]) -> tuple[SiftVerdict, list[Exhibit]]:
@@ -104,12 +76,12 @@ def _weigh(claim: Claim, passes: Sequence[Pass]) -> tuple[SiftVerdict, list[Exhi
     attached = _attached(claim)
     vouched = [exhibit for exhibit in attached if exhibit.stance == "supports"]
     support, against = _found(claim, "verified", ("supports",)) + vouched, refutation(claim)
-    if against and support and not any(exhibit.stance in _AGAINST for exhibit in attached):
+    if against and support and not any(exhibit.stance in AGAINST for exhibit in attached):
         return "unverified", []
     if against:
         is_misquote = any(exhibit.stance == "mischaracterized" for exhibit in against)
         return "mischaracterized" if is_misquote else "contradicted", against
-    if not support or (not vouched and any(each.failed for each in passes)):
+    if not support or (not vouched and claim.has_failed_pass):
         return "unverified", []
     is_whole = vouched or all(each.verdict == "verified" and not each.unsupported for each in passes)
     return "verified" if is_whole else "partially_verified", support
@@ -122,7 +94,7 @@ def rate(claim: Claim, missing: Collection[str] = ()) -> Rating:
     is_false = verdict in FALSE
     backers = [each for each in passes if each.verdict == ("refuted" if is_false else "verified")]
     saved = [each for each in basis if each.saved.sha256 not in missing and each.role != "contextual"]
-    opposed = ("supports",) if is_false else _AGAINST
+    opposed = ("supports",) if is_false else AGAINST
     weighed = [*(exhibit for each in passes for exhibit in each.evidence), *_attached(claim)]
     is_open = any(exhibit.stance in opposed for exhibit in weighed)
     assumptions = tuple(dict.fromkeys(assumption for each in passes for assumption in each.assumptions))
@@ -139,6 +111,7 @@ def rate(claim: Claim, missing: Collection[str] = ()) -> Rating:
         cap = "low" if claim.is_single_pass else cap
     else:
         confidence = lowest(cap, *(each.confidence for each in backers if not each.local))
+    risks = dict.fromkeys(each.risk for each in passes if each.risk)
     return Rating(
         verdict=verdict,
         confidence=confidence,
@@ -148,8 +121,7 @@ def rate(claim: Claim, missing: Collection[str] = ()) -> Rating:
             claim_elements_checked=tuple(dict.fromkeys(part for each in passes for part in each.elements)),
             missing_assumptions=assumptions,
             confidence_cap=cap,
-            misgrounding_risk=" ".join(dict.fromkeys(each.risk for each in passes if each.risk))
-            or "Not assessed.",
+            misgrounding_risk=" ".join(risks) or "Not assessed.",
             assessment=_assessment(claim, sources, is_open),
         ),
     )
@@ -184,7 +156,7 @@ def _assessment(claim: Claim, sources: int, is_open: bool) -> str:
         parts.append("No search for a contradiction was completed.")
     if detectors_disagree(claim):
         parts.append("The detectors disagree, so a person has to decide.")
-    elif len(detectors(claim)) == 1:
+    elif len(_detectors(claim)) == 1:
         parts.append("One detector alone does not count.")
     return " ".join(parts)
 
@@ -200,32 +172,3 @@ def owes_response(claim: Claim, rating: Score) -> bool:
     """Whether someone's statement is rated false, and what they say to that is not yet logged."""
     is_logged = claim.response is not None and claim.response.outcome != "awaited"
     return bool(claim.speaker) and rating.verdict in FALSE and not is_logged
-
-
-def _seal(claim: Claim) -> str:
-    content = claim.model_dump_json(exclude=_UNSEALED, exclude_defaults=True)
-    return hashlib.sha256(content.encode()).hexdigest()[:16]
-
-
-def settled(claim: Claim) -> Claim:
-    """The claim as it is stored: with its verdicts derived, and sealed."""
-    rated = claim.model_copy(update={"verdict": reconcile(claim.passes.values()), "sift": score(claim)})
-    return rated.model_copy(update={"seal": _seal(rated)})
-
-
-def alteration(claim: Claim) -> str | None:
-    """How a stored claim was edited by hand. Under an unbroken seal, its verdicts are the derived ones."""
-    if claim.seal == _seal(claim) and claim.sift:
-        return None
-    rating = score(claim)
-    sift, cap = claim.sift or rating, rating.confidence_cap
-    for stored, derived in (
-        (claim.verdict, reconcile(claim.passes.values())),
-        (sift.verdict, rating.verdict),
-    ):
-        if stored != derived:
-            return f"its verdict is recorded as {stored}, but its evidence gives {derived}"
-    for what, level in (("confidence", sift.confidence), ("cap", sift.confidence_cap)):
-        if exceeds(level, cap):
-            return f"its {what} is recorded as {level}, above the cap of {cap} that its evidence gives"
-    return "its record does not match its checksum"

@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from .. import limits
-from ..config import validate
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
 from ..pages import Page
 from ..project import Project
-from ..site import absolute
-from ..sources.files import parse_json, read_text, write_bytes
 from ..sources.git import work_tree
 from . import FOLDER
 from .archive import Archive
+from .ledger_files import file_name, hide_from_git, locked, may_have_corrections, page_named, read, write
 from .records import FORMAT, Claim, Correction, Stored
 from .sheet import Sheet
 from .statements import fingerprint, read_statements
 
-_UP = "__parent__"
-_FILE_BYTES = 200 * limits.MEGABYTE
+_EMPTY = Stored(format=FORMAT)
 # A shorter sentence, such as "The default is 30.", means something else on another page.
 _PORTABLE_LENGTH = 24
 # A page's file is written whole. To do that after every batch of a huge page would take quadratic time.
@@ -56,74 +49,84 @@ class Ledger:
         self.project, self.folder, self.is_scratch = project, folder, is_scratch
         self.archive = Archive(folder / "sources", project.cache)
         self._contents: dict[Path, Stored] = {}
-        self._versions: dict[Path, tuple[int, int] | None] = {}
         self._sheets: dict[Path, Sheet] = {}
-        self._unsaved = Counter[Sheet]()
+        self._waiting: dict[Sheet, list[Callable[[], None]]] = {}
 
     @cached_property
     def files(self) -> dict[Path, Path]:
         """The ledger's files, by the page that each is about."""
-        top, files = self.folder / "claims", {}
+        top, root = self.folder / "claims", self.project.root
         self.project.watched.update(top.glob("**/"))  # A folder changes when a page gets its first verdicts.
-        for file in sorted(top.rglob("*.json")):
-            parts = file.relative_to(top).with_suffix("").parts
-            files[
-                absolute(self.project.root.joinpath(*(".." if part == _UP else part for part in parts)))
-            ] = file
-        return files
-
-    def file_for(self, page: Path) -> Path:
-        parts = relative(page, self.project.root).replace(":", "").split("/")
-        return self.folder.joinpath("claims", *(_UP if part == ".." else part for part in parts[:-1])) / (
-            f"{parts[-1]}.json"
-        )
+        return {page_named(file.relative_to(top), root): file for file in sorted(top.rglob("*.json"))}
 
     def corrections(self, page: Page) -> tuple[Correction, ...]:
         """Few pages have any, so a file is parsed only if it has the word."""
         file = self._file_of(page)
-        return (
-            self._load(file).corrections if file and '"corrections"' in read_text(file, _FILE_BYTES) else ()
-        )
+        return self._load(file).corrections if file and may_have_corrections(file) else ()
 
     def sheet(self, page: Page) -> Sheet:
         """The page's claims, with those whose sentences have moved here from other pages."""
         sheet = self._own_sheet(page)
         if self._strays:
-            sheet.adopt(lambda sentence: self._strays.get(sentence, {}).values())
+            sheet.adopt(self._strays)
         return sheet
 
     def concerns(self, page: Page) -> bool:
         """Whether any claim may be about the page."""
         return page.file in self.files or bool(self._strays or self._orphans)
 
-    def save_batch(self, sheets: Iterable[Sheet]) -> None:
-        """A huge page may wait for a few more batches, or for `flush`."""
-        for sheet in dict.fromkeys(sheets):
-            self._unsaved[sheet] += 1
-            if self._unsaved[sheet] > len(sheet.claims) // _CLAIMS_PER_DELAY:
-                self.save(sheet)
+    @contextmanager
+    def editing(self, *sheets: Sheet) -> Iterator[None]:
+        """Bring the sheets up to date, and save what is done to them within, while other commands wait.
+
+        A verification can take an hour, in which others review the page, so this is the only way to save.
+        """
+        if self.is_scratch:
+            hide_from_git(self.folder)
+        with locked(self.folder):
+            for sheet in sheets:
+                self._catch_up(sheet)
+            yield
+            for sheet in sheets:
+                self._save(sheet)
+
+    def submit(self, sheet: Sheet, change: Callable[[], None]) -> None:
+        """Make a change that can safely be repeated. On a huge page, it waits for more, or for `flush`."""
+        self._waiting.setdefault(sheet, []).append(change)
+        if len(self._waiting[sheet]) > len(sheet.claims) // _CLAIMS_PER_DELAY:
+            self._apply(sheet)
 
     def flush(self) -> None:
-        for sheet in list(self._unsaved):
-            self.save(sheet)
+        for sheet in list(self._waiting):
+            self._apply(sheet)
 
-    def save(self, sheet: Sheet) -> None:
-        self._unsaved.pop(sheet, None)
-        file, former = self.file_for(sheet.page.file), self._file_of(sheet.page)
-        stored = sheet.stored()
-        if former is None and stored == Stored(format=FORMAT):
+    def _apply(self, sheet: Sheet) -> None:
+        with self.editing(sheet):
+            for change in self._waiting[sheet]:
+                change()
+        del self._waiting[sheet]
+
+    def _catch_up(self, sheet: Sheet) -> None:
+        file = self._file_for(sheet.page)
+        if file.exists():
+            self.files[sheet.page.file], self._contents[file] = file, read(file)
+        else:
+            self.files.pop(sheet.page.file, None)
+        sheet.load(self._stored(sheet.page))
+        sheet.adopt(self._strays)
+
+    def _save(self, sheet: Sheet) -> None:
+        file, former, stored = self._file_for(sheet.page), self._file_of(sheet.page), sheet.stored()
+        if former is None and stored == _EMPTY:
             return
-        if self.is_scratch and not (self.folder / ".gitignore").exists():
-            write_bytes(self.folder / ".gitignore", b"*\n")
         if former != file or stored != self._load(file):
-            # A verification can take an hour, in which someone may review or switch branches.
-            if _version(file) != self._versions.get(file):
-                raise FactcheckError(f"{relative(file)} changed while this command ran; run it again")
-            write_bytes(file, stored.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n")
-            self._versions[file] = _version(file)
-        if former and former != file and file.exists() and not (former.exists() and former.samefile(file)):
-            former.unlink(missing_ok=True)
+            write(file, stored)
+        if former and former.exists() and not former.samefile(file):  # The page was renamed.
+            former.unlink()
         self.files[sheet.page.file], self._contents[file] = file, stored
+
+    def _file_for(self, page: Page) -> Path:
+        return self.folder / "claims" / file_name(page.file, self.project.root)
 
     def find(self, claim_id: str) -> tuple[Sheet, Claim]:
         """The claim with that id: where it stands today, or else where it stood."""
@@ -156,9 +159,11 @@ class Ledger:
 
     def _own_sheet(self, page: Page) -> Sheet:
         if page.file not in self._sheets:
-            name, file = relative(page.file, self.project.root), self._file_of(page)
-            self._sheets[page.file] = Sheet(page, name, self._load(file) if file else Stored(format=FORMAT))
+            self._sheets[page.file] = Sheet(page, relative(page.file, self.project.root), self._stored(page))
         return self._sheets[page.file]
+
+    def _stored(self, page: Page) -> Stored:
+        return self._load(file) if (file := self._file_of(page)) else _EMPTY
 
     def _file_of(self, page: Page) -> Path | None:
         """The page's file, or that of a vanished page most of whose sentences are in this one."""
@@ -193,7 +198,7 @@ class Ledger:
         for claim in sorted(strays, key=lambda claim: claim.changed_at):
             if len(claim.sentence.encode()) >= _PORTABLE_LENGTH:
                 by_sentence[claim.sentence][claim.id] = claim
-        return by_sentence
+        return dict(by_sentence)
 
     def _readable(self, pages: Iterable[Path]) -> Iterator[tuple[Path, Path, Stored]]:
         for page in list(pages):
@@ -203,32 +208,5 @@ class Ledger:
     def _load(self, file: Path) -> Stored:
         if file not in self._contents:
             self.project.watched.add(file)
-            self._versions[file] = _version(file)
-            self._contents[file] = _read(file)
+            self._contents[file] = read(file)
         return self._contents[file]
-
-
-def _version(file: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        return (status := file.stat()).st_mtime_ns, status.st_size
-    return None
-
-
-def _read(file: Path) -> Stored:
-    text = read_text(file, _FILE_BYTES)
-    with suppress(ValidationError):
-        if (stored := Stored.model_validate_json(text)).format == FORMAT:
-            return stored
-    # The slow way finds out what is wrong.
-    if re.search(r"^<{7} ", text, re.MULTILINE):
-        raise FactcheckError(f"{relative(file)} has a merge conflict; keep one side, and run `verify` again")
-    try:
-        data = parse_json(text)
-    except SourceError as error:
-        raise FactcheckError(f"{relative(file)}: {error}") from None
-    if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
-        raise FactcheckError(
-            f"{relative(file)} has format {data['format']}, and this version reads only format {FORMAT}; "
-            "upgrade mkdocs-factcheck"
-        )
-    return validate(Stored, data, relative(file))

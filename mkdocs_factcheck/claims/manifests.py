@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import get_args
 
+from ..judges.terms import AGAINST
 from . import package as names
 from .archive import sha256
 from .grounding import detectors_disagree, reconcile, refutation
@@ -239,7 +240,7 @@ def spotlight(package: Package) -> Json:
             "confidence": rating.confidence,
             "grounding_assessment": rating.grounding.model_dump(),
             "evidence_for": cited(claim, "supports"),
-            "evidence_against": cited(claim, "contradicts", "mischaracterized"),
+            "evidence_against": cited(claim, *AGAINST),
             "human_review": claim.decision,
         }
         for claim in package.claims

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import FactcheckError
-from ..findings import relative
+from ..findings import Span, relative
 from ..sources.files import read_bytes
 from .archive import Archive, sha256
 from .grounding import rate
@@ -50,11 +50,15 @@ class Package:
     project: str
     created_at: str
     # The files that the page pulls in. Each has a package of its own.
-    included: Sequence[Sheet] = ()
+    included: Sequence[Sheet]
+    # Where the page, or one of those, gets text that is in no such file.
+    unverifiable: Sequence[Span]
 
     def __post_init__(self) -> None:
+        page = relative(self.sheet.page.file)
+        if not self.claims and self.sheet.exempt and not self.sheet.checkable:
+            raise FactcheckError(f"{page} has no claims to export, since all of it is exempt from checks")
         if not self.claims and self.sheet.unread():
-            page = relative(self.sheet.page.file)
             raise FactcheckError(f"{page} has no claims to export; run `mkdocs-factcheck verify {page}`")
         for claim in self.all_claims:
             refuse_damaged(claim, damage(claim, self.archive))
@@ -86,7 +90,8 @@ class Package:
 
     @cached_property
     def is_ready(self) -> bool:
-        return all(is_ready(sheet, self.archive) for sheet in (self.sheet, *self.included))
+        sheets = (self.sheet, *self.included)
+        return not self.unverifiable and all(is_ready(sheet, self.archive) for sheet in sheets)
 
     @cached_property
     def draft(self) -> bytes:

@@ -1,4 +1,4 @@
-"""Evidence is checked, not believed: a quote counts once our own copy of its source has it."""
+"""The sources of quotes. A quote counts once our own copy of its source has it."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,16 +9,13 @@ from typing import Any
 
 from ..errors import NotChecked, SourceError
 from ..findings import relative
-from ..judges.passes import Citation, Reply
-from ..judges.terms import PassName
 from ..project import Project
 from ..sources import documents, stand_ins
-from ..sources.addresses import shown
 from ..sources.files import read_bytes
 from ..sources.web import Request
 from ..values import find_phrase, fold
 from .archive import Archive, content_type_of
-from .records import Exhibit, Lead, Pass, stamp
+from .records import Exhibit, stamp
 
 # Fewer bytes, such as "yes" or "2019", stand in almost any page.
 _SHORTEST_QUOTE = 8
@@ -81,7 +78,14 @@ class Sources:
     def prefetch(self, urls: Iterable[str]) -> None:
         self._project.web.prefetch(Request(url) for url in urls if url not in self._opened)
 
-    def open(self, url: str) -> Source:
+    def open(self, url: str, page: Path) -> Source:
+        """A source for the claims of `page`, which is no evidence for itself."""
+        source = self._fetch(url)
+        if _published_url(self._project, page) in (_bare(url), _bare(source.url)):
+            raise SourceError("it is the page that is being verified")
+        return source
+
+    def _fetch(self, url: str) -> Source:
         if url not in self._opened:
             try:
                 response = self._project.web.get(Request(url))
@@ -92,7 +96,7 @@ class Sources:
         return self._opened[url]
 
 
-def published_url(project: Project, file: Path) -> str | None:
+def _published_url(project: Project, file: Path) -> str | None:
     """Where readers find a page, without its ending."""
     site = project.site
     home = str((site.settings or {}).get("site_url") or "")
@@ -103,53 +107,3 @@ def published_url(project: Project, file: Path) -> str | None:
 
 def _bare(url: str) -> str:
     return re.sub(r"^https?://(?:www\.)?|(?:/index|/README)?(?:\.html)?/?$", "", re.split("[?#]", url)[0])
-
-
-@dataclass(frozen=True, slots=True)
-class Examiner:
-    """Turns what a pass said into what can be stored."""
-
-    sources: Sources
-    archive: Archive
-    model: str
-
-    def examine(self, name: PassName, reply: Reply | SourceError, own_url: str | None, private: bool) -> Pass:
-        if not isinstance(reply, Reply):
-            return Pass(
-                model=self.model, verdict="uncertain", reasoning=f"Failed twice: {reply}", failed=True
-            )
-        answer = reply.answer
-        checked = dict.fromkeys(self._check(citation, own_url) for citation in answer.evidence)
-        evidence = tuple(each for each in checked if isinstance(each, Exhibit))
-        came_up_empty = reply.has_searched and answer.contradiction_search == "came_up_empty"
-        needed = ("supports",) if answer.verdict == "verified" else ("contradicts", "mischaracterized")
-        doubt = ""
-        if answer.verdict != "uncertain" and not any(exhibit.stance in needed for exhibit in evidence):
-            doubt = "no quote that shows it was found in its source"
-        elif answer.verdict == "verified" and name == "verification" and not came_up_empty:
-            doubt = "no search for a contradiction came up empty"
-        return Pass(
-            model=self.model,
-            verdict="uncertain" if doubt else answer.verdict,
-            confidence="low" if doubt or not evidence else answer.confidence,
-            reasoning=f"It said {answer.verdict}, but {doubt}. {answer.summary}" if doubt else answer.summary,
-            evidence=evidence,
-            leads=tuple(each for each in checked if isinstance(each, Lead)),
-            support=answer.support,
-            elements=tuple(answer.elements_checked),
-            unsupported=tuple(answer.elements_unsupported) if answer.verdict == "verified" else (),
-            assumptions=tuple(answer.missing_assumptions),
-            risk=answer.misgrounding_risk,
-            searched_against=came_up_empty,
-            private=private,
-        )
-
-    def _check(self, citation: Citation, own_url: str | None) -> Exhibit | Lead:
-        try:
-            source = self.sources.open(citation.url)
-            if own_url in (_bare(citation.url), _bare(source.url)):
-                raise SourceError("it is the page that is being verified")
-            source.confirm(citation.quote)
-        except SourceError as error:
-            return Lead(url=shown(citation.url), problem=str(error))
-        return source.exhibit(self.archive, **citation.model_dump(exclude={"url"}))

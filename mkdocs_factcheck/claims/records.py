@@ -14,6 +14,8 @@ FORMAT = 1
 Verdict = Literal["verified", "refuted", "disputed", "uncertain"]
 SiftVerdict = Literal["verified", "partially_verified", "unverified", "contradicted", "mischaracterized"]
 SupportType = Literal["direct", "indirect", "inferred", "contradicted", "insufficient"]
+Decision = Literal["approved", "rejected"]
+ResponseOutcome = Literal["awaited", "answered", "silence"]
 
 FALSE: tuple[SiftVerdict, ...] = ("contradicted", "mischaracterized")
 PASSES: tuple[PassName, ...] = ("research", "verification")
@@ -128,7 +130,7 @@ class Score(Record):
 
 
 class Review(Record):
-    decision: Literal["approved", "rejected"]
+    decision: Decision
     by: str
     at: str
     note: str = ""
@@ -139,7 +141,7 @@ class Response(Record):
 
     to: str
     offered_on: str
-    outcome: Literal["awaited", "answered", "silence"]
+    outcome: ResponseOutcome
     log: Exhibit
 
 
@@ -196,6 +198,10 @@ class Claim(Record):
         return sorted({element for each in self.passes.values() for element in each.unsupported})
 
     @property
+    def has_failed_pass(self) -> bool:
+        return any(each.failed for each in self.passes.values())
+
+    @property
     def is_single_pass(self) -> bool:
         return self.research is not None and self.research.local
 
@@ -214,8 +220,9 @@ class Correction(Record):
 class Stored(Record):
     """One page's file.
 
-    `read` has, for each judge, a fingerprint of each sentence that it has searched, and how many claims that
-    sentence then had. `history` has the reviewed records that newer ones have replaced.
+    `read` has a fingerprint of each sentence that Claude has searched, and how many claims it then had. Files
+    may also have such marks of the local judge, which count for nothing: it cannot search for claims.
+    `history` has the reviewed records that newer ones have replaced.
     """
 
     format: int

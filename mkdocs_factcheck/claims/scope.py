@@ -1,37 +1,57 @@
 """Which pages a command is about. A page's front matter also speaks for the text that the page pulls in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ..errors import SourceError
+from ..findings import Span
 from ..includes import Finder
 from ..pages import Page
+from ..pages.silence import Silence
 from ..project import Project
 from ..site import absolute, markdown_files
 from .check import wants_sign_off
 
 
 def with_included(project: Project, pages: Iterable[Page]) -> list[Page]:
-    """Each page once, and after them the files that they pull in."""
-    finder, found = Finder(project), list(dict.fromkeys(pages))
-    seen = {page.file for page in found}
-    for page in found:
-        new = [file for file in dict.fromkeys(finder.pulled_by(page).files) if file not in seen]
-        seen.update(new)
-        found += readable_pages(project, new)
-    return found
+    """Each page once, and after them the files that they pull in. Raises SourceError if one is unreadable."""
+    named = list(dict.fromkeys(pages))
+    return [*named, *map(project.page, _shown_in(project, named))]
 
 
 def needing_sign_off(project: Project, pages: Iterable[Page]) -> set[Path]:
-    return {page.file for page in with_included(project, filter(wants_sign_off, pages))}
+    marked = list(filter(wants_sign_off, pages))
+    return {*(page.file for page in marked), *_shown_in(project, marked)}
 
 
 def confidential_files(project: Project, pages: Iterable[Page]) -> set[Path]:
     """Any page of the site may pull in one of `pages`, so all of them have a say."""
     in_site = readable_pages(project, project.site.page_files() if project.site.config_file else ())
-    marked = (page for page in (*pages, *in_site) if page.options.confidential)
-    return {page.file for page in with_included(project, marked)}
+    marked = [page for page in (*pages, *in_site) if page.options.confidential]
+    return {*(page.file for page in marked), *_pulled_in(project, marked)}
+
+
+def _shown_in(project: Project, pages: Sequence[Page]) -> list[Path]:
+    """The other files that readers see in the pages: also those that the config appends to every page."""
+    own = {page.file for page in pages}
+    appended = [file for file in Finder(project).appended() if file not in own] if pages else []
+    return [*appended, *_pulled_in(project, [*pages, *readable_pages(project, appended)])]
+
+
+def _pulled_in(project: Project, pages: Sequence[Page]) -> Iterator[Path]:
+    finder, queue, seen = Finder(project), list(pages), {page.file for page in pages}
+    for page in queue:
+        new = [file for file in dict.fromkeys(finder.pulled_by(page).files) if file not in seen]
+        seen.update(new)
+        queue += readable_pages(project, new)
+        yield from new
+
+
+def unverifiable(project: Project, page: Page) -> list[Span]:
+    """Where the page gets text that is in no Markdown file, unless the author has exempted that."""
+    silence, unread = Silence(page), Finder(project).pulled_by(page).unread
+    return [span for span in unread if not silence.covers("claim-unreviewed", span.start)]
 
 
 def readable_pages(project: Project, files: Iterable[Path]) -> Iterator[Page]:
@@ -42,8 +62,7 @@ def readable_pages(project: Project, files: Iterable[Path]) -> Iterator[Page]:
 
 def page_at(project: Project, path: Path | str) -> Page:
     """As in a check, a page that is a link to another is where it really is."""
-    file = absolute(path)
-    return project.page(file.resolve() if file.is_symlink() else file)
+    return project.page(project.site.unlinked(absolute(path)))
 
 
 def pages_at(project: Project, path: Path | str) -> list[Page]:

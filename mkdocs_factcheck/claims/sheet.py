@@ -1,17 +1,15 @@
 """One page as it stands today, together with what the ledger knows of it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from ..pages import Page
 from ..pages.silence import Silence
-from .grounding import settled
 from .records import FORMAT, Claim, Correction, Stored
+from .seal import alteration, sealed
 from .statements import Statement, fingerprint, read_statements
-
-Judge = Literal["claude", "local"]
 
 _RULES = ("claim-refuted", "claim-unverified", "claim-unreviewed")
 
@@ -23,7 +21,7 @@ def _is_exempt(silence: Silence, offset: int) -> bool:
 class Sheet:
     """`claims` also has those whose sentence is gone: an edit may be undone, or need a correction.
 
-    Changes stay in memory until the ledger saves the sheet.
+    Only the changes that are made within `Ledger.editing` are saved.
     """
 
     def __init__(self, page: Page, name: str, stored: Stored) -> None:
@@ -32,10 +30,14 @@ class Sheet:
         self.wordings: dict[str, list[Statement]] = {}
         for statement in self.statements:
             self.wordings.setdefault(statement.text, []).append(statement)
+        self._first_marks = set(stored.read.get("claude", ()))
+        self.load(stored)
+
+    def load(self, stored: Stored) -> None:
         self.corrections: list[Correction] = list(stored.corrections)
         self.history = list(stored.history)
         self.claims: dict[str, Claim] = {}
-        self._read = defaultdict(dict, {judge: dict(marks) for judge, marks in stored.read.items()})
+        self._read = dict(stored.read.get("claude", {}))
         self._by_sentence: defaultdict[str, dict[str, None]] = defaultdict(dict)
         for claim in stored.claims:
             self._hold(claim)
@@ -44,12 +46,11 @@ class Sheet:
         self.claims[claim.id] = claim
         self._by_sentence[claim.sentence][claim.id] = None
 
-    def adopt(self, strays: Callable[[str], Iterable[Claim]]) -> None:
-        """Take over the claims of sentences that are new here."""
+    def adopt(self, strays: Mapping[str, Mapping[str, Claim]]) -> None:
+        """Take over the claims of sentences that are new here. `strays` has them by sentence and id."""
         for text in self.wordings:
-            claims = () if self._by_sentence.get(text) else strays(text)
-            if claims and fingerprint(text) not in self._read["claude"]:
-                for claim in claims:
+            if text in strays and not self._by_sentence.get(text) and fingerprint(text) not in self._read:
+                for claim in strays[text].values():
                     self._hold(claim)
 
     @cached_property
@@ -77,6 +78,11 @@ class Sheet:
             first.setdefault(claim.id, (statement, claim))
         return list(first.values())
 
+    def current(self, claim: Claim) -> Claim | None:
+        """What has become of a claim, unless it was deleted or edited by hand."""
+        latest = self.claims.get(claim.id)
+        return latest if latest and not alteration(latest) else None
+
     def live(self) -> list[Claim]:
         return [claim for _, claim in self.first_places()]
 
@@ -85,12 +91,18 @@ class Sheet:
         return next((each for each in same if any(own.id == claim.id for own in self.claims_of(each))), None)
 
     @cached_property
+    def exempt(self) -> set[Statement]:
+        """The statements for which the author has turned off all rules about claims."""
+        silence, origin = Silence(self.page), self.page.origin
+        return {each for each in self.statements if _is_exempt(silence, origin(each.parts[0].first))}
+
+    @cached_property
     def checkable(self) -> list[Statement]:
-        """The statements that the author has not exempted from all rules about claims, each once."""
-        silence, first = Silence(self.page), dict[tuple[str, str], Statement]()
+        """The other statements, each once."""
+        first: dict[str, Statement] = {}
         for each in self.statements:
-            if not _is_exempt(silence, self.page.origin(each.parts[0].first)):
-                first.setdefault((each.text, each.section if each.text in self._sections else ""), each)
+            if each not in self.exempt:
+                first.setdefault(self._mark(each), each)
         return list(first.values())
 
     def section_of(self, statement: Statement) -> str:
@@ -117,40 +129,39 @@ class Sheet:
         return fingerprint(statement.text, *([statement.section] if is_ambiguous else []))
 
     @cached_property
-    def _present(self) -> list[str]:
-        return sorted({*map(self._mark, self.statements), *map(fingerprint, self.wordings)})
+    def _present(self) -> set[str]:
+        return {*map(self._mark, self.statements), *map(fingerprint, self.wordings)}
 
-    def was_read(self, statement: Statement, judge: Judge) -> bool:
-        """Whether the judge has searched the statement for claims, and none of them was deleted since."""
-        claims, found = self.claims_of(statement), self._read[judge].get(self._mark(statement))
-        return any(claim.found_by == judge for claim in claims) if found is None else len(claims) >= found
+    def was_read(self, statement: Statement) -> bool:
+        """Whether Claude has searched the statement for claims, and none of them was deleted since."""
+        claims, found = self.claims_of(statement), self._read.get(self._mark(statement))
+        return any(claim.found_by == "claude" for claim in claims) if found is None else len(claims) >= found
 
-    def mark_read(self, statement: Statement, judge: Judge) -> None:
-        self._read[judge].setdefault(fingerprint(statement.text), 0)
-        self._read[judge][self._mark(statement)] = len(self.claims_of(statement))
+    def mark_read(self, statement: Statement) -> None:
+        self._read.setdefault(fingerprint(statement.text), 0)
+        self._read[self._mark(statement)] = len(self.claims_of(statement))
 
     def unread(self) -> list[Statement]:
         """The statements that may hold a claim which is not on the sheet."""
         return [
             each
             for each in self.checkable
-            if not any(claim.text == each.text for claim in self.claims_of(each))
-            and not (self.was_read(each, "claude") or self.was_read(each, "local"))
+            if not any(claim.text == each.text for claim in self.claims_of(each)) and not self.was_read(each)
         ]
 
     def add(self, statement: Statement, text: str, **fields: Any) -> Claim:
         """Put a new claim on the sheet. `fields` are those of a Claim."""
         section = statement.section
         claim_id = fingerprint(self.name, section, statement.text, text)
-        return self.put(Claim(id=claim_id, text=text, sentence=statement.text, section=section, **fields))
+        return self._put(Claim(id=claim_id, text=text, sentence=statement.text, section=section, **fields))
 
     def revise(self, claim: Claim, **changes: Any) -> Claim:
-        return self.put(claim.model_copy(update=changes))
+        return self._put(claim.model_copy(update=changes))
 
-    def put(self, claim: Claim) -> Claim:
+    def _put(self, claim: Claim) -> Claim:
         if (former := self.claims.get(claim.id)) and former.review and former.review != claim.review:
             self.history.append(former)
-        self._hold(claim := settled(claim))
+        self._hold(claim := sealed(claim))
         return claim
 
     def drop(self, claim: Claim) -> None:
@@ -165,14 +176,13 @@ class Sheet:
             for statement, claim in self.first_places()
             if claim.section != statement.section
         }
-        read = {
-            judge: {mark: marks[mark] for mark in self._present if mark in marks}
-            for judge, marks in sorted(self._read.items())
-        }
+        # A mark that is new in the file may be that of another run, which has seen a later text.
+        outdated = self._first_marks - self._present
+        read = {mark: count for mark, count in sorted(self._read.items()) if mark not in outdated}
         return Stored(
             format=FORMAT,
             claims=tuple(claim for _, claim in sorted((self.claims | moved).items())),
             corrections=tuple(self.corrections),
             history=tuple(self.history),
-            read={judge: marks for judge, marks in read.items() if marks},
+            read={"claude": read} if read else {},
         )

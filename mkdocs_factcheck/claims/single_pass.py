@@ -1,19 +1,20 @@
 """A verification on this machine: each sentence is held against the pages that it cites."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from ..errors import SourceError
 from ..judges.local import LocalJudge
 from ..sources.addresses import shown
 from ..values import find_values
-from .grounding import alteration
 from .ledger import Ledger
 from .quotes import Sources
 from .records import Claim, Exhibit, Lead, Pass, stamp
 from .schedule import BATCH, Progress, batched
 from .scope import needing_sign_off
+from .seal import alteration
 from .sheet import Sheet
 from .statements import Statement
 
@@ -39,9 +40,12 @@ class SinglePassRun:
         self._ledger, self._model, self._refresh = ledger, model, refresh
         self._now = stamp(ledger.project.now)
         self._signed_off = needing_sign_off(ledger.project, (sheet.page for sheet in sheets))
-        self.cases = [case for sheet in sheets for case in self._cases(sheet)]
+        for sheet in sheets:  # Only to count them: nothing is saved before the user agrees.
+            self._enter_claims(sheet)
+        self._due = {sheet: list(self._cases(sheet)) for sheet in sheets}
+        self.cases = [case for cases in self._due.values() for case in cases]
 
-    def _cases(self, sheet: Sheet) -> Iterator[_Case]:
+    def _enter_claims(self, sheet: Sheet) -> None:
         # This judge cannot tell a claim from an opinion, so where all must be signed off, the editor has to.
         takes_all = sheet.page.file in self._signed_off
         in_notes = {at for note in sheet.page.footnotes.values() for at in range(note.first, note.last)}
@@ -49,18 +53,16 @@ class SinglePassRun:
             for claim in sheet.claims_of(statement):
                 if claim.is_single_pass and alteration(claim):
                     sheet.drop(claim)
-            is_new = not sheet.was_read(statement, "claude") and not any(
-                claim.text == statement.text for claim in sheet.claims_of(statement)
-            )
+        for statement in sheet.unread():
             is_cited = statement.urls and statement.parts[0].first not in in_notes and _asserts(statement)
-            has_value = any(find_values(statement.text))
-            if is_new and (is_cited or (takes_all and (has_value or not statement.is_heading))):
-                category = "quantitative" if has_value else "citation"
+            if takes_all or is_cited:
+                category = "quantitative" if any(find_values(statement.text)) else "citation"
                 sheet.add(
                     statement, statement.text, category=category, found_by="local", changed_at=self._now
                 )
-            if takes_all:
-                sheet.mark_read(statement, "local")
+
+    def _cases(self, sheet: Sheet) -> Iterator[_Case]:
+        for statement in sheet.checkable:
             due = (claim for claim in sheet.claims_of(statement) if self._is_due(statement, claim))
             yield from (_Case(sheet, statement, claim) for claim in due)
 
@@ -70,25 +72,33 @@ class SinglePassRun:
         if not (claim.research and claim.research.local):
             return not claim.passes and not claim.review
         is_stale = claim.research.failed or claim.research.cited != statement.links
-        return self._refresh or is_stale or bool(self._ledger.archive.copies(claim, "altered"))
+        return self._refresh or is_stale or "altered" in self._ledger.archive.by_state(claim)
 
     def judge_claims(self, progress: Progress) -> None:
         # The model takes seconds to load, and is not needed where there is nothing to read.
         judge = LocalJudge(self._model) if any(case.statement.urls for case in self.cases) else None
-        done = 0
-        for batch in batched(self.cases, BATCH):
-            sources = Sources(self._ledger.project)
-            sources.prefetch(url for case in batch for url in case.statement.urls)
-            for case in batch:
-                progress(done, len(self.cases), "Judging claims")
-                judged = self._judge(judge, sources, case)
-                if not (judged.failed and case.claim.passes):  # An outage takes no earlier verdict away.
-                    case.sheet.revise(
-                        case.claim, research=judged, review=case.claim.rejection, changed_at=self._now
-                    )
-                done += 1
-            self._ledger.save_batch(case.sheet for case in batch)
-        progress(done, done, "Judging claims")
+        total, done = len(self.cases), 0
+        for sheet, cases in self._due.items():
+            with self._ledger.editing(sheet):
+                self._enter_claims(sheet)
+            for batch in batched(cases, BATCH):
+                sources = Sources(self._ledger.project)
+                sources.prefetch(url for case in batch for url in case.statement.urls)
+                verdicts = []
+                for case in batch:
+                    progress(done, total, "Judging claims")
+                    verdicts.append((case, self._judge(judge, sources, case)))
+                    done += 1
+                self._ledger.submit(sheet, partial(self._save_verdicts, verdicts))
+        progress(total, total, "Judging claims")
+
+    def _save_verdicts(self, verdicts: Iterable[tuple[_Case, Pass]]) -> None:
+        for case, judged in verdicts:
+            claim = case.sheet.current(case.claim)
+            if claim is None or claim.passes != case.claim.passes:  # Another command was quicker.
+                continue
+            if not (judged.failed and claim.passes):  # An outage takes no earlier verdict away.
+                case.sheet.revise(claim, research=judged, review=claim.rejection, changed_at=self._now)
 
     def _judge(self, judge: LocalJudge | None, sources: Sources, case: _Case) -> Pass:
         statement, leads, reasons = case.statement, [], []
@@ -117,7 +127,7 @@ class SinglePassRun:
     def _hold(
         self, judge: LocalJudge, sources: Sources, url: str, case: _Case
     ) -> tuple[tuple[Exhibit, ...], str]:
-        source, statement = sources.open(url), case.statement
+        source, statement = sources.open(url, case.sheet.page.file), case.statement
         before = case.sheet.before(statement)
         context = " ".join(
             filter(None, (statement.section, statement.header or (before.text if before else "")))
@@ -136,6 +146,5 @@ class SinglePassRun:
 def _asserts(statement: Statement) -> bool:
     """A few words with no full stop are the label of a link."""
     is_label = not statement.header and not statement.text.endswith((".", "!", "。"))
-    return len(statement.text.encode()) >= (_LONGEST_LABEL if is_label else _SHORTEST) and not _POINTER.match(
-        statement.text
-    )
+    is_long_enough = len(statement.text.encode()) >= (_LONGEST_LABEL if is_label else _SHORTEST)
+    return is_long_enough and not _POINTER.match(statement.text)

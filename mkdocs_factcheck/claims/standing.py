@@ -1,18 +1,24 @@
 """How the claims of a page stand, as findings. This needs no key, no model and no network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ..errors import FactcheckError
-from ..findings import Evidence, Finding, Level, Span, relative
+from ..findings import Evidence, Finding, Level, relative
 from ..pages import Page
 from ..project import Project
-from .archive import Archive
-from .grounding import alteration, detectors_disagree, owes_response, reconcile, refutation, score
+from .archive import Archive, State
+from .grounding import detectors_disagree, owes_response, reconcile, refutation, score
 from .ledger import ledger_of
-from .records import Claim, Exhibit, Score
-from .scope import needing_sign_off
+from .records import Claim, Copy, Exhibit, Score
+from .scope import needing_sign_off, unverifiable
+from .seal import alteration
 from .sheet import Sheet
+from .statements import Statement
+
+# The rule, problem and advice of a finding.
+_Problem = tuple[str, str, str]
 
 _VERIFY = "run `mkdocs-factcheck verify` on the page"
 _RESTORE = f"restore it from git, or {_VERIFY}"
@@ -34,30 +40,35 @@ def check_pages(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
         else:
             findings = check_sheet(sheet, ledger.archive, needs_sign_off=page.file in signed_off)
             yield from (each for each in findings if is_on or each.rule != "claim-unverified")
+        if page.file in signed_off:
+            yield from _unverifiable(project, page)
     ledger.archive.remember_hashes()
 
 
 def check_sheet(sheet: Sheet, archive: Archive, *, needs_sign_off: bool) -> Iterator[Finding]:
     for statement, claim in sheet.placed():
-        fault = damage(claim, archive)
+        copies = archive.by_state(claim)
+        fault = _damage(claim, archive, copies)
         rating = claim.sift if claim.sift and not fault else score(claim)
         if fault:
-            # This is proven, not guessed, so it fails a strict build.
-            rule = "claim-unreviewed" if needs_sign_off else "claim-unverified"
-            problem = f"claim {claim.id} cannot be trusted: {fault}"
-            yield Finding(
-                rule, statement.span, problem, _RESTORE, level=Level.IGNORE if needs_sign_off else Level.WARN
-            )
-        for rule, problem, advice in _problems(claim, rating, archive, needs_sign_off):
-            yield _finding(rule, statement.span, problem, advice, claim, sheet.page)
+            yield _distrust(statement, claim, fault, needs_sign_off)
+        problems = [*_verdict_problems(claim, rating), *_review_problems(claim, rating, needs_sign_off)]
+        if missing := copies.get("missing"):
+            problems.append(_missing_copy(archive.folder / missing.name, needs_sign_off))
+        for rule, problem, advice in problems:
+            yield Finding(rule, statement.span, problem, advice, evidence=_evidence(claim, sheet.page))
     if needs_sign_off:
         yield from _unread(sheet)
 
 
 def damage(claim: Claim, archive: Archive) -> str | None:
     """What was changed behind the ledger's back."""
-    for copy in archive.copies(claim, "altered"):
-        return f"{relative(archive.folder / copy.name)} was altered"
+    return _damage(claim, archive, archive.by_state(claim))
+
+
+def _damage(claim: Claim, archive: Archive, copies: Mapping[State, Copy]) -> str | None:
+    if altered := copies.get("altered"):
+        return f"{relative(archive.folder / altered.name)} was altered"
     return alteration(claim)
 
 
@@ -75,40 +86,51 @@ def stands_refuted(claim: Claim) -> bool:
     return claim.decision != "approved" and bool(refutation(claim))
 
 
-def _problems(
-    claim: Claim, rating: Score, archive: Archive, needs_sign_off: bool
-) -> Iterator[tuple[str, ...]]:
-    """The rule, problem and advice of each finding."""
-    approve = f"`mkdocs-factcheck review approve {claim.id}`"
-    subject = "this sentence" if claim.text == claim.sentence else f'"{claim.text}"'
-    if stands_refuted(claim):
-        advice = f"mend it, or if it is meant to stand, run {approve}"
-        yield "claim-refuted", f"{subject} was refuted ({outcome(claim)})", advice
-    elif claim.decision == "unreviewed" and (rating.verdict != "verified" or detectors_disagree(claim)):
-        is_due = not claim.passes or any(each.failed for each in claim.passes.values())
-        advice = _VERIFY if is_due else f"cite a source and verify again, or run {approve}"
-        yield "claim-unverified", f"{subject} was not confirmed ({outcome(claim)})", advice
+def _distrust(statement: Statement, claim: Claim, fault: str, needs_sign_off: bool) -> Finding:
+    """Damage is proven, not guessed, so it fails a strict build on any page."""
+    problem = f"claim {claim.id} cannot be trusted: {fault}"
+    if needs_sign_off:
+        return Finding("claim-unreviewed", statement.span, problem, _RESTORE)
+    return Finding("claim-unverified", statement.span, problem, _RESTORE, level=Level.WARN)
 
-    for copy in archive.copies(claim, "missing")[:1]:
-        problem = f"the saved copy {relative(archive.folder / copy.name)} is missing"
-        advice = "commit it, or run `mkdocs-factcheck verify --refresh` on the page"
-        yield "claim-unreviewed" if needs_sign_off else "claim-unverified", problem, advice
+
+def _verdict_problems(claim: Claim, rating: Score) -> Iterator[_Problem]:
+    if stands_refuted(claim):
+        advice = f"mend it, or if it is meant to stand, run {_approval(claim)}"
+        yield "claim-refuted", f"{_subject(claim)} was refuted ({_outcome(claim)})", advice
+    elif not claim.review and (rating.verdict != "verified" or detectors_disagree(claim)):
+        is_due = not claim.passes or claim.has_failed_pass
+        advice = _VERIFY if is_due else f"cite a source and verify again, or run {_approval(claim)}"
+        yield "claim-unverified", f"{_subject(claim)} was not confirmed ({_outcome(claim)})", advice
+
+
+def _review_problems(claim: Claim, rating: Score, needs_sign_off: bool) -> Iterator[_Problem]:
     if claim.rejection:
-        yield "claim-unreviewed", f"{subject} was rejected in review", "take it out, or reword it"
+        yield "claim-unreviewed", f"{_subject(claim)} was rejected in review", "take it out, or reword it"
     elif needs_sign_off and not claim.review:
-        yield (
-            "claim-unreviewed",
-            f"{subject} is not yet approved",
-            f"run `mkdocs-factcheck review` or {approve}",
-        )
+        advice = f"run `mkdocs-factcheck review` or {_approval(claim)}"
+        yield "claim-unreviewed", f"{_subject(claim)} is not yet approved", advice
     if needs_sign_off and owes_response(claim, rating):
         lacking = "the outcome of the offer" if claim.response else "an offer"
-        problem = f"a statement of {claim.speaker} is rated {rating.verdict}"
         advice = f"log {lacking} of a response with `mkdocs-factcheck review respond {claim.id}`"
-        yield "claim-unreviewed", problem, advice
+        yield "claim-unreviewed", f"a statement of {claim.speaker} is rated {rating.verdict}", advice
 
 
-def outcome(claim: Claim) -> str:
+def _missing_copy(file: Path, needs_sign_off: bool) -> _Problem:
+    rule = "claim-unreviewed" if needs_sign_off else "claim-unverified"
+    advice = "commit it, or run `mkdocs-factcheck verify --refresh` on the page"
+    return rule, f"the saved copy {relative(file)} is missing", advice
+
+
+def _subject(claim: Claim) -> str:
+    return "this sentence" if claim.text == claim.sentence else f'"{claim.text}"'
+
+
+def _approval(claim: Claim) -> str:
+    return f"`mkdocs-factcheck review approve {claim.id}`"
+
+
+def _outcome(claim: Claim) -> str:
     """What the passes made of a claim, in a few words."""
     passes = claim.passes
     if claim.is_single_pass:
@@ -124,7 +146,7 @@ def outcome(claim: Claim) -> str:
     return ", ".join(parts) or "not yet judged"
 
 
-def labelled_evidence(claim: Claim) -> Iterator[Evidence]:
+def _labelled_evidence(claim: Claim) -> Iterator[Evidence]:
     """Both passes, each with its quotes or else its reason, and then the editor's evidence."""
 
     def quoted(exhibit: Exhibit, label: str) -> Evidence:
@@ -140,11 +162,9 @@ def labelled_evidence(claim: Claim) -> Iterator[Evidence]:
         yield quoted(claim.response.log, "response")
 
 
-def _finding(rule: str, span: Span, problem: str, advice: str, claim: Claim, page: Page) -> Finding:
-    evidence = tuple(labelled_evidence(claim))
-    if page.options.confidential:
-        evidence = tuple(replace(each, private=True) for each in evidence)
-    return Finding(rule, span, problem, advice, evidence=evidence)
+def _evidence(claim: Claim, page: Page) -> tuple[Evidence, ...]:
+    is_secret = page.options.confidential
+    return tuple(replace(each, private=True) if is_secret else each for each in _labelled_evidence(claim))
 
 
 def _unread(sheet: Sheet) -> Iterator[Finding]:
@@ -155,3 +175,9 @@ def _unread(sheet: Sheet) -> Iterator[Finding]:
     else:
         problem = "this sentence is new or changed since the page was verified"
         yield from (Finding("claim-unreviewed", statement.span, problem, _VERIFY) for statement in unread)
+
+
+def _unverifiable(project: Project, page: Page) -> Iterator[Finding]:
+    problem = "the text that is put here is in no Markdown file that is checked, so it was not verified"
+    advice = "move it into one, or exempt it with `<!-- factcheck: ignore claim-unreviewed -->`"
+    return (Finding("claim-unreviewed", span, problem, advice) for span in unverifiable(project, page))

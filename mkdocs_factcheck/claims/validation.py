@@ -9,16 +9,17 @@ from typing import TypeVar, get_args
 
 from pydantic import BaseModel
 
-from ..config import validate
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
 from ..judges.terms import Confidence
+from ..schema import validate
 from ..sources.files import read_bytes, read_json
 from . import package as names
 from .archive import sha256
 from .credentials import read_signature
-from .grounding import Basis, count_independent, exceeds, lowest
+from .grounding import Basis, exceeds, lowest
 from .manifest_forms import Bundle, Provenance, Sift, SiftClaim
+from .origins import count_independent
 from .records import FALSE, Credentials, SiftVerdict
 
 M = TypeVar("M", bound=BaseModel)
@@ -46,6 +47,7 @@ def check_package(folder: Path, trust: Path | None = None) -> Validation:
     problems = [
         *check.files(),
         *check.references(),
+        *check.agreement(),
         *check.counts(),
         *check.caps(),
         *check.approval(),
@@ -76,13 +78,10 @@ class _Check:
                 return f"{path} is outside the package"
             if not file.exists():
                 return f"{path} is missing, so provenance is incomplete"
-            return (
-                None
-                if sha256(read_bytes(file, _FILE_BYTES)) == expected
-                else f"{path} does not match its SHA-256"
-            )
+            found = sha256(read_bytes(file, _FILE_BYTES))
         except (SourceError, OSError, RuntimeError, ValueError):
             return f"{path} cannot be read"
+        return None if found == expected else f"{path} does not match its SHA-256"
 
     def files(self) -> Iterator[str]:
         hashed = [(item.raw_path, item.sha256) for item in self.bundle.items]
@@ -99,7 +98,7 @@ class _Check:
         )
 
     def references(self) -> Iterator[str]:
-        claims = {claim.id: claim for claim in self.sift.claims}
+        claim_ids = {claim.id for claim in self.sift.claims}
         yield from _repeated("evidence", (item.id for item in self.bundle.items))
         yield from _repeated("claim", (claim.id for claim in self.sift.claims))
         for claim in self.sift.claims:
@@ -109,19 +108,22 @@ class _Check:
                 if name not in self.items:
                     yield f"{claim.id} refers to {name}, which is not in the evidence bundle"
         for item in self.bundle.items:
-            strangers = (link.claim_id for link in item.claim_links if link.claim_id not in claims)
-            yield from (
-                f"{item.id} refers to {name}, which is not in the SIFT manifest" for name in strangers
-            )
+            for link in item.claim_links:
+                if link.claim_id not in claim_ids:
+                    yield f"{item.id} refers to {link.claim_id}, which is not in the SIFT manifest"
+
+    def agreement(self) -> Iterator[str]:
         hashes = [(each.evidence_id, each.content_hash.removeprefix("sha256:")) for each in self.sift.sources]
         for name, value in hashes + [(each.evidence_id, each.sha256) for each in self.provenance.evidence]:
             if name and (name not in self.items or self.items[name].sha256 != value):
                 yield f"the manifests and the evidence bundle differ on {name}"
-        both = (
+        if not self.is_whole:
+            return
+        in_sift, in_provenance = (
             {(claim.id, claim.verdict, frozenset(claim.evidence_refs)) for claim in each}
             for each in (self.sift.claims, self.provenance.claims)
         )
-        for name in sorted({name for name, _, _ in next(both) ^ next(both) if self.is_whole}):
+        for name in sorted({name for name, _, _ in in_sift ^ in_provenance}):
             yield f"the SIFT and provenance manifests differ on {name}"
 
     def counts(self) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The command line: arguments and prompts only."""
 
+import atexit
 import gc
 import io
 import sys
@@ -29,7 +30,8 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
-        gc.set_threshold(200_000)  # A run builds many small objects and drops few, so collecting only costs.
+        gc.set_threshold(1_000_000)  # A run builds many objects and drops few, so collecting only costs.
+        atexit.register(gc.freeze)  # And most of all at the end.
         try:
             return super().invoke(ctx)
         except (click.UsageError, click.exceptions.Exit):

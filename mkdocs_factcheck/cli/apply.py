@@ -10,15 +10,15 @@ from ..catalog import RULES
 from ..errors import FactcheckError
 from ..facts import edits
 from ..facts.assessment import Assessment
-from ..findings import Edit, Finding, Level, Status
+from ..findings import Finding, Level, Status
 from ..output.text import describe
 from ..project import Project
-from ..site import load_site
 from ..wording import counted
-from .baseline import capture, preview, survey
-from .common import config_option, has_terminal, say, show_progress, target_option, yes_option
+from .baseline import capture, preview, reading_afresh, survey
+from .common import config_option, has_terminal, say, target_option, yes_option
 
-_OTHER_MENDS = ("release-date", "runtime-version")
+# Besides the facts' rules, these know the right value.
+_MENDING_RULES = ("release-date", "runtime-version")
 
 
 @click.command()
@@ -34,36 +34,22 @@ def apply(config_file: Path | None, targets: tuple[str, ...], dry_run: bool, yes
     """
     asks = has_terminal() and not yes and not dry_run
     acts = asks or (yes and not dry_run)
-    with Project(
-        load_site(config_file), "refresh", targets=frozenset(targets), progress=show_progress
-    ) as project:
+    with reading_afresh(config_file, targets) as project:
         assessments = survey(project)
         stale = [*(finding for each in assessments for finding in _stale(each, project)), *_others(project)]
-        chosen: list[Finding] = []
-        dismissed: list[Finding] = []
-        for finding in stale:
-            _show(finding, project)
-            if finding.mend and asks:
-                (chosen if click.confirm("Make this edit?") else dismissed).append(finding)
-            elif finding.mend and acts and finding.mend.sure:
-                chosen.append(finding)
+        chosen, dismissed = _choose(stale, project, asks=asks, acts=acts)
         mended = _save(chosen, project)
         waiting = set(stale) - {*mended, *dismissed}
         drifted = [each for each in assessments if each.status is Status.DRIFT]
-        refreshed = 0
-        for each in drifted:
-            if not any(finding.fact == each.fact.id for finding in waiting):
-                preview(each)
-                if acts and (
-                    each.stale or not asks or click.confirm("The pages agree. Refresh the baseline?")
-                ):
-                    capture(project, each)
-                    refreshed += 1
+        still_cited = {finding.fact for finding in waiting}
+        settled = [each for each in drifted if each.fact.id not in still_cited]
+        refreshed = _refresh(settled, project, asks=asks, acts=acts)
     unread = [each for each in assessments if each.status is Status.ERROR]
     for each in unread:
         say(f"{each.fact.label} was left alone: {each.error}", err=True)
     left = f"; {len(waiting)} left" if waiting else ""
-    say(f"Mended {counted(len(mended), 'value')} and refreshed {counted(refreshed, 'baseline')}{left}.")
+    done = f"Mended {counted(len(mended), 'value')} and refreshed {counted(refreshed, 'baseline')}{left}."
+    say(f"Found {counted(len(stale), 'stale value')}, and changed nothing." if dry_run else done)
     if (stale or drifted) and not acts and not dry_run:
         say("There is no terminal to ask at; pass --yes to make the edits that are sure.", err=True)
     raise SystemExit(1 if waiting or unread or refreshed < len(drifted) else 0)
@@ -83,13 +69,41 @@ def _others(project: Project) -> list[Finding]:
     """The findings of the other rules that know their mend. Pages are shared, so each is read only once."""
     if project.targets:
         return []
-    levels = {rule: project.options.level(rule) if rule in _OTHER_MENDS else Level.IGNORE for rule in RULES}
+    levels = {rule: project.options.level(rule) if rule in _MENDING_RULES else Level.IGNORE for rule in RULES}
     site = replace(project.site, options=replace(project.options, rules=levels))
     others = replace(project, site=site)
     others.shelf = project.shelf
     with others:
         report = engine.run(others, engine.select_files(site))
     return [finding for finding in report.findings if finding.mend]
+
+
+def _choose(
+    stale: Sequence[Finding], project: Project, *, asks: bool, acts: bool
+) -> tuple[list[Finding], list[Finding]]:
+    """Show each edit. Return the findings to mend, and those that a person dismissed."""
+    chosen: list[Finding] = []
+    dismissed: list[Finding] = []
+    for finding in stale:
+        _show(finding, project)
+        if finding.mend and asks:
+            (chosen if click.confirm("Make this edit?") else dismissed).append(finding)
+        elif finding.mend and acts and finding.mend.sure:
+            chosen.append(finding)
+    return chosen, dismissed
+
+
+def _refresh(drifted: Sequence[Assessment], project: Project, *, asks: bool, acts: bool) -> int:
+    """Show each new baseline, and return how many were saved."""
+    refreshed = 0
+    for each in drifted:
+        preview(each)
+        # Whoever has been through a fact's edits has seen its new value.
+        is_agreed = each.stale or not asks or click.confirm("The pages agree. Refresh the baseline?")
+        if acts and is_agreed:
+            capture(project, each)
+            refreshed += 1
+    return refreshed
 
 
 def _show(finding: Finding, project: Project) -> None:
@@ -103,7 +117,7 @@ def _show(finding: Finding, project: Project) -> None:
     say(f"    - {text.source[start:end].strip()}")
     say(f"    + {edits.edited(text.source, finding.mend.edits, start, end).strip()}")
     if not finding.mend.sure:
-        say("    no marker points at this value, so a person has to confirm it")
+        say("    the source may mean another value or unit than this, so a person has to confirm it")
 
 
 def _save(chosen: Sequence[Finding], project: Project) -> list[Finding]:
@@ -113,7 +127,7 @@ def _save(chosen: Sequence[Finding], project: Project) -> list[Finding]:
         by_file[finding.span.file].append(finding)
     mended: list[Finding] = []
     for file, findings in by_file.items():
-        wanted: list[Edit] = [edit for finding in findings if finding.mend for edit in finding.mend.edits]
+        wanted = [edit for finding in findings if finding.mend for edit in finding.mend.edits]
         try:
             edits.save(project.text(file), wanted)
             mended += findings

@@ -23,9 +23,7 @@ def baseline(config_file: Path | None, targets: tuple[str, ...], yes: bool) -> N
 
     A file or git fact gets a baseline only when --target names it.
     """
-    with Project(
-        load_site(config_file), "refresh", targets=frozenset(targets), progress=show_progress
-    ) as project:
+    with reading_afresh(config_file, targets) as project:
         assessments = [each for each in survey(project) if targets or each.fact.spec.url or each.baseline]
         unread = [each for each in assessments if each.reading is None]
         changed = [each for each in assessments if _is_news(each, project)]
@@ -46,6 +44,10 @@ def baseline(config_file: Path | None, targets: tuple[str, ...], yes: bool) -> N
     raise SystemExit(1 if unread or saved < len(changed) else 0)
 
 
+def reading_afresh(config_file: Path | None, targets: tuple[str, ...]) -> Project:
+    return Project(load_site(config_file), "refresh", targets=frozenset(targets), progress=show_progress)
+
+
 def survey(project: Project) -> list[Assessment]:
     pages, _ = engine.load_pages(project, engine.select_files(project.site))
     facts, bad_markers = gather(project, pages)
@@ -60,7 +62,7 @@ def _is_news(assessment: Assessment, project: Project) -> bool:
     if reading is None or old is None:
         return reading is not None
     if project.targets:
-        return reading.as_baseline(fact, project.today).model_dump() != old.model_dump()
+        return reading.as_baseline(fact, project.today) != old
     return has_drifted(fact, reading, old) or reading.page_hash != old.page_hash
 
 

@@ -2,8 +2,14 @@ from pathlib import Path
 
 import click
 
+from ..claims.ledger import belongs, ledger_of, scratch_ledger
+from ..claims.package import Package
+from ..claims.records import stamp
+from ..claims.scope import page_at, unverifiable, with_included
+from ..claims.validation import check_package
 from ..errors import FactcheckError
 from ..findings import relative
+from ..output.evidence_package import earlier_files, render, summary, write
 from ..project import Project
 from ..site import load_site
 from ..wording import counted
@@ -45,12 +51,6 @@ def export(
     if bool(cert) != bool(key):
         raise click.UsageError("signing takes both --cert and --key")
 
-    from ..claims.ledger import belongs, ledger_of, scratch_ledger
-    from ..claims.package import Package
-    from ..claims.records import stamp
-    from ..claims.scope import page_at, with_included
-    from ..output.evidence_package import earlier_files, render, standing, write
-
     site = load_site(config_file)
     if site.docs_dir and out.resolve().is_relative_to(site.docs_dir.resolve()):
         raise FactcheckError(f"{relative(out)} is in the docs folder, which is published; give another --out")
@@ -58,8 +58,11 @@ def export(
     with Project(site, is_partial=True) as project:
         page = page_at(project, path)
         ledger = ledger_of(project) if belongs(project, page.file) else scratch_ledger(project)
-        sheet, *included = map(ledger.sheet, with_included(project, [page]))
-        package = Package(sheet, ledger.archive, site.name or page.file.stem, stamp(project.now), included)
+        pages = with_included(project, [page])
+        sheet, *included = map(ledger.sheet, pages)
+        gaps = [span for each in pages for span in unverifiable(project, each)]
+        name = site.name or page.file.stem
+        package = Package(sheet, ledger.archive, name, stamp(project.now), included, gaps)
         if strict_provenance and package.missing:
             gone = ", ".join(exhibit.url for exhibit in package.missing.values())
             raise FactcheckError(f"provenance is incomplete: there is no saved copy of {gone}")
@@ -68,13 +71,11 @@ def export(
         raise FactcheckError("nothing was written")
     write(files, out, earlier)
     say(f"Wrote {counted(len(files), 'file')} to {relative(out)}{', signed' if cert else ''}.")
-    for line in standing(package):
+    for line in summary(package):
         say(line)
 
 
 def _validate(folder: Path, trust: Path | None) -> int:
-    from ..claims.validation import check_package
-
     result = check_package(folder, trust)
     for problem in result.problems:
         say(problem)

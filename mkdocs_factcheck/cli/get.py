@@ -42,11 +42,7 @@ def get(source: tuple[str, ...], config_file: Path | None) -> None:
 def _marker(keys: Mapping[str, str]) -> str:
     """The marker, or the entry for `facts` where a marker cannot say it."""
     if "url" in keys and "id" not in keys:
-        words = re.findall(
-            r"[A-Za-z0-9]+",
-            f"{keys['url'].rstrip('/').rpartition('/')[2]} {keys.get('css') or keys.get('key', '')}",
-        )
-        keys = {"id": "-".join(words[-4:]).lower() or "web", **keys}
+        keys = {"id": _suggested_id(keys), **keys}
     if any(key in CONFIG_ONLY or "--" in value or {'"', "'"} <= set(value) for key, value in keys.items()):
         entry = {key: value for key, value in keys.items() if key != "id"}
         return f"config: {keys.get('id', 'NAME')}: {json.dumps(entry, ensure_ascii=False)}"
@@ -54,5 +50,13 @@ def _marker(keys: Mapping[str, str]) -> str:
     return f"marker: <!-- fact: {pairs} -->"
 
 
+def _suggested_id(keys: Mapping[str, str]) -> str:
+    page, selector = keys["url"].rstrip("/").rpartition("/")[2], keys.get("css") or keys.get("key", "")
+    words = re.findall(r"[A-Za-z0-9]+", f"{page} {selector}")
+    return "-".join(words[-4:]).lower() or "web"
+
+
 def _quoted(value: str) -> str:
-    return value if re.fullmatch(r"""[^\s"']+""", value) else f"'{value}'" if '"' in value else f'"{value}"'
+    if re.fullmatch(r"""[^\s"']+""", value):
+        return value
+    return f"'{value}'" if '"' in value else f'"{value}"'

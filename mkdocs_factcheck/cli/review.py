@@ -1,28 +1,27 @@
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
+from ..claims.desk import Desk
+from ..claims.grounding import rate
+from ..claims.ledger import Ledger, ledger_of
+from ..claims.records import Claim, Decision
+from ..claims.scope import page_at, pages_at, readable_pages, with_included
+from ..claims.sheet import Sheet
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
+from ..judges.terms import Category, Stance
+from ..output.claim_text import details, headline
 from ..project import Project
 from ..site import load_site
 from ..sources.files import read_text
 from ..wording import counted
 from .common import FILE, config_option, has_terminal, say
-
-if TYPE_CHECKING:
-    from ..claims.desk import Desk
-    from ..claims.ledger import Ledger
-    from ..claims.records import Claim
-    from ..claims.sheet import Sheet
-    from ..judges.terms import Category, Stance
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -61,16 +60,12 @@ def review() -> None:
 
 @contextmanager
 def _ledger(config_file: Path | None) -> Iterator[Ledger]:
-    from ..claims.ledger import ledger_of
-
     with Project(load_site(config_file), is_partial=True) as project:
         yield ledger_of(project)
 
 
 @contextmanager
 def _desk(config_file: Path | None, by: str | None) -> Iterator[Desk]:
-    from ..claims.desk import Desk
-
     with _ledger(config_file) as ledger:
         with suppress(SourceError):
             by = by or ledger.project.repository.run("config", "user.name")
@@ -80,41 +75,10 @@ def _desk(config_file: Path | None, by: str | None) -> Iterator[Desk]:
 
 
 def _sheets(ledger: Ledger, paths: tuple[Path, ...]) -> list[Sheet]:
-    from ..claims.scope import pages_at, readable_pages, with_included
-
     project = ledger.project
     named = with_included(project, (page for path in paths for page in pages_at(project, path)))
     pages = named if paths else readable_pages(project, ledger.page_files())
     return [ledger.sheet(page) for page in pages if ledger.concerns(page)]
-
-
-def _headline(claim: Claim) -> str:
-    from ..claims.grounding import rate
-
-    rating = rate(claim)
-    return f"{claim.id}  {claim.decision}, {rating.verdict} ({rating.confidence}): {claim.text}"
-
-
-def _show(claim: Claim) -> None:
-    from ..claims.grounding import rate
-
-    rating = rate(claim)
-    say(f"  {claim.sentence}")
-    if claim.text != claim.sentence:
-        say(f"  claim: {claim.text}")
-    if claim.speaker:
-        say(f"  speaker: {claim.speaker}")
-    say(f"  verdict: {rating.verdict}, {rating.confidence} confidence. {rating.grounding.assessment}")
-    for assumption in rating.grounding.missing_assumptions:
-        say(f"    assumes: {assumption}")
-    for name, each in claim.passes.items():
-        say(f"  {'single local pass' if each.local else name}: {each.verdict}. {each.reasoning}")
-        for exhibit in each.evidence:
-            say(f'    {exhibit.stance}: "{exhibit.quote}" ({exhibit.url})')
-        for lead in each.leads:
-            say(f"    only a lead: {lead.url} ({lead.problem})")
-    for exhibit in (exhibit for exhibit in claim.exhibits if exhibit.added_by):
-        say(f'  from {exhibit.added_by}, {exhibit.stance}: "{exhibit.quote}" ({exhibit.url})')
 
 
 @review.command()
@@ -125,12 +89,20 @@ def walk(paths: tuple[Path, ...], config_file: Path | None, by: str | None) -> N
     if not has_terminal():
         raise FactcheckError("there is no terminal to ask; use `review list` and `review approve ID`")
     with _desk(config_file, by) as desk:
-        places = [place for sheet in _sheets(desk.ledger, paths) for place in sheet.first_places()]
-        waiting = [(statement, claim) for statement, claim in places if not claim.review]
+        waiting = [
+            (sheet, statement, claim.id)
+            for sheet in _sheets(desk.ledger, paths)
+            for statement, claim in sheet.first_places()
+            if not claim.review
+        ]
         decided = 0
-        for number, (statement, claim) in enumerate(waiting, 1):
+        for number, (sheet, statement, claim_id) in enumerate(waiting, 1):
+            # Each decision brings the sheet up to date with what others have done.
+            if (claim := sheet.claims.get(claim_id)) is None or claim.review:
+                continue
             say(f"[{number}/{len(waiting)}] {statement.span}  {claim.id}")
-            _show(claim)
+            for line in details(claim):
+                say(line)
             choices = click.Choice(["a", "r", "s", "q"], case_sensitive=False)
             choice = click.prompt("Approve, reject, skip or quit?", type=choices, default="s")
             if choice == "q":
@@ -141,7 +113,9 @@ def walk(paths: tuple[Path, ...], config_file: Path | None, by: str | None) -> N
             except FactcheckError as error:
                 say(f"error: {error}", err=True)
             say()
-    say(f"Reviewed {counted(decided, 'claim')}; {len(waiting) - decided} left.")
+    sheets = {sheet for sheet, _, _ in waiting}
+    left = sum(not claim.review for sheet in sheets for claim in sheet.live())
+    say(f"Reviewed {counted(decided, 'claim')}; {left} left.")
 
 
 @review.command("list")
@@ -155,8 +129,6 @@ def list_claims(
     paths: tuple[Path, ...], config_file: Path | None, with_gone: bool, output_format: str
 ) -> None:
     """List the claims, with their ids."""
-    from ..claims.grounding import rate
-
     rows: list[tuple[str, int | None, Claim]] = []
     with _ledger(config_file) as ledger:
         for sheet in _sheets(ledger, paths):
@@ -172,12 +144,12 @@ def list_claims(
         click.echo(json.dumps({"schema": 1, "claims": claims}, indent=2))
         return
     for path, line, claim in rows:
-        say(f"{path}:{line or 'gone'}  {_headline(claim)}")
+        say(f"{path}:{line or 'gone'}  {headline(claim)}")
     waiting = sum(bool(line and not claim.review) for _, line, claim in rows)
     say(f"{counted(len(rows), 'claim')}, {waiting} unreviewed.")
 
 
-def _decision(name: str, decision: Literal["approved", "rejected"], summary: str) -> None:
+def _decision(name: str, decision: Decision, summary: str) -> None:
     @review.command(name, help=summary)
     @click.argument("ids", nargs=-1, required=True)
     @_note_option
@@ -185,7 +157,7 @@ def _decision(name: str, decision: Literal["approved", "rejected"], summary: str
     def decide(ids: tuple[str, ...], note: str, config_file: Path | None, by: str | None) -> None:
         with _desk(config_file, by) as desk:
             for claim in desk.decide(list(ids), decision, note):
-                say(_headline(claim))
+                say(headline(claim))
 
 
 _decision("approve", "approved", "Let claims stand as they are.")
@@ -195,21 +167,15 @@ _decision("reject", "rejected", "Rule that claims have to leave their page.")
 @review.command()
 @click.argument("path", type=FILE)
 @click.argument("text")
-@click.option(
-    "--category",
-    type=click.Choice(["quantitative", "citation", "scientific", "historical", "definitional"]),
-    default="citation",
-)
+@click.option("--category", type=click.Choice(get_args(Category)), default="citation")
 @click.option("--speaker", default="", metavar="NAME", help="Whose statement it is.")
 @_editor_options
 def add(
     path: Path, text: str, category: Category, speaker: str, config_file: Path | None, by: str | None
 ) -> None:
     """Make a claim of TEXT, which are words from one sentence of the page."""
-    from ..claims.scope import page_at
-
     with _desk(config_file, by) as desk:
-        say(_headline(desk.add(page_at(desk.ledger.project, path), text, category, speaker.strip())))
+        say(headline(desk.add(page_at(desk.ledger.project, path), text, category, speaker.strip())))
 
 
 @review.command()
@@ -218,7 +184,7 @@ def add(
 @click.option("--quote", default="", help="The words in the source; for an image, what it shows.")
 @click.option(
     "--stance",
-    type=click.Choice(["supports", "contradicts", "mischaracterized", "neutral"]),
+    type=click.Choice(get_args(Stance)),
     help="What it does to the claim. By default a quote supports it, and an image is neutral.",
 )
 @click.option("--primary", is_flag=True, help="The source is the origin, not a report of it.")
@@ -238,7 +204,7 @@ def attach(
     with _desk(config_file, by) as desk:
         claim = desk.attach(claim_id, source, quote, stance, "primary" if primary else "secondary", trust)
     say(f'Attached: "{claim.attachments[-1].quote}"')
-    say(_headline(claim))
+    say(headline(claim))
 
 
 @review.command()
@@ -252,7 +218,7 @@ def detector(
 ) -> None:
     """Log the RESULT of an outside detector. It takes two that agree."""
     with _desk(config_file, by) as desk:
-        say(_headline(desk.log_detector(claim_id, tool, stance, result)))
+        say(headline(desk.log_detector(claim_id, tool, stance, result)))
 
 
 @review.command()

@@ -1,17 +1,24 @@
-from __future__ import annotations
-
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from .. import limits
+from ..claims.ledger import Ledger, belongs, ledger_of, scratch_ledger
+from ..claims.records import stamp
+from ..claims.schedule import Schedule
+from ..claims.scope import confidential_files, pages_at, with_included
+from ..claims.sheet import Sheet
+from ..claims.single_pass import SinglePassRun
+from ..claims.standing import check_sheet, damage, stands_refuted
+from ..claims.two_pass import TwoPassRun
 from ..config import Options
 from ..errors import FactcheckError
 from ..findings import relative
+from ..judges import local
 from ..judges.claude import KEY, has_key
+from ..output.claim_results import EXCEPTIONS, RESULTS, Results
 from ..output.text import describe
 from ..pages import Page
 from ..project import Project
@@ -19,10 +26,6 @@ from ..site import Site, absolute, load_site
 from ..sources.files import decode
 from ..wording import counted
 from .common import agrees, config_option, say, show_progress, yes_option
-
-if TYPE_CHECKING:
-    from ..claims.ledger import Ledger
-    from ..claims.sheet import Sheet
 
 _STDIN = "-"
 # A turn of research on eight claims takes minutes.
@@ -54,11 +57,7 @@ def verify(
 
     PATHS are Markdown files or folders; - is standard input.
     """
-    from ..claims.records import stamp
-    from ..claims.standing import check_sheet, stands_refuted
-    from ..output.claim_results import EXCEPTIONS, RESULTS, Results
-
-    site = _patient(load_site(config_file), model)
+    site = _with_model_options(load_site(config_file), model)
     judge, is_fallback = judge or _default_judge(), judge is None
     _check_ready(site, judge)
     folder = _out_folder(site, out)
@@ -73,13 +72,17 @@ def verify(
                 problems = _with_local_model(ledger, sheets, model, refresh, yes or not is_fallback)
         finally:
             ledger.flush()
-        results = Results.of(sheets, stamp(project.now))
+        with ledger.editing(*sheets):  # Even with nothing to judge, a sentence or a page may have moved.
+            results = Results.of(sheets, stamp(project.now))
         for sheet in sheets:
-            ledger.save(sheet)  # Even with nothing to judge, a sentence or the page may have moved.
             for finding in check_sheet(sheet, ledger.archive, needs_sign_off=False):
                 # The advice names `review`, which knows only the committed ledger.
                 click.echo(describe(replace(finding, advice="") if ledger.is_scratch else finding))
+        if damaged := sum(bool(damage(row.claim, ledger.archive)) for row in results.rows):
+            problems.append(f"{counted(damaged, 'claim')} still cannot be trusted; see above")
     say(f"{counted(len(results.rows), 'claim')}: {results.tally}.")
+    if unread := sum(len(sheet.unread()) for sheet in sheets):
+        say(f"Not searched for claims: {counted(unread, 'sentence')}.")
     if may_write:
         results.write(folder)
         say(f"Wrote {relative(folder / RESULTS)} and {relative(folder / EXCEPTIONS)}.")
@@ -88,25 +91,21 @@ def verify(
     raise SystemExit(1 if any(stands_refuted(row.claim) for row in results.rows) else 2 if problems else 0)
 
 
-def _patient(site: Site, model: str | None) -> Site:
+def _with_model_options(site: Site, model: str | None) -> Site:
     options = site.options
     timeout = _MODEL_TIMEOUT if options.model_timeout == Options.model_timeout else options.model_timeout
     return replace(site, options=replace(options, model=model or options.model, model_timeout=timeout))
 
 
 def _default_judge() -> str:
-    from ..judges.local import is_installed
-
-    return "local" if not has_key() and is_installed() else "claude"
+    return "local" if not has_key() and local.is_installed() else "claude"
 
 
 def _check_ready(site: Site, judge: str) -> None:
-    from ..judges.local import is_installed
-
     if site.options.offline:
         raise FactcheckError("`verify` has to fetch its sources, and the config says `offline: true`")
-    if not (has_key() if judge == "claude" else is_installed()):
-        extra = "" if is_installed() else "pip install 'mkdocs-factcheck[local]' and "
+    if not (has_key() if judge == "claude" else local.is_installed()):
+        extra = "" if local.is_installed() else "pip install 'mkdocs-factcheck[local]' and "
         raise FactcheckError(f"`verify` needs a judge: set {KEY} for Claude, or {extra}use `--judge local`")
 
 
@@ -123,9 +122,6 @@ def _out_folder(site: Site, out: Path | None) -> Path:
 
 
 def _open(project: Project, paths: tuple[str, ...], judge: str) -> tuple[Ledger, list[Sheet]]:
-    from ..claims.ledger import belongs, ledger_of, scratch_ledger
-    from ..claims.scope import confidential_files, pages_at, with_included
-
     named = (
         [_standard_input()] if path == _STDIN else pages_at(project, path) for path in dict.fromkeys(paths)
     )
@@ -137,8 +133,9 @@ def _open(project: Project, paths: tuple[str, ...], judge: str) -> tuple[Ledger,
     pages = [page for page in pages if page.file not in secret]
     if not pages:
         raise FactcheckError("there is no page to verify")
-    ledger = ledger_of(project)
-    if _STDIN in paths or not all(belongs(project, page.file) for page in pages):
+    if _STDIN not in paths and all(belongs(project, page.file) for page in pages):
+        ledger = ledger_of(project)
+    else:
         ledger = scratch_ledger(project)
         say(f"Not all of this text is in the repository, so its verdicts go to {relative(ledger.folder)}.")
     return ledger, [ledger.sheet(page) for page in pages]
@@ -171,33 +168,29 @@ def _progress(done: int, total: int, what: str) -> None:
 def _with_claude(
     ledger: Ledger, sheets: list[Sheet], budget: int | None, refresh: bool, yes: bool
 ) -> list[str]:
-    from ..claims.schedule import Schedule
-    from ..claims.two_pass import TwoPassRun
-
     usage, model = ledger.project.claude.usage, ledger.project.options.model
     schedule = Schedule(usage, budget, _progress)
     run = TwoPassRun(ledger, sheets, refresh, schedule)
-    if (plan := run.plan()).calls:
+    if (plan := run.estimate()).calls:
         say(f"Planned with {model}: {plan}.")
         if not agrees("Send the text to Claude, and pay for these calls?", yes):
             raise FactcheckError("nothing was sent")
     try:
         run.find_claims()
         if plan.sentences and not schedule.stopped:
-            found = run.plan()
+            found = run.estimate()
             say(f"To judge: {found}.")
-            if usage.calls + found.calls > plan.calls and not agrees(
-                "That is more than planned. Go on?", yes
-            ):
+            is_more = usage.calls + found.calls > plan.calls
+            if is_more and not agrees("That is more than planned. Go on?", yes):
                 schedule.stopped = "you chose not to go on"
         run.judge_claims()
     finally:
         tokens = f"{usage.input_tokens:,} input and {usage.output_tokens:,} output tokens"
         searches = f"{usage.searches:,} web search{'' if usage.searches == 1 else 'es'}"
         say(f"Used {counted(usage.calls, 'call')}, {tokens}, and {searches}.")
-    if run.dropped:
-        say(f"Dropped {counted(len(run.dropped), 'claim')} that the text does not have word for word.")
-        for text in run.dropped:
+    if run.reworded:
+        say(f"Claude reworded {counted(len(run.reworded), 'claim')}; whole sentences take the place of:")
+        for text in run.reworded:
             say(f'    "{text}"')
     command = "the same command without --refresh" if refresh else "the same command"
     stop = [f"stopped early: {schedule.stopped}; {command} goes on from here"] if schedule.stopped else []
@@ -207,15 +200,12 @@ def _with_claude(
 def _with_local_model(
     ledger: Ledger, sheets: list[Sheet], model: str | None, refresh: bool, yes: bool
 ) -> list[str]:
-    from ..claims.single_pass import SinglePassRun
-    from ..judges.local import DEFAULT_MODEL
-
-    run = SinglePassRun(ledger, sheets, model or DEFAULT_MODEL, refresh=refresh)
+    model = model or local.DEFAULT_MODEL
+    run = SinglePassRun(ledger, sheets, model, refresh=refresh)
     claims = counted(len(run.cases), "claim")
-    say(f"Planned with {model or DEFAULT_MODEL}: {claims}, in a single pass on this machine.")
-    if run.cases and not agrees(
-        f"{KEY} is not set. Use the local judge, which may have to be downloaded?", yes
-    ):
+    say(f"Planned with {model}: {claims}, in a single pass on this machine.")
+    question = f"{KEY} is not set. Use the local judge, which may have to be downloaded?"
+    if run.cases and not agrees(question, yes):
         raise FactcheckError("nothing was judged")
     run.judge_claims(_progress)
     return []

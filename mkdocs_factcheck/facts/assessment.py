@@ -13,14 +13,18 @@ from .reading import Reading
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    """`error` is why there is no reading, or else why there is no baseline. There is always a citation:
-    for a fact that nothing cites, it is the place where the fact is declared."""
+    """`error` is why there is no reading, or else why there is no baseline.
+
+    There is always a citation: for a fact that nothing cites, it is the place where the fact is declared.
+    `gaps` says why files of its citation scope could not be searched, while others could.
+    """
 
     fact: Fact
     reading: Reading | None
     baseline: Baseline | None
     citations: tuple[Citation, ...]
     error: SourceError | NotChecked | None = None
+    gaps: tuple[str, ...] = ()
 
     @property
     def stale(self) -> list[Citation]:

@@ -1,33 +1,35 @@
 """Baselines: each fact's remembered value, committed as one small file."""
 
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from datetime import date
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
-
-from ..config import Text, validate
+from ..config import Text
 from ..errors import FactcheckError, SourceError
 from ..findings import relative
 from ..project import Project
+from ..schema import validate
 from ..site import absolute
 from ..sources.files import read_json, write_json
 from ..values import read_date
 from .declared import Fact
 
 
-class Baseline(BaseModel):
+@dataclass(frozen=True, slots=True)
+class Baseline:
     """`page_hash` is that of the page and instruction from which a model read the value."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    value: Annotated[Text, Field(min_length=1)]
+    value: Text
     source_url: str
     captured_at: Text
     quote: str | None = None
     provenance: str | None = None
     page_hash: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.value:
+            raise ValueError("`value` is empty")
 
     @property
     def captured(self) -> date | None:
@@ -57,10 +59,10 @@ def load(project: Project, fact: Fact) -> Baseline | None:
 
 def save(project: Project, fact: Fact, baseline: Baseline) -> None:
     """Keys that others have added to the file stay."""
-    file, others = file_of(project, fact), {}
+    file, own, others = file_of(project, fact), asdict(baseline), {}
     with suppress(SourceError, AttributeError):
-        others = {key: value for key, value in read_json(file).items() if key not in Baseline.model_fields}
-    write_json(file, baseline.model_dump(exclude_none=True) | others)
+        others = {key: value for key, value in read_json(file).items() if key not in own}
+    write_json(file, {key: value for key, value in own.items() if value is not None} | others)
 
 
 def ignored_by_git(project: Project, fact: Fact) -> str | None:

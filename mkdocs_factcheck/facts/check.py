@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..findings import Finding, Level, Outcome, Status
 from ..pages import Page
 from ..project import Project
+from ..wording import listed
 from .declared import gather
 
 if TYPE_CHECKING:
@@ -26,6 +27,9 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
     for assessment in assessments:
         yield assessment.result()
         yield from assessment.findings()
+        for gap in assessment.gaps:
+            problem = f"part of the citation scope of {assessment.fact.label} was not checked: {gap}"
+            yield Finding("cannot-check", assessment.fact.declared_at(project), problem)
     yield from _unchecked(assessments, fails=project.options.ci)
     remembered = next((each.fact for each in assessments if each.baseline), None)
     if remembered and (warning := ignored_by_git(project, remembered)):
@@ -38,9 +42,7 @@ def _unchecked(assessments: Sequence["Assessment"], *, fails: bool) -> Iterator[
         if assessment.status is Status.UNCHECKED:
             by_cause[str(assessment.error)].append(assessment)
     for cause, group in by_cause.items():
-        names = ", ".join(each.fact.label for each in group[:5]) + (
-            f" and {len(group) - 5} more" if group[5:] else ""
-        )
+        names = listed((each.fact.label for each in group), most=5)
         yield Finding(
             "cannot-check",
             group[0].citations[0].span,

@@ -63,15 +63,14 @@ class Citations:
             places = self._places(passage, phrase)
             return places[max(bisect_left(places, (at,)) - 1, 0)][:2] if places else None
 
-        if place := nearest(expected):
+        code = _code_before(page, passage, at)
+        # In "the default is `safe`<marker>; `fast` skips checks", the later words are no citation.
+        if (place := nearest(expected)) and not (code and place[0] >= at):
             return Citation(passage.span(*place))
         if old and (place := nearest(old)):
             return of_stale_phrase(passage, *place, expected)
-        # Code right before the marker is most likely what it cites, but a person has to say so.
-        for code in page.codes_between(max(passage.first, passage.first + at - 300), passage.first + at)[-1:]:
-            if code.first < code.last >= passage.first + at - 2:
-                start, end = code.first - passage.first, code.last - passage.first
-                return of_stale_phrase(passage, start, end, expected).unsure()
+        if code:  # That is most likely what it cites, but a person has to say so.
+            return of_stale_phrase(passage, *code, expected).unsure()
         return Citation(marker, "the sentence or cell does not say so")
 
     def _in_block(
@@ -101,6 +100,14 @@ class Citations:
         texts = [self._throughout(file) for file in files]
         stale = [each.unsure() for text in texts for each in _stale(text, expected, old)] if old else []
         return stale + [each for text in texts for each in islice(_agreeing(text, expected), 1)]
+
+
+def _code_before(page: Page, passage: Passage, at: int) -> tuple[int, int] | None:
+    """The code span that ends right before the marker."""
+    for code in page.codes_between(max(passage.first, passage.first + at - 300), passage.first + at)[-1:]:
+        if code.first < code.last >= passage.first + at - 2:
+            return code.first - passage.first, code.last - passage.first
+    return None
 
 
 def _candidates(passage: Passage, expected: Expected) -> list[list[Value]]:

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from ..findings import Mend, Span
 from ..values import Date, Number, Value, Version, as_kind
 from ..values.expected import Expected
+from ..values.units import in_smaller_units
 from . import mends
 from .passages import Passage
 
@@ -25,7 +27,7 @@ class Citation:
 
 
 def of_value(passage: Passage, said: Value, expected: Expected) -> Citation:
-    span, source = passage.span(said.start, said.end), expected.value
+    span, source = passage.span(said.start, said.end), expected.value_beside(said)
     if source is None:
         return Citation(span)
     if name := _other_name(passage, said, expected):
@@ -40,7 +42,8 @@ def of_value(passage: Passage, said: Value, expected: Expected) -> Citation:
     if doubt := _ambiguity(said, source) or _ambiguity(source, said):
         return Citation(span, f"the page says {words}, and {doubt}")
     citation = Citation(span, f"the page says {words}", mends.for_value(passage, said, source))
-    return citation if _is_like_for_like(said, source) else citation.unsure()
+    # A unit that only the fact's name gives is a guess.
+    return citation if source == expected.value and _is_like_for_like(said, source) else citation.unsure()
 
 
 def of_stale_phrase(passage: Passage, start: int, end: int, expected: Expected) -> Citation:
@@ -70,8 +73,16 @@ def _is_like_for_like(said: Value, source: Value) -> bool:
     """False where the source may count in another unit, or gives less of a date than the page."""
     match said, as_kind(source, said.kind):
         case Number() as ours, Number(unit=None) as theirs if ours.unit:
-            smaller, larger = sorted((abs(ours.amount), abs(theirs.amount)))
-            return not smaller or larger < 50 * smaller
+            factor = _factor(ours.amount, theirs.amount)
+            return factor < 50 and all(
+                factor <= _factor(each, theirs.amount) for each in in_smaller_units(ours)
+            )
         case Date() as ours, Date() as theirs:
             return set(ours.fields) <= set(theirs.fields)
     return True
+
+
+def _factor(one: Decimal, other: Decimal) -> Decimal:
+    """How many times the one is of the other. Zero is the same in any unit."""
+    smaller, larger = sorted((abs(one), abs(other)))
+    return larger / smaller if smaller else Decimal(1)

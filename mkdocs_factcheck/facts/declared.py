@@ -7,15 +7,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..config import FactSpec, Options, check_fact_id, validate
+from ..config import FactSpec, Options, check_fact_id
 from ..errors import FactcheckError, SourceError, did_you_mean
 from ..findings import Finding, Span, relative
 from ..pages import FactMarker, Page
 from ..project import Project, locate
+from ..schema import validate
 from ..site import absolute
 from ..sources.addresses import shown
 from ..sources.files import digest, read_json
 from ..values.expected import Expected
+from ..values.units import unit_in_name
 
 CONFIG_ONLY = ("render", "extract", "headers", "citation_files", "citation_globs", "doc_slug")
 
@@ -53,7 +55,9 @@ class Fact:
         return has_login or bool(self.spec.repo or self.spec.headers)
 
     def expects(self, value: str) -> Expected:
-        return Expected(value, self.spec.kind, self.spec.compare, self.spec.tolerance)
+        spec = self.spec
+        unit = spec.unit or unit_in_name(spec.symbol or spec.key or "")
+        return Expected(value, spec.kind, spec.compare, spec.tolerance, unit)
 
     def declared_at(self, project: Project) -> Span:
         if self.config:
@@ -74,9 +78,10 @@ def gather(project: Project, pages: Sequence[Page]) -> tuple[dict[str, Fact], li
         try:
             _cited(marker, facts).markers.append((page, marker))
         except FactcheckError as error:
-            problems.append(
-                Finding("bad-marker", page.span(marker.comment.start, marker.comment.end), str(error))
-            )
+            span = page.span(marker.comment.start, marker.comment.end)
+            is_adrift = not project.site.config_file
+            advice = "there is no mkdocs.yml here, so give one with -f" if marker.name and is_adrift else ""
+            problems.append(Finding("bad-marker", span, str(error), advice))
     return facts, problems
 
 

@@ -1,6 +1,7 @@
 """Write mends into files, and change nothing else."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from ..errors import FactcheckError
 from ..findings import Edit, relative
@@ -25,9 +26,8 @@ def save(planned: Text, edits: Iterable[Edit]) -> None:
     saved = decode(data)
     if saved.text != planned.source:
         raise FactcheckError(f"{name} has changed since the edits were shown; run `apply` again")
-    try:
-        if saved.encode(saved.text) != data:
-            raise UnicodeError
-        write_bytes(planned.file, saved.encode(edited(saved.text, edits)))
-    except UnicodeError:
-        raise FactcheckError(f"{name} cannot be written back in {saved.encoding}; save it as UTF-8") from None
+    with suppress(UnicodeError):
+        if saved.encode(saved.text) == data:
+            write_bytes(planned.file, saved.encode(edited(saved.text, edits)))
+            return
+    raise FactcheckError(f"{name} cannot be written back in {saved.encoding}; save it as UTF-8")

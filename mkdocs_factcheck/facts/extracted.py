@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ..errors import NotChecked, SourceError
 from ..judges.claude import KEY, has_key
+from ..judges.extraction import Extraction, extract, refuse_unfounded
 from ..project import Project
 from ..sources.files import digest
 from ..values import Value, find_values, fold, quote_around, respell, same
@@ -25,8 +26,6 @@ class Answer:
 
 
 def read(project: Project, instruction: str, text: str, baseline: Baseline | None) -> Answer:
-    from ..judges.extraction import Extraction, extract, refuse_unfounded
-
     page_hash = digest(" ".join(text.split()), instruction)
     if baseline and baseline.page_hash == page_hash and baseline.quote:
         with suppress(SourceError):  # A baseline that was edited by hand vouches for nothing.

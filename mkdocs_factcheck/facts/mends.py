@@ -21,8 +21,12 @@ def for_value(passage: Passage, said: Value, source: Value) -> Mend | None:
             if (old.start < said.start) != (new.start < source.start):
                 return None
             changes.append((old.start, old.end, new.text))
-    edits = [_edits(passage, *change) for change in changes]
-    return None if None in edits else Mend(tuple(edit for each in edits for edit in each or ()))
+    edits: list[Edit] = []
+    for change in changes:
+        if (more := _edits(passage, *change)) is None:
+            return None
+        edits += more
+    return Mend(tuple(edits))
 
 
 def for_phrase(passage: Passage, start: int, end: int, new: str) -> Mend | None:

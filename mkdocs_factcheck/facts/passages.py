@@ -51,13 +51,9 @@ class Passage:
 
 
 def _lead(value: Value) -> int | None:
-    return (
-        int(value.amount)
-        if isinstance(value, Number)
-        else value.parts[0]
-        if isinstance(value, Version)
-        else None
-    )
+    if isinstance(value, Number):
+        return int(value.amount)
+    return value.parts[0] if isinstance(value, Version) else None
 
 
 def around(page: Page, comment: Comment) -> Passage:
@@ -81,9 +77,7 @@ def below(page: Page, comment: Comment) -> Iterator[Passage]:
 
 
 def _code(page: Page, block: Block) -> Passage:
-    """A fence's opening line has options, such as `linenums="1"`, and no content."""
-    is_fenced = page.source.startswith(("```", "~~~"), block.start)
-    return Passage(page, page.line_range(block.start)[1] if is_fenced else block.start, block.end)
+    return Passage(page, page.code_start(block), block.end)
 
 
 def throughout(file: Text) -> Iterator[Passage]:

@@ -16,7 +16,6 @@ from ..sources.files import digest
 from ..sources.selectors import Match
 from ..sources.symbols import Python
 from ..sources.web import Request
-from . import extracted
 from .baselines import Baseline
 from .declared import Fact
 
@@ -107,6 +106,8 @@ class Reader:
         if spec.regex:
             matches = selectors.narrow(matches, spec.regex)
         if spec.extract and matches:
+            from . import extracted  # It brings the model's client, and pydantic with it.
+
             text = "\n".join(match.value for match in matches)
             answer = extracted.read(self._project, spec.extract, text, baseline)
             return Reading(answer.value, answer.quote, at, answer.provenance, answer.page_hash, answer.caveat)

@@ -1,12 +1,12 @@
 """Bring each fact's reading, baseline and citations together."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
 from ..errors import FactcheckError, NotChecked, SourceError, did_you_mean
-from ..pages import Page
+from ..pages import Page, Text
 from ..pages.silence import Silence
 from ..project import Project
 from ..values.expected import Expected
@@ -43,8 +43,9 @@ class Survey:
         is_cited_here = bool(fact.markers) or not self._checked.isdisjoint(self._scope(fact))
         return is_cited_here or not self._project.is_partial
 
-    def _is_silenced(self, page: Page, offset: int) -> bool:
-        return all(self._silence(page).covers(rule, offset) for rule in ("fact-drift", "fact-mismatch"))
+    def _is_silenced(self, text: Text, offset: int) -> bool:
+        rules = "fact-drift", "fact-mismatch"
+        return isinstance(text, Page) and all(self._silence(text).covers(rule, offset) for rule in rules)
 
     def _assess(self, fact: Fact, reader: Reader) -> Assessment:
         reading = baseline = None
@@ -60,11 +61,12 @@ class Survey:
         known = reading or baseline
         expected = fact.expects(known.value) if known else None
         old = fact.expects(baseline.value) if baseline and has_drifted(fact, reading, baseline) else None
-        citations = {each.span: each for each in self._by_scope(fact, expected, old)} if fact.scope else {}
+        texts, gaps = self._read_scope(fact)
+        citations = {each.span: each for each in self._by_scope(fact, texts, gaps, expected, old)}
         citations |= {each.span: each for each in self._by_marker(fact, expected, old)}
         uncited = f"no page cites it; put <!-- fact: {fact.id} --> after its value"
         found = tuple(citations.values()) or (Citation(fact.declared_at(self._project), uncited),)
-        return Assessment(fact, reading, baseline, found, error)
+        return Assessment(fact, reading, baseline, found, error, tuple(gaps) if texts else ())
 
     def _by_marker(self, fact: Fact, expected: Expected | None, old: Expected | None) -> Iterator[Citation]:
         for page, marker in fact.markers:
@@ -75,33 +77,39 @@ class Survey:
             else:
                 yield Citation(page.span(marker.comment.start, marker.comment.end))
 
-    def _by_scope(self, fact: Fact, expected: Expected | None, old: Expected | None) -> Iterable[Citation]:
-        project, scope = self._project, ", ".join(fact.scope)
-        if expected is None:
-            return [Citation(fact.declared_at(project))]
-        files, unreadable = {}, []
+    def _read_scope(self, fact: Fact) -> tuple[list[Text], list[str]]:
+        """The files of the fact's citation scope, and why any others cannot be had."""
+        texts, gaps = [], []
         for file in self._scope(fact):
-            project.watched.add(file)
+            self._project.watched.add(file)
             try:
-                files[file] = project.text(file)
+                texts.append(self._project.text(file))
             except SourceError as error:
-                unreadable.append(str(error))
-        found = [
-            citation
-            for citation in self._citations.by_scope(list(files.values()), expected, old)
-            if not citation.complaint
-            or not (
-                isinstance(page := files[citation.span.file], Page)
-                and self._is_silenced(page, citation.span.start)
-            )
+                gaps.append(str(error))
+        missing = (name for name in fact.spec.citation_files if texts and not self._glob((name,)))
+        return texts, [*gaps, *(f"there is no file {name}" for name in missing)]
+
+    def _by_scope(
+        self, fact: Fact, texts: list[Text], gaps: list[str], expected: Expected | None, old: Expected | None
+    ) -> list[Citation]:
+        if not fact.scope:
+            return []
+        if expected is None:
+            return [Citation(fact.declared_at(self._project))]
+        found = self._citations.by_scope(texts, expected, old)
+        stale = [
+            each
+            for each in found
+            if each.complaint and not self._is_silenced(self._project.text(each.span.file), each.span.start)
         ]
         # While old values are left, they are all that there is to say.
-        if found := [citation for citation in found if citation.complaint] or found:
+        if found := stale or [each for each in found if not each.complaint]:
             return found
+        scope = ", ".join(fact.scope)
         complaint = (
-            f"that stands nowhere in {scope}" if files else f"its citation scope ({scope}) names no file"
+            f"that stands nowhere in {scope}" if texts else f"its citation scope ({scope}) names no file"
         )
-        return [Citation(fact.declared_at(project), "; ".join([complaint, *unreadable[:1]]))]
+        return [Citation(fact.declared_at(self._project), "; ".join([complaint, *gaps[:1]]))]
 
     def _scope(self, fact: Fact) -> list[Path]:
         spec = fact.spec

@@ -16,7 +16,7 @@ from mkdocs.structure.pages import Page
 from .. import engine, pages
 from ..claims.corrections import notes
 from ..config import When
-from ..findings import Level, Report, relative
+from ..findings import Finding, Level, Report, relative
 from ..output import marks
 from ..output import page as report_html
 from ..output.text import describe, summarize, visible
@@ -24,8 +24,8 @@ from ..output.view import Address, View
 from ..project import Project
 from ..site import Site, absolute, load_site, read_options
 from ..wording import counted
-from . import report_page
-from .sources import Sources
+from . import report_page, unchecked
+from .page_files import PageFiles
 
 if TYPE_CHECKING:
     from .server import Server
@@ -55,12 +55,16 @@ class Build:
     site: Site
     server: Server | None
     is_preview: bool
-    sources: Sources = field(default_factory=Sources)
     report_file: File | None = None
     view: View | None = None
     _marks: dict[Path, list[marks.Mark]] = field(default_factory=dict)
     _corrections: dict[Path, list[str]] = field(default_factory=dict)
     _changed: set[Path] = field(default_factory=set)
+    _checked: set[Path] = field(default_factory=set)
+    _unchecked: dict[Path, Finding] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.page_files = PageFiles(self.site)
 
     def wants(self, when: When) -> bool:
         return when == "always" or (when == "serve" and self.is_preview)
@@ -70,11 +74,12 @@ class Build:
         return self.wants(self.site.options.annotate)
 
     def check(self, files: Files, config: MkDocsConfig) -> None:
-        self.sources.trace_copies(self.site, files, config)
+        self.page_files.trace_copies(files, config)
         with Project(self.site, "cached" if self.server else "live") as project:
             if self.server:
                 self.server.prepare(project)
-            to_check = self.sources.to_check(self.site, files, drafts=self.is_preview)
+            to_check = self.page_files.to_check(files, drafts=self.is_preview)
+            self._checked = set(to_check)
             # The drafts that this build holds back are left out already. Any other page is published.
             report = engine.run(project, to_check, drafts=True, coverage=bool(self.report_file))
             self.view = View(project, report, self._addresses(files), self.is_preview, self.annotates)
@@ -83,10 +88,30 @@ class Build:
         if self.server:
             self.server.follow(project, report)
             self._changed = self.server.changed({file: self._additions(file) for file in self.view.pages})
-        self._log(report, config)
+
+    def note_hidden(self, page: Page, markers: list[str]) -> None:
+        """Say so if any of the markers that were taken out of the page went unchecked."""
+        if not self.view or not markers:
+            return
+        file = self._path(page.file)
+        if finding := unchecked.find(self.view, file, page.file.content_string, markers):
+            is_excluded = self.site.matcher(self.site.options.exclude)
+            if not is_excluded(file) and not is_excluded(self.page_files.source(page.file) or file):
+                self._unchecked[file] = finding
+
+    def _completed(self, report: Report) -> Report:
+        """With the findings that came up only as the pages were rendered."""
+        return replace(report, findings=(*report.findings, *self._unchecked.values()))
+
+    def _path(self, file: File) -> Path:
+        """The checked file behind a page, or else where a file of the page's name would be."""
+        source = self.page_files.source(file)
+        if source and source in self._checked:
+            return source
+        return (self.site.docs_dir or self.site.root) / file.src_uri
 
     def source_of(self, page: Page) -> pages.Page | None:
-        file = self.sources.of(page.file)
+        file = self.page_files.source(page.file)
         return self.view.pages.get(file) if self.view and file else None
 
     def _marks_on(self, file: Path) -> list[marks.Mark]:
@@ -103,8 +128,9 @@ class Build:
     def expire_pages(self, files: Files) -> None:
         """`--dirty` builds a page again only if it was edited, or is missing from the site."""
         if self.server and self.server.is_dirty:
+            expired = self._changed | self.server.with_unchecked_markers
             for file in files.documentation_pages(inclusion=lambda _: True):
-                if self.sources.of(file) in self._changed:
+                if self._path(file) in expired:
                     Path(file.abs_dest_path).unlink(missing_ok=True)
 
     def _addresses(self, files: Files) -> dict[Path, Address]:
@@ -112,22 +138,19 @@ class Build:
         translations = [other for file in built for other in getattr(file, "alternates", {}).values()]
         addresses: dict[Path, Address] = {}
         for file in (*built, *translations):
-            if source := self.sources.of(file):
-                addresses.setdefault(source, Address(file.url, file.page.edit_url if file.page else None))
+            addresses.setdefault(
+                self._path(file), Address(file.url, file.page.edit_url if file.page else None)
+            )
         return addresses
-
-    def _log(self, report: Report, config: MkDocsConfig) -> None:
-        for finding in self.server.unlogged(report) if self.server else report.findings:
-            # A strict server stops at the first build's first warning.
-            level = logging.INFO if self.server and config.strict else _LOG_LEVELS[finding.level]
-            log.log(level, describe(finding))
-        log.info(summarize(report))
 
     def finish_page(self, page: Page, config: MkDocsConfig) -> None:
         if not self.view:
             return
         if page.file is self.report_file:
-            report_page.fill(page, report_html.render(self.view, page.url), config)
+            view = (
+                replace(self.view, report=self._completed(self.view.report)) if self._unchecked else self.view
+            )
+            report_page.fill(page, report_html.render(view, page.url), config)
         elif (source := self.source_of(page)) and page.content is not None:
             file = source.file
             if on_page := self._marks_on(file):
@@ -136,15 +159,32 @@ class Build:
             for note in self._corrections[file]:
                 page.content += f'\n<p class="factcheck-correction"><em>{escape(visible(note))}</em></p>'
 
-    def failure(self, config: MkDocsConfig) -> str | None:
-        """Why the build fails, if it does."""
-        if self.server or not self.view:
+    def conclude(self, config: MkDocsConfig) -> str | None:
+        """Log the findings, and say why the build fails, if it does."""
+        self.page_files.close()
+        if not self.view:
             return None
+        report = self._completed(self.view.report)
+        self._log(report, config)
+        if self.server:
+            self.server.with_unchecked_markers = set(self._unchecked)
+            return None
+        return self._failure(report, config)
+
+    def _log(self, report: Report, config: MkDocsConfig) -> None:
+        for finding in self.server.unlogged(report) if self.server else report.findings:
+            # A strict server stops at the first build's first warning.
+            level = logging.INFO if self.server and config.strict else _LOG_LEVELS[finding.level]
+            if log.isEnabledFor(level):
+                log.log(level, describe(finding))
+        log.info(summarize(report))
+
+    def _failure(self, report: Report, config: MkDocsConfig) -> str | None:
         gravity = (Level.ERROR, Level.WARN) if config.strict else (Level.ERROR,)
-        if not (failing := [each for each in self.view.report.findings if each.level in gravity]):
+        if not (failing := [each for each in report.findings if each.level in gravity]):
             return None
-        report = self.report_file and relative(Path(self.report_file.abs_dest_path))
-        where = f"see {report}" if report else "`mkdocs-factcheck check` lists them"
+        written = self.report_file and relative(Path(self.report_file.abs_dest_path))
+        where = f"see {written}" if written else "`mkdocs-factcheck check` lists them"
         lines = [f"{counted(len(failing), 'finding')} to mend; {where}"]
         if not log.isEnabledFor(logging.WARNING):  # A quiet log still has to say where.
             lines += [describe(each) for each in failing if each.level is Level.WARN][:_QUIET_MOST]

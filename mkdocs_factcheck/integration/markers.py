@@ -21,88 +21,104 @@ from ..pages.markers import OPENING, may_hold_markers
 
 _Stretch = tuple[int, int]
 
+# This keeps a leading `---` from being read as front matter, which is gone by now.
+_PREAMBLE = "\n.\n\n"
 
-def hide_markers(markdown: str, source: Page | None = None) -> str:
-    """The Markdown with a token for each marker. What only looks like one, in code, stays.
 
-    Markdown that no plugin has changed since it was read from `source` needs no second parse.
+class MarkerHider(Extension):
+    """As a Markdown extension, it reaches text that no hook sees: snippets, docstrings and excerpts.
+
+    `hidden` gathers the markers that it has taken out.
     """
-    if not may_hold_markers(markdown):
-        return markdown
-    if source and source.source.endswith(markdown):
-        lead = len(source.source) - len(markdown)
-        return _replace(markdown, _markers_among(source.layout.comments, markdown, lead))
-    return _replace(markdown, _in_markdown(markdown))
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.keeps_tokens = False
+        self.hidden: list[str] = []
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.preprocessors.register(_BeforeParsing(self), "factcheck", 31)  # Snippets are pulled in at 32.
+        md.postprocessors.register(_AfterRendering(self), "factcheck", 0)  # Raw HTML is put back at 30.
+
+    def in_markdown(self, markdown: str, source: Page | None = None) -> str:
+        """The Markdown with a token for each marker. What only looks like one, in code, stays.
+
+        Markdown that no plugin has changed since it was read from `source` needs no second parse.
+        """
+        if not may_hold_markers(markdown):
+            return markdown
+        if source and source.source.endswith(markdown):
+            lead = len(source.source) - len(markdown)
+            return self._replace(markdown, _markers_among(source.layout.comments, markdown, lead))
+        return self._replace(markdown, _parsed_markers(markdown))
+
+    def in_html(self, html: str) -> str:
+        return self._replace(html, _html_markers(html))
+
+    def in_meta(self, value: Any) -> Any:
+        """A value of the front matter, which themes show as the title, the description or the tags."""
+        if isinstance(value, str) and may_hold_markers(value):
+            return without_tokens(self.in_html(value)).strip()
+        if isinstance(value, list):
+            return [self.in_meta(each) if isinstance(each, str) else each for each in value]
+        return value
+
+    def _replace(self, text: str, markers: Iterable[_Stretch]) -> str:
+        pieces: list[str] = []
+        done = 0
+        for start, end in markers:
+            self.hidden.append(text[start:end])
+            pieces += text[done:start], token(text[start:end])
+            done = end
+        return "".join(pieces) + text[done:]
 
 
-def without_markers(value: Any) -> Any:
-    """A value of the front matter, which themes show as the title, the description or the tags."""
-    if isinstance(value, str) and may_hold_markers(value):
-        return without_tokens(_replace(value, _in_html(value))).strip()
-    if isinstance(value, list):
-        return [without_markers(each) if isinstance(each, str) else each for each in value]
-    return value
+class _BeforeParsing(Preprocessor):
+    def __init__(self, hider: MarkerHider) -> None:
+        super().__init__()
+        self._hider = hider
+
+    def run(self, lines: list[str]) -> list[str]:
+        text = "\n".join(lines)
+        return self._hider.in_markdown(text).split("\n") if "<!--" in text else lines
+
+
+class _AfterRendering(Postprocessor):
+    def __init__(self, hider: MarkerHider) -> None:
+        super().__init__()
+        self._hider = hider
+
+    def run(self, text: str) -> str:
+        if "!--" not in text:  # This also runs for each heading.
+            return text
+        text = self._hider.in_html(text)
+        return text if self._hider.keeps_tokens else without_tokens(text)
 
 
 @lru_cache(maxsize=2048)
-def _in_markdown(markdown: str) -> list[_Stretch]:
+def _parsed_markers(markdown: str) -> list[_Stretch]:
     from ..pages.blocks import parse
 
     try:
-        # The line above keeps a leading `---` from being read as front matter, which is gone by now.
-        comments = parse(f"\n.\n\n{markdown}").comments
+        comments = parse(_PREAMBLE + markdown).comments
     except SourceError:
         return []  # The engine reports the page, and its markers are still found in the HTML.
-    return _markers_among(comments, markdown, 4)
+    return _markers_among(comments, markdown, len(_PREAMBLE))
 
 
 def _markers_among(comments: Iterable[Comment], markdown: str, lead: int) -> list[_Stretch]:
     """The comments are those of a text that has `lead` more characters in front."""
     stretches = ((each.start - lead, each.end - lead) for each in comments if each.start >= lead)
-    return [(a, b) for a, b in stretches if OPENING.match(markdown, a + 4) and markdown.endswith("-->", a, b)]
+    return [(a, b) for a, b in stretches if _opens_marker(markdown, a) and markdown.endswith("-->", a, b)]
 
 
-def _in_html(html: str) -> Iterator[_Stretch]:
+def _html_markers(html: str) -> Iterator[_Stretch]:
     end = 0
-    while (start := html.find("<!--", end)) >= 0 and (end := html.find("-->", start + 2) + 3) >= 3:
-        if OPENING.match(html, start + 4):
+    while (start := html.find("<!--", end)) >= 0 and (closing := html.find("-->", start + 2)) >= 0:
+        end = closing + len("-->")
+        if _opens_marker(html, start):
             yield start, end
 
 
-def _replace(text: str, markers: Iterable[_Stretch]) -> str:
-    pieces: list[str] = []
-    done = 0
-    for start, end in markers:
-        pieces += text[done:start], token(text[start:end])
-        done = end
-    return "".join(pieces) + text[done:]
-
-
-class HideMarkers(Extension):
-    """Does the same for text that no hook sees: snippets, docstrings and the excerpts of a blog."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.keeps_tokens = False
-
-    def extendMarkdown(self, md: Markdown) -> None:
-        md.preprocessors.register(_BeforeParsing(md), "factcheck", 31)  # Snippets are pulled in at 32.
-        md.postprocessors.register(_AfterRendering(self), "factcheck", 0)  # Raw HTML is put back at 30.
-
-
-class _BeforeParsing(Preprocessor):
-    def run(self, lines: list[str]) -> list[str]:
-        text = "\n".join(lines)
-        return hide_markers(text).split("\n") if "<!--" in text else lines
-
-
-class _AfterRendering(Postprocessor):
-    def __init__(self, extension: HideMarkers) -> None:
-        super().__init__()
-        self._extension = extension
-
-    def run(self, text: str) -> str:
-        if "!--" not in text:  # This also runs for each heading.
-            return text
-        text = _replace(text, _in_html(text))
-        return text if self._extension.keeps_tokens else without_tokens(text)
+def _opens_marker(text: str, comment_start: int) -> bool:
+    return OPENING.match(text, comment_start + len("<!--")) is not None

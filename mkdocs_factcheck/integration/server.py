@@ -39,6 +39,8 @@ class Server:
 
     def __init__(self, *, is_dirty: bool) -> None:
         self.is_dirty = is_dirty
+        # These pages show their finding only as they are rendered, so `--dirty` must not skip them.
+        self.with_unchecked_markers: set[Path] = set()
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._stamps: dict[Path, object] = {}
@@ -65,7 +67,9 @@ class Server:
         """Hand over what the background has read, failures too: the cache holds none of those."""
         with self._lock:
             answers, self._has_news = dict(self._answers), False
-        for request, answer in answers.items() if project.mode == "cached" else ():
+        if project.mode != "cached":
+            return
+        for request, answer in answers.items():
             cached = project.web.last_good(request)  # A command may have read the source since.
             project.web.results[request] = cached if cached and cached.time > answer.time else answer.result
 

@@ -100,7 +100,7 @@ class Claude:
             except anthropic.APIConnectionError:
                 failure, wait = Outage("cannot reach Claude's API"), 0.0
             except anthropic.APIStatusError as error:
-                failure, wait = self._passing(error)
+                failure, wait = self._outage(error)
             except (anthropic.AnthropicError, ValueError):
                 raise SourceError("the reply is not one of the Messages API; check `base_url`") from None
             if pause is None or time.monotonic() + max(pause, wait) >= deadline:
@@ -108,7 +108,7 @@ class Claude:
             time.sleep(max(pause, wait))
         raise failure
 
-    def _passing(self, error: APIStatusError) -> tuple[Outage, float]:
+    def _outage(self, error: APIStatusError) -> tuple[Outage, float]:
         """A failure that may pass, with the wait that the server asks for. Any other is raised."""
         status = error.status_code
         if status in (401, 403):
@@ -120,9 +120,8 @@ class Claude:
             ) from None
         cause = {429: "is limiting the rate", 529: "is overloaded"}.get(status, "failed")
         wait = error.response.headers.get("retry-after", "")
-        return Outage(f"Claude's API {cause} (HTTP {status}); try again later"), float(
-            wait
-        ) if wait.isdecimal() else 0
+        outage = Outage(f"Claude's API {cause} (HTTP {status}); try again later")
+        return outage, float(wait) if wait.isdecimal() else 0
 
     def _call(self, request: dict[str, Any], seconds: float) -> object:
         """The SDK's time-out is for each read, so a reply that drips would outlast it."""
@@ -153,9 +152,8 @@ class Claude:
             self.usage.calls += 1
             self.usage.input_tokens += message.usage.input_tokens
             self.usage.output_tokens += message.usage.output_tokens
-            self.usage.searches += (
-                tools.web_search_requests if (tools := message.usage.server_tool_use) else 0
-            )
+            if tools := message.usage.server_tool_use:
+                self.usage.searches += tools.web_search_requests
         return message
 
     @cached_property

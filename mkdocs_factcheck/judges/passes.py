@@ -1,19 +1,19 @@
 """The two passes. Each is a turn with the web tools, and then a call that puts its notes into a form.
 
-Nothing here is believed yet: `claims.quotes` checks every answer against its sources.
+Nothing here is believed yet: `claims.examiner` checks every answer against its sources.
 """
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
 from ..errors import SourceError
 from .claude import Claude
+from .prompts import as_json, filled_fields
 from .terms import Confidence, Element, PassName, PassVerdict, Role, Stance
 
 if TYPE_CHECKING:
@@ -138,10 +138,8 @@ def run_pass(claude: Claude, name: PassName, questions: Sequence[Question]) -> l
 
 def _attempt(claude: Claude, name: PassName, questions: Sequence[Question]) -> dict[int, Reply]:
     numbered = list(enumerate(questions, 1))
-    claims = [
-        {"number": n} | {key: value for key, value in asdict(each).items() if value} for n, each in numbered
-    ]
-    blocks = claude.research(_TASKS[name] + _METHOD, _json(claims=claims), _tools(len(questions)))
+    claims = [{"number": number} | filled_fields(each) for number, each in numbered]
+    blocks = claude.research(_TASKS[name] + _METHOD, as_json(claims=claims), _tools(len(questions)))
     has_searched = _check_tools(blocks)
     texts = [block for block in blocks if block.type == "text"]
     cited = [
@@ -150,7 +148,7 @@ def _attempt(claude: Claude, name: PassName, questions: Sequence[Question]) -> d
         for citation in block.citations or ()
         if citation.type == "web_search_result_location"
     ]
-    prompt = _json(
+    prompt = as_json(
         claims=[{"number": number, "claim": each.claim} for number, each in numbered],
         notes="".join(block.text for block in texts),
         passages_cited_in_the_notes=cited,
@@ -158,10 +156,6 @@ def _attempt(claude: Claude, name: PassName, questions: Sequence[Question]) -> d
     return {
         answer.number: Reply(answer, has_searched) for answer in claude.ask(_FORM, prompt, Answers).claims
     }
-
-
-def _json(**content: object) -> str:
-    return json.dumps(content, ensure_ascii=False, indent=1)
 
 
 def _tools(claims: int) -> list[ToolUnionParam]:

@@ -9,3 +9,5 @@ PassName = Literal["research", "verification"]
 PassVerdict = Literal["verified", "refuted", "uncertain"]
 Role = Literal["primary", "secondary", "contextual"]
 Stance = Literal["supports", "contradicts", "mischaracterized", "neutral"]
+
+AGAINST: tuple[Stance, ...] = ("contradicts", "mischaracterized")

@@ -51,7 +51,8 @@ class Rendering:
         self.comments: defaultdict[str, list[int]] = defaultdict(list)
         done = 0
         for markup in _MARKUP.finditer(content):
-            self.runs += [(done, markup.start())] if markup.start() > done else []
+            if markup.start() > done:
+                self.runs.append((done, markup.start()))
             done = markup.end()
             if markup[0].startswith("<!--"):
                 self.comments[markup[0]].append(markup.start())
@@ -85,7 +86,8 @@ class Original:
         pieces, length = [], 0
         for block in _as_rendered(page):
             pieces.append(_letters(self._text(block, block.start, block.end)))
-            self._places[block] = length, (length := length + len(pieces[-1]))
+            self._places[block] = length, length + len(pieces[-1])
+            length += len(pieces[-1])
         self._letters = "".join(pieces)
 
     def _text(self, block: Block, start: int, end: int) -> str:
@@ -95,9 +97,7 @@ class Original:
             first = block.first if start <= block.start else max(prose_offset(page, start), block.first)
             last = block.last if end >= block.end else min(prose_offset(page, end), block.last)
             return page.layout.prose[first:last]
-        is_fenced = page.source.startswith(("```", "~~~"), block.start)
-        body = page.line_range(block.start)[1] if is_fenced else block.start
-        return page.source[max(start, body) : min(end, block.end)]
+        return page.source[max(start, page.code_start(block)) : min(end, block.end)]
 
     def find(self, span: Span, rendering: Rendering, *, is_whole: bool) -> Stretch | None:
         """Where the HTML has the span. Unless the page `is_whole` there, a near match proves nothing."""
@@ -140,20 +140,22 @@ class Original:
 
 def _as_rendered(page: Page) -> list[Block]:
     """The blocks with text in the order of the HTML: the titles of tabs above their set, footnotes last."""
-    positions: dict[Block, int] = {}
+    positions: dict[Block, tuple[bool, int]] = {}
     set_starts: dict[int, int] = {}  # For each depth, where the set of tabs that is open there starts.
     tab_start, footnote_end = None, 0
     for block in page.layout.blocks:
         if block.kind in _SEEN:
             position = tab_start if tab_start is not None and block.kind == "title" else block.start
-            positions[block] = position + len(page.source) * (block.start < footnote_end)
+            is_in_footnote = block.start < footnote_end
+            positions[block] = is_in_footnote, position
         set_starts.pop(block.depth + 1, None)
         if block.kind == "box" and block.label.startswith("==="):
             tab_start = set_starts.setdefault(block.depth, block.start)
         else:
             tab_start = None
             set_starts.pop(block.depth, None)
-        footnote_end = max(footnote_end, block.end if block.kind == "footnote" else 0)
+        if block.kind == "footnote":
+            footnote_end = max(footnote_end, block.end)
     return sorted(positions, key=positions.__getitem__)
 
 

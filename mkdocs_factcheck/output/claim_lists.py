@@ -9,7 +9,7 @@ from .markdown import literal
 from .text import printable
 
 
-def link(url: str) -> str:
+def _link(url: str) -> str:
     if not re.match(r"https?://", url, re.IGNORECASE):
         return literal(url)
     return f"[{literal(url)}]({quote(printable(url), safe=':/?#@!$&+,;=%~')})"
@@ -21,14 +21,14 @@ def describe_claim(claim: Claim, copy_of: Callable[[Exhibit], str] | None = None
     def item(exhibit: Exhibit) -> str:
         copy = f", {copy_of(exhibit)}" if copy_of else ""
         remark = f" {literal(exhibit.relevance)}" if exhibit.relevance else ""
-        quoted = f'"{literal(exhibit.quote)}" ({link(exhibit.url)}{copy})'
+        quoted = f'"{literal(exhibit.quote)}" ({_link(exhibit.url)}{copy})'
         return f"    - {exhibit.stance.capitalize()}: {quoted}.{remark}"
 
     for name, each in claim.passes.items():
         title = "Single pass by a local model" if each.local else name.capitalize()
         yield f"- **{title}**: {each.verdict}, {each.confidence} confidence. {literal(each.reasoning)}"
         yield from map(item, each.evidence)
-        yield from (f"    - Only a lead: {link(lead.url)} ({literal(lead.problem)})" for lead in each.leads)
+        yield from (f"    - Only a lead: {_link(lead.url)} ({literal(lead.problem)})" for lead in each.leads)
     if not claim.passes:
         yield "- No pass has judged it."
     if claim.attachments:

@@ -101,7 +101,5 @@ def _pass(each: Pass | None) -> dict[str, object] | None:
         for exhibit in each.evidence
     ]
     leads = [lead.model_dump() for lead in each.leads]
-    return each.model_dump(include={"verdict", "confidence", "reasoning"}) | {
-        "evidence": evidence,
-        "leads": leads,
-    }
+    judgement = each.model_dump(include={"verdict", "confidence", "reasoning"})
+    return judgement | {"evidence": evidence, "leads": leads}

@@ -70,13 +70,17 @@ def write(files: dict[str, bytes], folder: Path, earlier: list[Path]) -> None:
         write_bytes(folder / path, data)
 
 
-def standing(package: Package) -> list[str]:
+def summary(package: Package) -> list[str]:
     """What a reader has to know first."""
     approved = sum(claim.decision == "approved" for claim in package.claims)
     readiness = "Ready to publish" if package.is_ready else "Not ready to publish"
     lines = [f"{readiness}: {approved} of {counted(len(package.claims), 'claim')} approved."]
     if unread := package.sheet.unread():
         lines.append(f"Not searched for claims: {counted(len(unread), 'sentence')}.")
+    if exempt := package.sheet.exempt:
+        lines.append(f"Exempted by the author: {counted(len(exempt), 'sentence')}.")
+    if gaps := package.unverifiable:
+        lines.append(f"Not verified: the text that other tools put in at {counted(len(gaps), 'place')}.")
     if package.included:
         lines.append(
             f"Pulled in, and not in this package: {', '.join(sheet.name for sheet in package.included)}."
@@ -91,7 +95,7 @@ def standing(package: Package) -> list[str]:
 def _review(package: Package) -> Iterator[str]:
     yield from (f"# Evidence for {literal(package.sheet.name)}", "")
     yield f"Exported at {package.created_at}. The page, as it stood, is in [{names.DRAFT}]({names.DRAFT})."
-    yield from ("", *(f"- {literal(line)}" for line in standing(package)))
+    yield from ("", *(f"- {literal(line)}" for line in summary(package)))
     for statement, claim in package.sheet.first_places():
         yield from ("", f"## Line {statement.span.line}: {literal(claim.text)}", "", *_record(package, claim))
     for correction in package.sheet.corrections:

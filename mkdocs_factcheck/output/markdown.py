@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from ..findings import Finding, Report, relative
+from ..sources.addresses import shown
 from ..wording import counted
 from .advice import next_steps, verdict
-from .text import printable, summarize, without_credentials
+from .text import printable, summarize
 
 # GitHub refuses a comment of more than 65,536 characters.
 _LONGEST = 60_000
@@ -19,13 +20,13 @@ _CODE = re.compile(r"`([\w ./:=,-]{1,200})`")
 
 def literal(text: str) -> str:
     """Markdown that shows the text as it is, on one line or in one cell."""
-    shown = printable(without_credentials(text)).strip()
-    return _SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], f"\\{sign[0]}"), shown)
+    line = printable(shown(text)).strip()
+    return _SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], f"\\{sign[0]}"), line)
 
 
 def message(text: str) -> str:
     """As `literal`, but a command or a name in backticks stays code."""
-    parts = _CODE.split(printable(without_credentials(text)))
+    parts = _CODE.split(printable(shown(text)))
     return "".join(f"`{part}`" if index % 2 else _keeping_spaces(part) for index, part in enumerate(parts))
 
 
@@ -39,11 +40,11 @@ def render(report: Report, repository: Path) -> str:
     blocks += ["### Findings"] if report.findings else []
     findings = sorted(report.findings, key=lambda finding: -finding.level.weight)
     room = _LONGEST
-    for shown, finding in enumerate(findings):
+    for listed, finding in enumerate(findings):
         item = _item(finding, repository)
         if (room := room - len(item) - 2) < 0:
             blocks.append(
-                f"And {counted(len(findings) - shown, 'more finding')}; `mkdocs-factcheck check` lists all."
+                f"And {counted(len(findings) - listed, 'more finding')}; `mkdocs-factcheck check` lists all."
             )
             break
         blocks.append(item)

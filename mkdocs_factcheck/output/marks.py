@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
@@ -37,14 +37,13 @@ class Mark:
 
     @property
     def level(self) -> Level:
-        return max(
-            (each.level for each in self.findings), key=lambda level: level.weight, default=Level.IGNORE
-        )
+        levels = (each.level for each in self.findings)
+        return max(levels, key=lambda level: level.weight, default=Level.IGNORE)
 
     @property
     def tone(self) -> str:
         if self.findings:
-            return templates.LEVELS[self.level][0]
+            return templates.LEVELS[self.level].tone
         return "ok" if not self.accepted and all(fact.status is Status.OK for fact in self.facts) else "none"
 
 
@@ -83,8 +82,10 @@ def annotate(
     chips: list[tuple[int, str]] = []
     for mark in marks:
         source = mark.span.file
-        if marker := markers.get((source, mark.span.start)):
-            chips += [(marker[1], _chip(mark, marker[0], view))] if mark.findings or mark.accepted else []
+        if (source, mark.span.start) in markers:
+            marker, offset = markers[source, mark.span.start]
+            if mark.findings or mark.accepted:
+                chips.append((offset, _chip(mark, marker, view)))
         elif stretch := originals[source].find(mark.span, rendering, is_whole=source == file):
             placed.append((stretch, mark))
     for offset, piece in (*_wrappers(placed, rendering, view), *chips):
@@ -140,15 +141,14 @@ def _wrappers(
     for stretch, mark in sorted(placed, key=lambda each: each[0][0] - each[0][1]):
         parts = list(_text_within(stretch, cuts, rendering))
         for part in parts:
-            nests[part].append(
-                _opening(mark, view, "fc-last" * (part == parts[-1]), is_first=part == parts[0])
-            )
+            classes = "fc-last" if part == parts[-1] else ""
+            nests[part].append(_opening(mark, view, classes, is_first=part == parts[0]))
     for (start, end), openings in sorted(nests.items()):
         yield start, "".join(openings)
         yield end, "</mark>" * len(openings)
 
 
-def _text_within(stretch: Stretch, cuts: list[int], rendering: Rendering) -> Iterable[Stretch]:
+def _text_within(stretch: Stretch, cuts: list[int], rendering: Rendering) -> Iterator[Stretch]:
     start, end = stretch
     runs = rendering.runs
     for index in range(bisect_right(runs, (start, len(rendering.content))) - 1, len(runs)):

@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
@@ -19,15 +20,26 @@ _ASSETS = Path(__file__).with_name("assets")
 _CODE = re.compile(r"`([^`]{1,200})`|(&lt;!--.{1,200}?--&gt;)")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
-# A tone has a colour and a shape of its own, and stands beside a word.
-LEVELS = {Level.ERROR: ("bad", "Error"), Level.WARN: ("warn", "Warning"), Level.INFO: ("info", "Advice")}
+
+class Look(NamedTuple):
+    """A tone has a colour and a shape of its own, and stands beside a word."""
+
+    tone: str
+    word: str
+
+
+LEVELS = {
+    Level.ERROR: Look("bad", "Error"),
+    Level.WARN: Look("warn", "Warning"),
+    Level.INFO: Look("info", "Advice"),
+}
 _STATUSES = {
-    Status.ERROR: ("bad", "Error"),
-    Status.DRIFT: ("warn", "Drift"),
-    Status.CONTENT_MISMATCH: ("differs", "Mismatch"),
-    Status.NEW: ("info", "New"),
-    Status.UNCHECKED: ("none", "Unchecked"),
-    Status.OK: ("ok", "OK"),
+    Status.ERROR: Look("bad", "Error"),
+    Status.DRIFT: Look("warn", "Drift"),
+    Status.CONTENT_MISMATCH: Look("differs", "Mismatch"),
+    Status.NEW: Look("info", "New"),
+    Status.UNCHECKED: Look("none", "Unchecked"),
+    Status.OK: Look("ok", "OK"),
 }
 
 
@@ -67,12 +79,13 @@ def _environment() -> Environment:
     )
     environment.filters |= {"message": _message, "counted": counted, "moment": _moment}
     environment.tests["web_address"] = _WEB_ADDRESS.fullmatch
-    environment.globals |= {"asset": asset, "anchor": anchor, "LEVELS": LEVELS, "STATUSES": _STATUSES}
+    environment.globals |= {"asset": _asset, "anchor": anchor}
+    environment.globals |= {"Look": Look, "LEVELS": LEVELS, "STATUSES": _STATUSES}
     return environment
 
 
 @cache
-def asset(name: str) -> Markup:
+def _asset(name: str) -> Markup:
     return Markup((_ASSETS / name).read_text(encoding="utf-8"))
 
 

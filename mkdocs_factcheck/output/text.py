@@ -5,17 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..findings import Evidence, Finding, Level, Report, Span, Status
+from ..sources.addresses import shown
 from ..wording import counted
 
 # Control characters, and those that turn the direction of text.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # The start of `::error::`, `##[error]` or `##vso[…]`, which a CI runner would obey.
 _LOG_COMMAND = re.compile(r"^\s*+:(?=:)|##(?=(?:vso)?\[)")
-_CREDENTIALS = re.compile(
-    r"(?<=://)[^\s/@]{1,500}+@|(?:(?<=token=)|(?<=secret=)|(?<=password=)|(?<=signature=)|(?<=[?&_-]key=)"
-    r"|(?<=apikey=)|(?<=[?&]sig=))(?P<value>[\w.%+/=~-]{8,}+)",
-    re.IGNORECASE,
-)
 
 
 def visible(text: str) -> str:
@@ -28,14 +24,9 @@ def printable(text: str) -> str:
     return _LOG_COMMAND.sub(r"\g<0> ", visible(text))
 
 
-def without_credentials(text: str) -> str:
-    """The text with no password or token in its URLs."""
-    return _CREDENTIALS.sub(lambda secret: "…" if secret["value"] else "", text) if "://" in text else text
-
-
 def _lines(first: str, evidence: Iterable[Evidence], advice: str) -> list[str]:
     details = [f'{each.label}: "{each.quote}" ({each.source})' for each in evidence]
-    return [printable(without_credentials(line)) for line in (first, *details, advice) if line]
+    return [printable(shown(line)) for line in (first, *details, advice) if line]
 
 
 def describe(finding: Finding, *, with_level: bool = False) -> str:

@@ -14,8 +14,8 @@ from ..findings import Evidence, FactResult, Finding, Report, Span, relative
 from ..pages import Page
 from ..pages.excerpt import Excerpt, excerpt
 from ..project import Project
+from ..sources.addresses import shown
 from ..sources.git import work_tree
-from .text import without_credentials
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +60,8 @@ class View:
     def _homes(self) -> dict[Path, Address]:
         """A file that is no page is seen on the first page that pulls it in."""
         hosts = [file for file in reversed(self._includes) if file in self.addresses]
-        return {file: self.addresses[host] for host in hosts for file in self.shown_in(host)} | {
-            **self.addresses
-        }
+        pulled_in = {file: self.addresses[host] for host in hosts for file in self.shown_in(host)}
+        return {**pulled_in, **self.addresses}
 
     def name(self, file: Path) -> str:
         return relative(file, self.project.root)
@@ -72,6 +71,8 @@ class View:
         return link(self._homes[file].url, origin) if file in self._homes else None
 
     def edit_url(self, file: Path) -> str | None:
+        if not file.is_file():  # A plugin made the page.
+            return None
         if file in self.addresses and self.addresses[file].edit_url:
             return self.addresses[file].edit_url
         if not self._editable or not file.is_relative_to(self._top):
@@ -120,7 +121,7 @@ class View:
             name = names[path[1]]
             return "" if name == "." and path[2] else name + path[2]
 
-        return without_credentials(pattern.sub(renamed, text) if "/" in text else text)
+        return shown(pattern.sub(renamed, text) if "/" in text else text)
 
     @cached_property
     def _folders(self) -> tuple[re.Pattern[str], dict[str, str]]:

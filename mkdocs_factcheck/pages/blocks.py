@@ -48,7 +48,7 @@ def _fence(state: State, line: int, end: int, silent: bool) -> bool:
         return False
     closing = line + 1
     while closing < end and (state.sCount[closing] >= margin or state.isEmpty(closing)):
-        closes = state.src.startswith(signs, state.start(closing)) and state.sCount[closing] < indent + 4
+        closes = signs in state.lines[closing] and state.sCount[closing] < indent + 4
         if closes and not state.content(closing).rstrip().strip(signs[0]):
             if not silent:
                 state.add("code", line, closing + 1, opening[2])

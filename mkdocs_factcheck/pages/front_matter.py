@@ -7,14 +7,15 @@ from typing import Any
 from .. import safe_yaml
 from ..errors import SourceError
 from ..patterns import lazy
+from .text import plain
 
-_FRONT_MATTER = lazy(r"---[ \t\r]*\n(.*?\n)(?:---|\.\.\.)[ \t\r]*(?:\n|\Z)", re.DOTALL)
+_FRONT_MATTER = lazy(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _TOP_KEY = lazy(r"^(?=[\w\"'][^\n:]*:(?:\s|$))", re.MULTILINE)
 
 
 def front_matter(source: str) -> tuple[str, int]:
     """The front matter's YAML, and the offset at which the page's body starts."""
-    match = _FRONT_MATTER.match(source)
+    match = _FRONT_MATTER.match(plain(source)) if source.startswith("---") else None
     return (match[1], match.end()) if match and _TOP_KEY.search(match[1]) else ("", 0)
 
 

@@ -11,8 +11,10 @@ from collections.abc import Callable, Mapping
 
 from .layout import OBJECT, Block, Code, Comment, Layout, Link, TextKind
 
-# Each branch starts with one literal sign, which lets `re` skip all other text quickly.
-_SPECIAL = re.compile(r"\\|`|<|&|\*|_|\[|\]|\{|  |!\[|~~|==|\^\^|\$\$|:[a-z][\w+-]{1,60}:")
+# Each branch starts with one literal sign, which lets `re` skip all other text quickly. With a
+# space among those signs it would stop at every word, so that is left to the few blocks that need it.
+_SPECIAL = re.compile(r"\\|`|<|&|\*|_|\[|\]|\{|!\[|~~|==|\^\^|\$\$|:[a-z][\w+-]{1,60}:")
+_SPECIAL_OR_SPACES = re.compile(f"{_SPECIAL.pattern}|  ")
 _SIMPLE_CODE = re.compile(r"`([^`]++)`(?!`)")
 _RUN = re.compile(r"(.)\1*+")
 _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
@@ -77,8 +79,8 @@ class ProseWriter:
     def write(self, text: str, start: int, kind: TextKind, depth: int, label: str = "") -> None:
         """Append the block whose Markdown is `text`, which stands at `start`."""
         text = text.replace("\n", " ").replace("\t", " ")
-        if _SPECIAL.search(text):
-            _Scan(self, text, start, kind, depth, label).run()
+        if special := (_SPECIAL_OR_SPACES if "  " in text else _SPECIAL).search(text):
+            _Scan(self, text, start, kind, depth, label).run(special)
         elif text.strip():
             first = self.length
             self.copy(text, start)
@@ -100,11 +102,10 @@ class _Scan:
         self.open_anchor: Link | None = None
         self.open_code: int | None = None
 
-    def run(self) -> None:
-        position = 0
-        while special := _SPECIAL.search(self.text, position):
+    def run(self, special: re.Match[str] | None) -> None:
+        while special:
             at = special.start()
-            position = _HANDLERS[self.text[at]](self, at) or at + 1
+            special = special.re.search(self.text, _HANDLERS[self.text[at]](self, at) or at + 1)
         self.drop(len(self.text), len(self.text))
         self.end_block(len(self.text))
 
@@ -127,7 +128,8 @@ class _Scan:
     def end_block(self, end: int) -> None:
         out, first = self.out, self.block_first
         alone = out.length == first and self.kind == "paragraph"
-        out.layout.comments += (comment._replace(alone=alone) for comment in self.comments)
+        for comment in self.comments:
+            out.layout.comments.append(comment._replace(alone=alone))
         if out.length > first or (self.comments and not alone):
             out.end_block(
                 self.kind, self.base + self.block_start, self.base + end, first, self.depth, self.label

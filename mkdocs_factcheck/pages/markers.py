@@ -14,6 +14,9 @@ from .text import plain
 # What a marker starts with, behind `<!--`. The plugin strips published comments by it.
 OPENING = lazy(
     r"-*+\s*+(?:(?P<human>human[_-]input(?:[_-]\w+)?|(?-i:HUMAN INPUT)|human input(?=\s*:))\b\s*:?"
+    # A fact's keys, behind a label that is mistyped or missing.
+    r"|(?P<stray>fact[-_ ]?check\s*:(?=\s*\w+=)|(?:(?!facts?\b)f[\w-]{2,9}\s*:\s*)?"
+    r"(?=(?:id=\S++\s++)?(?:file|url)=\S++\s++(?:key|symbol|css|regex)=))"
     r"|(?P<directive>factcheck\s*[:：]|fact[-_ ]?check(?:\s*[:：])?(?=\s*\b(?:ignore|off|on)\b))"
     r"|(?P<fact>fact\s*[:：]|facts?(?:\s*[:：]|(?=\s))(?=\s*(?:\w+=|[\w.+-]+\s*-->))))",
     re.IGNORECASE,
@@ -66,6 +69,8 @@ def read_marker(comment: Comment, source: str) -> Marker | None:
         return None
     if not text.endswith("-->"):
         return Malformed(comment, "the marker is not closed with `-->`")
+    if opening["stray"] is not None:
+        return Malformed(comment, "a marker that cites a fact starts with `fact:`")
     body = _QUOTE_SIGNS.sub(" ", text[opening.end() : -1].rstrip("-")).strip()
     try:
         if opening["human"]:

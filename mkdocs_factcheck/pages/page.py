@@ -11,17 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from ..catalog import RULES
-from ..config import PageOptions, validate
+from ..config import PageOptions
 from ..errors import FactcheckError
 from ..findings import Span
 from ..patterns import lazy
+from ..schema import validate
 from . import sentences
 from .front_matter import front_matter, read_meta
 from .layout import OBJECT, TEXT_KINDS, Block, Code, Comment, Layout, Link
 from .markers import Marker, may_hold_markers, read_marker
-from .text import Text, lowered, plain
+from .text import Text, lowered
 
 _START, _FIRST = attrgetter("start"), attrgetter("first")
+_NEAR = 500
 _ENTITY_REST = lazy(r"(?<=&)#?\w{2,32};")
 
 
@@ -47,7 +49,7 @@ class Page(Text):
     def meta(self) -> dict[str, Any]:
         """The front matter. Dates in it are text."""
         yaml, _ = front_matter(self.source)
-        return read_meta(plain(yaml)) if yaml else {}
+        return read_meta(yaml) if yaml else {}
 
     def read_options(self) -> PageOptions:
         """The front matter's `factcheck` key. Raises FactcheckError if it is malformed."""
@@ -117,6 +119,11 @@ class Page(Text):
         blocks = self.layout.blocks
         start, end = bisect_left(blocks, outer.start, key=_START), bisect_left(blocks, outer.end, key=_START)
         return blocks[start:end]
+
+    def code_start(self, block: Block) -> int:
+        """Where a code block's content starts. A fence's line has only options, such as `linenums="1"`."""
+        is_fenced = self.source.startswith(("```", "~~~"), block.start)
+        return self.line_range(block.start)[1] if is_fenced else block.start
 
     def block_around(self, comment: Comment) -> Block:
         """The block of text that holds a comment which does not stand alone."""
@@ -202,6 +209,10 @@ class Sentence:
     def words(self) -> str:
         """`text` with its code spans masked."""
         return self.page.words[self.first : self.last]
+
+    def words_near(self, offset: int) -> str:
+        """`words`; but of a sentence with no end, only those around an offset in the prose."""
+        return self.page.words[max(self.first, offset - _NEAR) : min(self.last, offset + _NEAR)]
 
     def span(self, start: int = 0, end: int | None = None) -> Span:
         """The source of `text[start:end]`."""

@@ -1,7 +1,8 @@
 """markdown-it's block state, made to write a layout instead of tokens."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add, sub
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -22,7 +23,8 @@ class State(StateBlock):
         super().__init__("", parser, {}, [])
         self._index_lines(source)
         self.layout = Layout()
-        references = {reference_key(label): url for label, url in _REFERENCE.findall("\n" + source)}
+        definitions = _REFERENCE.findall("\n" + source) if "]:" in source else ()
+        references = {reference_key(label): url for label, url in definitions}
         self.writer = ProseWriter(self.layout, references)
         # Searches for a closing delimiter that failed. Repeating them would be quadratic.
         self._unclosed: set[tuple[str, int]] = set()
@@ -32,12 +34,12 @@ class State(StateBlock):
 
     def _index_lines(self, source: str) -> None:
         """markdown-it's tables of lines, which it would fill a character at a time."""
-        lines = source.split("\n")
+        self.lines = lines = source.split("\n")
+        lengths = list(map(len, lines))
         self.src, self.lineMax = source, len(lines)
-        self.bMarks = [0, *accumulate(len(line) + 1 for line in lines)]
-        self.eMarks = [*(start - 1 for start in self.bMarks[1:]), len(source)]
-        self.bMarks[-1] = len(source)
-        self.tShift = [*(len(line) - len(line.lstrip(" \t")) for line in lines), 0]
+        self.eMarks = [*map(add, accumulate(lengths), count()), len(source)]
+        self.bMarks = [*map(sub, self.eMarks, lengths), len(source)]
+        self.tShift = [*map(sub, lengths, map(len, map(str.lstrip, lines))), 0]
         self.sCount = self.tShift.copy()
         for number, line in enumerate(lines) if "\t" in source else ():
             self.sCount[number] = len(line[: self.tShift[number]].expandtabs(4))
@@ -101,7 +103,8 @@ class State(StateBlock):
 
     def write_lines(self, kind: TextKind, line: int, next_line: int, label: str = "") -> None:
         """Write whole lines, with the signs of the quotes around them blanked."""
-        text = [self.content(line)]
+        start = self.start(line)
+        text = [self.src[start : self.eMarks[line]]]
         for later in range(line + 1, next_line):
             text += " " * (self.start(later) - self.eMarks[later - 1]), self.content(later)
-        self.writer.write("".join(text).rstrip(), self.start(line), kind, self.level, label)
+        self.writer.write("".join(text).rstrip(), start, kind, self.level, label)

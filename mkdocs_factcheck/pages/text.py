@@ -41,7 +41,8 @@ class Text:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", self.source))]
+        line_end = r"\r\n?|\n" if "\r" in self.source else "\n"  # The second is several times quicker.
+        return [0, *map(re.Match.end, re.finditer(line_end, self.source))]
 
     def span(self, start: int, end: int) -> Span:
         starts = self._line_starts

@@ -9,8 +9,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .content import WORD, Content, Phrase, phrase_of, without_comments
-from .ground import Ground
+from .comments import without_comments
+from .content import Content, Phrase, phrase_of
+from .ground import File
+from .words import WORD, lower_words
 
 _DEFINITION = re.compile(
     r"(?>(?:(?:export|default|async|pub|public|private|static|local) )*)"
@@ -32,18 +34,15 @@ class Line:
     text: str
     phrase: Phrase
     part: str
-
-    @property
-    def weight(self) -> int:
-        return sum(len(token) for token in self.phrase if token[0].isalnum() or token[0] == "_")
+    weight: int
 
 
-def lines_of(texts: Sequence[str], *, as_prose: bool = True) -> list[Line]:
+def lines_of(texts: Sequence[str], *, as_prose: bool = True, extension: str = "") -> list[Line]:
     """The lines that say something, each once."""
     lines: dict[Phrase, Line] = {}
     part, indent = "", 1_000
     last: Phrase = ()
-    for raw, kept in zip(texts, texts if as_prose else without_comments(texts), strict=True):
+    for raw, kept in zip(texts, texts if as_prose else without_comments(texts, extension), strict=True):
         text = kept.strip()
         depth = len(raw) - len(raw.lstrip())
         defined = (_HEADING if as_prose else _DEFINITION).match(text)
@@ -55,8 +54,9 @@ def lines_of(texts: Sequence[str], *, as_prose: bool = True) -> list[Line]:
         whole = last + phrase if len(phrase) == 1 and not as_prose else phrase
         is_elided = bool(_ELISION.fullmatch(text) or (raw.strip() and not phrase))
         last = () if is_elided else phrase[-1:] or last
-        if WORD.search(text) and (line := Line(text, whole, part)).weight > 1 and not is_elided:
-            lines.setdefault(whole, line)
+        weight = sum(len(token) for token in whole if WORD.match(token))
+        if WORD.search(text) and weight > 1 and not is_elided:
+            lines.setdefault(whole, Line(text, whole, part, weight))
     return list(lines.values())
 
 
@@ -64,30 +64,25 @@ def weight_of(lines: Iterable[Line]) -> int:
     return sum(line.weight for line in lines)
 
 
-def _words(texts: Iterable[str]) -> list[str]:
-    return [word for text in texts for word in WORD.findall(text.lower())]
-
-
 @dataclass(frozen=True)
 class Arrival:
     """`found` has, for each line, where the file has it now, and `had` where it had it before."""
 
-    ground: Ground
-    path: str
+    file: File
     now: Content
     then: Content
     found: dict[Line, list[int]]
     had: dict[Line, list[int]]
 
     @classmethod
-    def of(cls, ground: Ground, path: str, texts: Sequence[str], excused: set[Phrase]) -> Arrival:
+    def of(cls, file: File, texts: Sequence[str], excused: set[Phrase]) -> Arrival:
         """The `excused` lines need not be there: they are old, or a later step replaces them."""
-        now, then = ground.now(path), ground.then(path)
-        if not (lines := lines_of(texts, as_prose=now.is_prose)):
+        now, then = file.now, file.then
+        if not (lines := lines_of(texts, as_prose=now.is_prose, extension=now.extension)):
             now, then, lines = now.with_comments, then.with_comments, lines_of(texts)
         found = {line: now.find(line.phrase) for line in lines}
         found = {line: at for line, at in found.items() if at or phrase_of(line.text) not in excused}
-        return cls(ground, path, now, then, found, {line: then.find(line.phrase) for line in found})
+        return cls(file, now, then, found, {line: then.find(line.phrase) for line in found})
 
     @cached_property
     def arrived(self) -> list[Line]:
@@ -130,14 +125,14 @@ class Arrival:
     @property
     def rewritten(self) -> float:
         """The share of the missing lines in whose place, between two that are there, stand as many others."""
-        added = [number for number, _ in self.ground.added_lines(self.path)]
+        added = self.file.added_lines
         weight, above = 0, 0
         gap: list[Line] = []
         for line, found in self.found.items():
             if not found and not self.had[line]:
                 gap.append(line)
             elif len(found) == 1:
-                between = bisect_left(added, found[0]) - bisect_left(added, above + 1)
+                between = bisect_left(added, (found[0], "")) - bisect_left(added, (above + 1, ""))
                 weight += weight_of(gap) if len(gap) * 0.7 <= between <= len(gap) * 5 + 5 else 0
                 above, gap = found[0], []
         return weight / (weight_of(self.missing) or 1)
@@ -148,19 +143,17 @@ class Arrival:
         The words that the file lacked before weigh as much as all the others, since a line that is to
         change in one word would else be echoed by any edit.
         """
-        wanted = _words(line.text for line in self.missing)
-        words = {word for word in wanted if len(word) > 2 or word.isdigit()} - set(_words(replaced))
-        novel = words - set(_words(self.then.lines))
-        added = _words(text for _, text in self.ground.added_lines(self.path))
+        wanted = lower_words(line.text for line in self.missing)
+        words = {word for word in wanted if len(word) > 2 or word.isdigit()} - set(lower_words(replaced))
+        novel = words - self.then.words
         width = 2 * (len(wanted) + sum(len(line.phrase) for line in self.arrived)) + 10
-        stretches = (set(added[start : start + width]) for start in range(0, len(added), width // 4))
         without_novel = 1.0 if self.arrived else 0.5
         shares = (
             min(
                 len(words & stretch) / len(words),
                 len(novel & stretch) / len(novel) if novel else without_novel,
             )
-            for stretch in (stretches if words else ())
+            for stretch in self.file.ground.added_words(self.file.path).stretches_with(words, width)
         )
         return max(shares, default=0)
 
@@ -195,9 +188,8 @@ class Arrival:
             others = extent - (planned[name] - missing[name])
             if planned[name] > 1 and others >= missing[name] * 0.7:
                 filled.add(name)
-        return bool(filled) and weight_of(
-            line for line in self.missing if line.part not in filled
-        ) * 5 <= weight_of(self.found)
+        unfilled = weight_of(line for line in self.missing if line.part not in filled)
+        return bool(filled) and unfilled * 5 <= weight_of(self.found)
 
     def is_variable(self, name: str) -> bool:
         """Whether the name is one line's, which is more often renamed than left out."""

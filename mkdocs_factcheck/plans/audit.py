@@ -14,11 +14,11 @@ from ..project import Project
 from ..site import absolute
 from ..sources.diff import Diff, diff_against
 from ..sources.files import read_text
-from .content import WORD
 from .model import Audit, FileClaim, Plan, Row
 from .places import Place, Places
 from .reading import read_plan
 from .settle import settle
+from .words import WORD
 
 Judge = Callable[[list[Row], Places], list[Row]]
 
@@ -77,9 +77,9 @@ def _accounted(rows: Iterable[Row], places: Places) -> set[str]:
     for row in rows:
         files.update(row.proof.files)
         for claim in row.item.all_claims:
-            written.update(
-                filter(None, (claim.path, claim.to)) if isinstance(claim, FileClaim) else claim.files
-            )
+            written.update(claim.files)
+            if isinstance(claim, FileClaim):
+                written.add(claim.path)
     for path in written:
         if isinstance(place := places.find(path), Place) and place.ground is places.home:
             files.update(place.changed)

@@ -9,15 +9,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..pages.page import Sentence
-from .blocks import Listing, claims_of_commands, role_after
-from .content import stems_of
+from .clauses import clauses_of
+from .listings import Listing, claims_of_commands, purpose_after
 from .model import MAX_NAMES, Claim, CodeClaim, EditClaim, FileClaim, Name, Subject
 from .paths import extension, is_prose, paths_in, subject_of, tails_of
+from .requests import Request, request_of
 from .steps import Step
 from .verbs import Verb
-from .wording import Request, clauses_of, request_of
+from .words import single_spaced, stems_of
 
-_TESTS = re.compile(r"(?i:\b(?:tests?|assertions?|coverage|regressions?)\b)|\bRED\b")
+_TESTS = re.compile(r"(?i:\b(?:tests?|assertions?|fixtures?|coverage|regressions?)\b)|\bRED\b")
 _TEST_NAME = re.compile(r"(?:\w+ ){0,2}(?:test_|Test[A-Z])\w*(?![\w./])")
 _PASSES = re.compile(r"\b(?:pass|green)\b", re.IGNORECASE)
 _DOCS = re.compile(r"^(?:document|describe|explain|mention)\b|\b(?:docs?|documentation|guide|notes)\b", re.I)
@@ -29,7 +30,7 @@ _MAX_FILES = 50
 
 
 @dataclass(frozen=True)
-class Setting:
+class Surroundings:
     """What a step has around it: the files that its task lists, and its heading."""
 
     files: tuple[str, ...]
@@ -74,14 +75,14 @@ class _Edit:
     removes: bool = False
 
 
-def claims_of(step: Step, setting: Setting, file: str | None = None) -> tuple[Claim, ...]:
+def claims_of(step: Step, around: Surroundings, file: str | None = None) -> tuple[Claim, ...]:
     """With a `file`, the step is that file's line in a list, and all that it says is about that file."""
-    return _Walk(step, setting, file).claims()
+    return _Walk(step, around, file).claims()
 
 
 class _Walk:
-    def __init__(self, step: Step, setting: Setting, file: str | None) -> None:
-        self._step, self._setting, self._is_entry = step, setting, file is not None
+    def __init__(self, step: Step, around: Surroundings, file: str | None) -> None:
+        self._step, self._around, self._is_entry = step, around, file is not None
         self._claims: list[Claim] = []
         self._edits = [_Edit((file,) if file else ())]
         # The sentence above the next code block, and the old text that this block may replace.
@@ -101,10 +102,10 @@ class _Walk:
         return tuple(dict.fromkeys([*self._claims, *self._edit_claims()]))
 
     def _listing(self, listing: Listing) -> None:
-        lead, role = self._lead, role_after(self._lead)
-        old, self._old, self._lead = self._old, listing.lines if role == "old" else (), ""
+        lead, purpose = self._lead, purpose_after(self._lead)
+        old, self._old, self._lead = self._old, listing.lines if purpose == "old" else (), ""
         named = (
-            self._setting.completed([listing.file], is_sure=True) if listing.file else self._edits[-1].files
+            self._around.completed([listing.file], is_sure=True) if listing.file else self._edits[-1].files
         )
         files = named or self._inherited
         if not named and self._subject == "tests" and "tests" not in map(subject_of, files):
@@ -118,17 +119,17 @@ class _Walk:
                 return
         if listing.language in ("diff", "patch"):
             self._claims.append(listing.as_patch(files))
-        elif role == "removed":
+        elif purpose == "removed":
             self._claims.append(CodeClaim((), listing.lines, files))
-        elif role == "new" and (files or old or listing.language not in ("", "text", "mermaid")):
+        elif purpose == "new" and (files or old or listing.language not in ("", "text", "mermaid")):
             self._claims.append(CodeClaim(listing.lines, old, files, is_prose(f"a.{listing.language}")))
 
     def _sentence(self, sentence: Sentence, *, is_title: bool) -> None:
-        self._lead = sentence.words
+        self._lead = single_spaced(sentence.words)
         if _REMARK.match(self._lead) and not is_title:
             return
-        setting, is_placed = self._setting, self._is_entry
-        clauses = clauses_of(sentence, setting.is_path)
+        around, is_placed = self._around, self._is_entry
+        clauses = clauses_of(sentence, around.is_path)
         is_told = self._lead.startswith("In ") or any(
             clause.verb and clause.verb.changes for clause in clauses
         )
@@ -138,10 +139,8 @@ class _Walk:
                 continue
             self._claims += request.departures
             for claim in request.files:
-                if is_title or "/" in claim.path or setting.completed([claim.to or claim.path]):
-                    self._claims.append(
-                        replace(claim, path=(*setting.completed([claim.path]), claim.path)[0])
-                    )
+                if is_title or "/" in claim.path or around.completed(claim.files):
+                    self._claims.append(replace(claim, path=(*around.completed([claim.path]), claim.path)[0]))
             places = () if self._is_entry else self._places(request, is_title=is_title, is_told=is_told)
             is_placed |= bool(places) and not request.files
             self._note(request, places, is_title=is_title)
@@ -163,10 +162,10 @@ class _Walk:
             edit.keywords += request.keywords
 
     def _places(self, request: Request, *, is_title: bool, is_told: bool) -> tuple[str, ...]:
-        setting = self._setting
-        if request.places and (is_told or setting.files or is_title):
+        around = self._around
+        if request.places and (is_told or around.files or is_title):
             in_full = all("/" in place for place in request.places)
-            return setting.completed(request.places, is_sure=is_told and (is_title or in_full))
+            return around.completed(request.places, is_sure=is_told and (is_title or in_full))
         # As in "`cli.py`: add a flag".
         if (
             request.verb is None
@@ -174,7 +173,7 @@ class _Walk:
             and re.match(r"[^ :]+(?: \([^()]*\))?(?::| [—–-] )", self._lead)
         ):
             text = request.names[0].text
-            return setting.completed(paths_in(text, is_sure=setting.is_path(text)))
+            return around.completed(paths_in(text, is_sure=around.is_path(text)))
         return ()
 
     @cached_property
@@ -188,11 +187,11 @@ class _Walk:
     @cached_property
     def _inherited(self) -> tuple[str, ...]:
         """The files of a step that names none: those that its group or heading names, or its task lists."""
-        setting = self._setting
-        for outer in (self._step.parent, None if setting.files else setting.heading):
-            if outer and outer is not self._step and (named := setting.completed(outer.paths[:_MAX_FILES])):
+        around = self._around
+        for outer in (self._step.parent, None if around.files else around.heading):
+            if outer and outer is not self._step and (named := around.completed(outer.paths[:_MAX_FILES])):
                 return named
-        return setting.files[:_MAX_FILES]
+        return around.files[:_MAX_FILES]
 
     def _edit_claims(self) -> Iterator[Claim]:
         """Where a step gives a file's code, or moves or deletes whole files, its words add nothing."""
@@ -215,7 +214,7 @@ class _Walk:
             # As in "Remove the old throttle", in a task that deletes `throttle.ts`.
             if edit.removes and edit.keywords and not (names or edit.files):
                 stems = stems_of(" ".join(edit.keywords))
-                if gone := [path for path in self._setting.deleted if stems <= stems_of(path)]:
+                if gone := [path for path in self._around.deleted if stems <= stems_of(path)]:
                     yield from (FileClaim("delete", path) for path in gone)
                     continue
             groups: list[tuple[str, ...]] = [(file,) for file in edit.files if len(names) <= MAX_NAMES]

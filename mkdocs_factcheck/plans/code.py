@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..wording import counted
+from ..wording import counted, listed
 from .arrival import Arrival, lines_of, weight_of
-from .content import WORD, Phrase, phrase_of
+from .content import Phrase, phrase_of
 from .ground import File, Ground
-from .model import CodeClaim, Proof, Standing, listed, shortened
+from .model import CodeClaim, Proof, Standing, shortened
 from .paths import is_prose, subject_of
+from .words import WORD
 
 # Shares of a listing's new lines, by their length.
 _ARRIVED = 0.8
@@ -58,7 +59,7 @@ class Code:
     def _best(self, claim: CodeClaim, files: Sequence[File]) -> Arrival | None:
         phrases = map(phrase_of, claim.lines)
         excused = {phrase for phrase in phrases if self._undone_by.get(phrase, -1) >= self._order[claim]}
-        arrivals = (Arrival.of(ground, path, claim.lines, excused) for ground, path in files)
+        arrivals = (Arrival.of(file, claim.lines, excused) for file in files)
         return max(arrivals, key=lambda arrival: (arrival.weight, arrival.kept), default=None)
 
     def _elsewhere(self, claim: CodeClaim, files: Sequence[File], grounds: Sequence[Ground]) -> list[File]:
@@ -68,8 +69,10 @@ class Code:
         if claim.files and (own < _TELLING or own < weight_of(lines) / 2):
             return []
         words = [word for line in lines for word in WORD.findall(line.text)]
-        found = ((ground, path) for ground in grounds for path in ground.changed_like(words, 4 * _CANDIDATES))
-        return [file for file in found if file not in files and _may_hold(file[1], claim)][:_CANDIDATES]
+        found = (
+            File(ground, path) for ground in grounds for path in ground.changed_like(words, 4 * _CANDIDATES)
+        )
+        return [file for file in found if file not in files and _may_hold(file.path, claim)][:_CANDIDATES]
 
 
 def _may_hold(path: str, claim: CodeClaim) -> bool:
@@ -82,16 +85,15 @@ def _may_hold(path: str, claim: CodeClaim) -> bool:
 
 
 def _judge(claim: CodeClaim, arrival: Arrival) -> Proof | None:
-    ground, path, share = arrival.ground, arrival.path, arrival.share
-    files = (ground.shown(path),)
+    file, files, share = arrival.file, (str(arrival.file),), arrival.share
     if not arrival.found:
         return None
     if arrival.is_old or not (arrival.arrived or arrival.missing):
-        problem = f"its code was in {files[0]} at the base already; check the base"
+        problem = f"its code was in {file} at the base already; check the base"
         return Proof(Standing.UNVERIFIABLE, problem, files, weak=True, outside=True)
     new, lacking = arrival.names()
     total = counted(len(arrival.arrived) + len(arrival.missing), "new line")
-    count = f"{len(arrival.arrived)} of {total} in {ground.shown(path, arrival.line_number)}"
+    count = f"{len(arrival.arrived)} of {total} in {file.at(arrival.line_number)}"
     count += f", with {_quoted(new)}" if new else ""
     if not lacking and share >= _ARRIVED and not arrival.loses_a_name:
         return Proof(Standing.DONE, count, files)
@@ -109,7 +111,7 @@ def _judge(claim: CodeClaim, arrival: Arrival) -> Proof | None:
         return Proof(Standing.PARTIAL, f"{count}; missing {lacks}", files)
     if echo >= (_ECHOED if lacking else _ALIKE):
         return Proof(Standing.UNVERIFIABLE, f"{count}, but like words arrived; look there for {lacks}", files)
-    return Proof(Standing.NOT_DONE, f"{files[0]} lacks {lacks}")
+    return Proof(Standing.NOT_DONE, f"{file} lacks {lacks}")
 
 
 def _quoted(texts: Iterable[str]) -> str:
@@ -123,16 +125,16 @@ def _removal(claim: CodeClaim, files: Sequence[File], grounds: Sequence[Ground])
     if not claim.files and lines:
         phrase = max(lines, key=lambda line: line.weight).phrase
         files = [
-            (ground, path)
+            file
             for ground in grounds
-            for path in ground.changed_with(phrase, at_base=True) or ground.unchanged_with(phrase)
+            for file in ground.changed_with(phrase, at_base=True) or ground.unchanged_with(phrase)
         ][:_CANDIDATES]
     results = []
-    for ground, path in files:
-        now, then = ground.now(path).with_comments, ground.then(path).with_comments
+    for file in files:
+        now, then = file.now.with_comments, file.then.with_comments
         had = [line for line in lines if then.find(line.phrase)]
         left = [line for line in had if len(now.find(line.phrase)) >= len(then.find(line.phrase))]
-        results.append((had, left, ground.shown(path)))
+        results.append((had, left, str(file)))
     had, left, shown = max(results, key=lambda result: weight_of(result[0]), default=([], [], ""))
     if not had:
         return None

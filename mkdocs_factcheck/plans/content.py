@@ -5,100 +5,42 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate
+
+from .comments import without_comments
+from .words import WORD, lower_words, stems_of
 
 Phrase = tuple[str, ...]
 
-WORD = re.compile(r"\w+")
-_SPACED = {code: code if WORD.match(chr(code)) else ord(" ") for code in range(128)}
 _TOKEN = re.compile(r"""\d+(?:\.\d+)+|\w+|[^\w\s'"`‘’“”,;\\*]""")
-_COMMENT = re.compile(
-    r"(?:^|(?<=\s))(?:#(?:\s|$)|//|/\*(?:\s|\*|$)|<!--)|^\s*+(?:\*(?:\s|/|$)|-- |#[A-Z]{4})"
-)
-_BLOCK = re.compile(r"\s*+(?:\{?(/\*)(?=\s|\*|$)|(<!--)|r?(\"{3}|'{3}))")
-_BLOCK_ENDS = {"/*": "*/", "<!--": "-->"}
 _PROMISE = re.compile(r"\s*+<!--|\W*+(?:TODO|TBD|FIXME)\b")
-# A version or a status code says as much as a word.
-_FIGURE = re.compile(r"\d++(?>(?:\.\d++)+)|\d{3,}")
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
-_ENDING = re.compile(r"(?:ations?|ating|ated|ates?|ings?|ions?|ers?|ies|ied|ed|es|ly|(?<!s)s|e|y)$")
 _UNFINISHED = re.compile(
     r"\b(?:NotImplemented\w*|[Nn]ot (?:yet )?implemented|todo!|unimplemented!|pytest\.skip\(|t\.Skip\w*\()"
     r"|^(?:throw|raise|panic)\b.*\b(?i:todo)\b|^assert True$"
 )
 _TO_WRITE = re.compile(r"\s*(?:it|test)(?:\.todo\(|\(.*=> *\{\s*\}\);?$)")
+_SKIPPED = re.compile(r"\s*+(?:@(?:pytest\.mark\.skip|unittest\.skip|Disabled|Ignore)\b|#\[ignore)")
 _EMPTY = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?|[{}\s;]*")
 _BODY_LINES = 300
 _DEFINING = ("def", "class", "function", "fn", "func", "const", "type", "struct", "interface")
-# Words that any item may hold, and that say nothing of what it is about.
-_COMMON = frozenset(
-    """
-    a all also an and any are as be been behavior behaviour block both bottom but can case change class code
-    constant content correct coverage current directory do doc docs documentation each end entries entry every
-    exactly existing fail failing field file files first flag folder following function functions green has
-    have helper helpers implementation is it its line lines list logic method minimal module more must need
-    needed new now old one only option other our
-    package page parameter proper red regression regressions same
-    script section sections should some step support task test tests text them these they this those three
-    top two unit up version was we will work
-    """.split()  # noqa: SIM905
-)
 
 
 def phrase_of(text: str) -> Phrase:
     return tuple(_TOKEN.findall(text))
 
 
-def words_in(text: str) -> list[str]:
-    """As `WORD.findall`, and for most files several times quicker."""
-    return text.translate(_SPACED).split() if text.isascii() else WORD.findall(text)
-
-
-def without_comments(lines: Sequence[str]) -> list[str]:
-    """A docstring is a comment too. A block that is never closed is none."""
-    kept: list[str] = []
-    end, opened, above = "", 0, ":"
-    for number, line in enumerate(lines):
-        code, start = line, 0
-        if not end and (block := _BLOCK.match(line)) and (not block[3] or above.endswith(":")):
-            mark = block[block.lastindex or 0]
-            end, opened, start = _BLOCK_ENDS.get(mark, mark), number, block.end()
-        if end and end in line[start:]:
-            kept[opened:] = [""] * (number - opened)
-            end, code = "", line[start:].partition(end)[2]
-        kept.append(code[: found.start()] if (found := _COMMENT.search(code)) else code)
-        above = above if line.startswith("#!") else kept[-1].rstrip() or above
-    return kept
-
-
-def stems_of(text: str) -> set[str]:
-    """The words of a text and of its identifiers, without their endings."""
-    parts = {part.lower() for word in set(WORD.findall(text)) for part in _PART.findall(word)}
-    return {_stem(part) for part in parts}.union(_FIGURE.findall(text))
-
-
-def _stem(word: str) -> str:
-    stem = _ENDING.sub("", word)
-    return word if len(stem) < 3 else stem[:-1] if stem[-1] == stem[-2] else stem
-
-
-def keywords_of(words: Iterable[str]) -> tuple[str, ...]:
-    parts = (part for word in words for part in re.findall(rf"[^\W\d_]{{2,}}|^(?:{_FIGURE.pattern})$", word))
-    return tuple(part for part in parts if part.lower() not in _COMMON)
-
-
 class Content:
     """A file's text. Comments are no part of code; prose has none."""
 
-    def __init__(self, text: str, *, is_prose: bool) -> None:
-        self.text, self.is_prose = text, is_prose
+    def __init__(self, text: str, *, is_prose: bool, extension: str = "") -> None:
+        self.text, self.is_prose, self.extension = text, is_prose, extension
 
     @cached_property
     def lines(self) -> Sequence[str]:
         lines = self.text.split("\n")
-        return lines if self.is_prose else without_comments(lines)
+        return lines if self.is_prose else without_comments(lines, self.extension)
 
     @cached_property
     def with_comments(self) -> Content:
@@ -129,6 +71,23 @@ class Content:
             bisect_right(starts, first) for first in firsts if tokens[first : first + len(wanted)] == wanted
         ]
 
+    def matching(self, numbers: Sequence[int], pattern: str) -> list[int]:
+        """Those of the lines that have the pattern. A long line may be among them many times."""
+        hits = {number for number in set(numbers) if re.search(pattern, self.lines[number - 1])}
+        return [number for number in numbers if number in hits]
+
+    @cached_property
+    def _lowered(self) -> tuple[str, list[int]]:
+        """The text in lower case, and where each line starts in it."""
+        lines = [line.lower() for line in self.lines]
+        return "\n".join(lines), list(accumulate((len(line) + 1 for line in lines), initial=0))
+
+    def lines_with(self, text: str) -> Iterator[int]:
+        """The numbers of the lines that hold the text in any case, also within a word."""
+        (whole, starts), number = self._lowered, 0
+        while (offset := whole.find(text.lower(), starts[number])) >= 0:
+            yield (number := bisect_right(starts, offset))
+
     def lines_beyond(self, other: Content) -> list[tuple[int, str]]:
         """The lines that the other does not have, or not as often, with their numbers."""
         spare = Counter(line.strip() for line in other.lines)
@@ -140,26 +99,35 @@ class Content:
         return beyond
 
     @cached_property
+    def words(self) -> set[str]:
+        return set(lower_words(self.lines))
+
+    @cached_property
     def stems(self) -> set[str]:
         return stems_of("\n".join(self.lines))
 
     def defines(self, name: str) -> bool:
         return any(self.find((keyword, name)) for keyword in _DEFINING)
 
-    def _body(self, number: int) -> list[str]:
-        """The lines of the definition or section that starts at a line, without that one."""
-        line, body = self.lines[number - 1], []
+    def _end(self, number: int, longest: int) -> int:
+        """The last line of the definition or section that starts at a line."""
+        line, last = self.lines[number - 1], min(number + longest, len(self.lines))
         indent = len(line) - len(line.lstrip())
-        for later in self.lines[number : number + _BODY_LINES]:
-            text = later.lstrip()
+        for index in range(number, last):
+            text = self.lines[index].lstrip()
             if self.is_prose:
                 ends = re.match(r"#+ ", text) and len(text.split()[0]) <= len(line.split()[0])
             else:
-                ends = len(later) - len(text) <= indent and not text.startswith(")")
+                ends = len(self.lines[index]) - len(text) <= indent and not text.startswith((")", "{"))
             if text and ends:
-                break
-            body += [text.rstrip()] if text else []
-        return body
+                return index
+        return last
+
+    def _body(self, number: int) -> list[str]:
+        """The lines of the definition or section that starts at a line, without that one."""
+        return [
+            text for line in self.lines[number : self._end(number, _BODY_LINES)] if (text := line.strip())
+        ]
 
     def extent(self, number: int) -> int:
         """How many lines with words the definition or section at a line has."""
@@ -168,23 +136,28 @@ class Content:
         return 1 + sum(bool(WORD.search(text)) for text in self._body(number))
 
     def definition_of(self, name: str) -> set[int]:
-        """The numbers of the lines that define a function or class."""
-        numbers: set[int] = set()
-        for start in (number for keyword in _DEFINING for number in self.find((keyword, name))):
-            filled = (
-                number for number in range(start, len(self.lines) + 1) if self.lines[number - 1].strip()
-            )
-            numbers.update(islice(filled, len(self._body(start)) + 1))
-        return numbers
+        """The numbers of the lines that define a function or class, its methods elsewhere included."""
+        starts = [number for keyword in _DEFINING for number in self.find((keyword, name))]
+        starts += self.matching(self.find((name,)), rf"^(?:func \([^()]*|impl\b.*)\b{name}\b|^{name}\.")
+        decorators = self.matching([start - 1 for start in starts if start > 1], r"^\s*+@")
+        return self._blocks(starts).union(decorators)
+
+    def entry_of(self, name: str) -> set[int]:
+        """The numbers of the lines under a key, as in YAML or JSON."""
+        return self._blocks(self.matching(self.find((name, ":")), rf"^\W*{name}\W*$"))
+
+    def _blocks(self, starts: list[int]) -> set[int]:
+        return {number for start in starts for number in range(start, self._end(start, len(self.lines)) + 1)}
 
     def table_of(self, name: str) -> set[int]:
         """The numbers of the lines of SQL that create or alter a table."""
-        start = re.compile(rf"(?:create|alter) table [\w ]{{0,20}}?[\w.\"`]*?\b{name}\b", re.IGNORECASE)
-        numbers, is_within = set(), False
-        for number, line in enumerate(self.lines, 1):
-            if is_within or start.search(line):
+        statement = rf"(?i)(?:create|alter) table [\w ]{{0,20}}?[\w.\"`]*?\b{name}\b"
+        numbers = set()
+        for start in self.matching(self.find((name,)), statement):
+            for number in range(start, len(self.lines) + 1):
                 numbers.add(number)
-                is_within = ";" not in line
+                if ";" in self.lines[number - 1]:
+                    break
         return numbers
 
     def is_under(self, number: int, key: str) -> bool:
@@ -216,15 +189,16 @@ class Content:
         line = self.lines[number - 1].rstrip()
         if (_PROMISE if self.is_prose else _TO_WRITE).match(line):
             return True
+        if number > 1 and _SKIPPED.match(self.lines[number - 2]):
+            return True
         if self.is_prose or not (kind := re.search(r"\b(def|function|func|fn|class) ", line)):
             return False
         # A class that only inherits, such as an exception, is whole.
-        if (kind[1] == "class" and re.search(r"\(|\bextends\b", line)) or not line.endswith(
-            (":", "{", "}", "pass", "...")
-        ):
+        if kind[1] == "class" and re.search(r"\(|\bextends\b", line):
             return False
-        rest = line.rpartition(")")[2].partition(
-            ":" if kind[1] in ("def", "class") and "{" not in line else "{"
-        )[2]
+        if not line.endswith((":", "{", "}", "pass", "...")):
+            return False
+        opener = ":" if kind[1] in ("def", "class") and "{" not in line else "{"
+        rest = line.rpartition(")")[2].partition(opener)[2]
         statements = [text for text in (rest.strip(), *self._body(number)) if not _EMPTY.fullmatch(text)]
         return all(map(_UNFINISHED.search, statements))

@@ -3,11 +3,12 @@
 import re
 
 from ..pages.page import Sentence
+from .clauses import words_of
 from .model import Action, FileClaim
 from .paths import paths_in
 from .steps import HEAD_LENGTH, Step
 from .verbs import VERBS
-from .wording import words_of
+from .words import single_spaced
 
 _ACTIONS: dict[str, Action] = {
     **dict.fromkeys(["create", "new", "add"], "create"),
@@ -33,7 +34,7 @@ def _text(step: Step) -> str:
 
 def is_untouched(step: Step) -> bool:
     """Whether the line lists a file that need not change, or that is not to be committed."""
-    return bool(_UNTOUCHED.search(_text(step)))
+    return bool(_UNTOUCHED.search(single_spaced(_text(step))))
 
 
 def entries_of(step: Step) -> list[FileClaim]:
@@ -50,9 +51,9 @@ def entries_of(step: Step) -> list[FileClaim]:
     action = _ACTIONS[named[1].lower()] if named and named[1].isascii() else "modify"
     if action != "move":
         return [FileClaim(action, path) for path in paths]
-    return [FileClaim("move", path, paths[-1]) for path in paths[:-1]] or [
-        FileClaim("delete", path) for path in paths
-    ]
+    if len(paths) == 1:  # It is to go, and the line does not say where.
+        return [FileClaim("delete", paths[0])]
+    return [FileClaim("move", path, paths[-1]) for path in paths[:-1]]
 
 
 def _leading_paths(sentence: Sentence, *, is_labelled: bool) -> list[str]:

@@ -10,6 +10,8 @@ from .model import FileClaim, Proof, Standing
 from .paths import tails_of
 from .places import Place, Places, out_of_sight
 
+_KIN = (("js", "cjs", "mjs", "ts", "mts", "jsx", "tsx"), ("yml", "yaml"), ("md", "mdx", "rst"))
+
 
 class Files:
     """`claims` are all that the plan makes, since one task may delete what another creates."""
@@ -18,7 +20,7 @@ class Files:
         self._places = places
         self._created = {claim.path for claim in claims if claim.action == "create"}
         self._deleted = {claim.path for claim in claims if claim.action == "delete"}
-        self._named = {claim.to or claim.path for claim in claims}
+        self._named = {path for claim in claims for path in claim.files}
 
     def prove(self, claim: FileClaim) -> Proof:
         if isinstance(place := self._places.find(claim.path), Proof):
@@ -48,7 +50,7 @@ class Files:
         if place.current or not place.ground.has_range:
             return None
         namesakes = [] if place.before else diff.after.by_name.get(name, [])
-        new = [path for path in namesakes if not diff.before.under(path) and path not in self._named]
+        new = [path for path in namesakes if not diff.before.under(path)]
         # A name such as `index.js` says little where there are many; then the folder must agree too.
         if len(namesakes) > 1 or name.startswith(("index.", "__init__.", "main.", "mod.", "README", "test")):
             folder = posixpath.basename(posixpath.dirname(place.path))
@@ -138,9 +140,6 @@ class Files:
             problem = f"{place} {state}, which alone proves nothing; check that it holds the planned change"
             return Proof(Standing.UNVERIFIABLE, problem, _shown(place, changed), weak=True)
         return Proof(Standing.NOT_DONE, f"{place} did not change")
-
-
-_KIN = (("js", "cjs", "mjs", "ts", "mts", "jsx", "tsx"), ("yml", "yaml"), ("md", "mdx", "rst"))
 
 
 def _is_own(name: str) -> bool:

@@ -14,10 +14,10 @@ from ..judges.plan import Answer, Citation, instructions
 from ..project import Project
 from ..sources.diff import Line
 from ..sources.files import digest
-from ..wording import counted
-from .content import WORD, stems_of
-from .model import Proof, Row, Standing, listed, shortened
+from ..wording import counted, listed
+from .model import Proof, Row, Standing, shortened
 from .places import Places
+from .words import WORD, stems_of
 
 _FILES = 8
 _ITEM_CHARACTERS = 6_000
@@ -42,19 +42,12 @@ class PlanJudge:
 
     def __call__(self, rows: list[Row], places: Places) -> list[Row]:
         hunks = cache(places.home.diff.hunks)
-        cases = {
-            index: _excerpts(row, {path: hunks(path) for path in _relevant(row, places)})
-            for index, row in enumerate(rows)
-            if row.proof.standing is Standing.UNVERIFIABLE and not row.proof.outside
-        }
+        excerpts = [_excerpts(row, {path: hunks(path) for path in _relevant(row, places)}) for row in rows]
         pool = ThreadPoolExecutor(_AT_ONCE)
         try:
-            judged = dict(
-                zip(cases, pool.map(lambda index: self._judge(rows[index], cases[index]), cases), strict=True)
-            )
+            return list(pool.map(self._judge, rows, excerpts))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-        return [judged.get(index, row) for index, row in enumerate(rows)]
 
     def _judge(self, row: Row, excerpts: dict[str, list[Line]]) -> Row:
         if not excerpts:
@@ -98,8 +91,10 @@ class PlanJudge:
 
 
 def _relevant(row: Row, places: Places) -> list[str]:
-    """The files that the item names; else those that share its words; else any, if there are few."""
+    """For an item that the diff may yet settle: the files that it names; else those most like it."""
     home = places.home
+    if row.proof.standing is not Standing.UNVERIFIABLE or row.proof.outside:
+        return []
     if named := [path for path in row.proof.files if path in home.diff.changed]:
         return named[:_FILES]
     stems = stems_of(row.item.title)

@@ -10,12 +10,15 @@ from pathlib import Path
 from typing import Literal
 
 from ..findings import Span
+from ..wording import listed
+from .kinds import Kind
 
 Action = Literal["create", "modify", "test", "delete", "move"]
 Subject = Literal["code", "tests", "docs"]
 Role = Literal["", "definition", "use", "site"]
 
 MAX_NAMES = 200
+MAX_PROSE = 100_000
 
 
 class Standing(StrEnum):
@@ -30,6 +33,9 @@ class Standing(StrEnum):
         return self in (Standing.DONE, Standing.CHANGED)
 
 
+_GRAVITY = (Standing.DONE, Standing.CHANGED, Standing.UNVERIFIABLE, Standing.PARTIAL, Standing.NOT_DONE)
+
+
 @dataclass(frozen=True, slots=True)
 class FileClaim:
     """A file or folder is created, changed, deleted, or moved `to` another place."""
@@ -37,6 +43,11 @@ class FileClaim:
     action: Action
     path: str
     to: str = ""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """Where it ends up. Like any other claim's, these are the files to look at."""
+        return (self.to or self.path,)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +66,8 @@ class Name:
 
     A `firm` one is the very thing to be added or removed; any other is only mentioned. With a `value`,
     the name is to be set to that. An `owner` is the function or class that is to have it. Its `role` is
-    to be defined, to be used wherever it is defined, or to say where, as in "an index on `user_id`".
+    to be defined, to be used wherever it is defined, or to say where, as in "an index on `user_id`". A
+    `kind` is what the item says that it is. One that `is_guess` is a plain word, as in "the users table".
     """
 
     text: str
@@ -64,6 +76,8 @@ class Name:
     value: str = ""
     owner: str = ""
     role: Role = ""
+    kind: Kind | None = None
+    is_guess: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +113,7 @@ class Item:
     claims: tuple[Claim, ...] = ()
     entry: FileClaim | None = None
     is_manual: bool = False
+    is_too_long: bool = False
     # The item's whole text, code included.
     text: str = ""
 
@@ -132,16 +147,6 @@ class Proof:
     outside: bool = False
 
 
-_SHOWN = 3
-
-
-def listed(texts: Iterable[str], separator: str = ", ") -> str:
-    """The first few of the texts, and how many more there are."""
-    unique = list(dict.fromkeys(texts))
-    more = f" and {len(unique) - _SHOWN:,} more" if len(unique) > _SHOWN else ""
-    return separator.join(unique[:_SHOWN]) + more
-
-
 def shortened(text: str, length: int = 60) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
@@ -166,9 +171,6 @@ def combine(proofs: Iterable[Proof]) -> Proof:
         weak=parts[0].weak,
         outside=any(proof.outside for proof in open_parts),
     )
-
-
-_GRAVITY = (Standing.DONE, Standing.CHANGED, Standing.UNVERIFIABLE, Standing.PARTIAL, Standing.NOT_DONE)
 
 
 @dataclass(frozen=True, slots=True)

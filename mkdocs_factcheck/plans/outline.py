@@ -11,6 +11,7 @@ from ..pages.layout import Block
 from .entries import ENTRY
 from .steps import HEAD_LENGTH, Section, Step
 from .verbs import Verb, leading_verb
+from .words import single_spaced
 
 _BOX = re.compile(r"\[[ xX~/-]?\](?: +|$)|[✅❌☐☑⬜✓✔]\ufe0f? *")
 _NUMBER = r" +#?(?:\d[\w.]*+|[A-Z]\d*+\b)"
@@ -119,14 +120,16 @@ class _Reader:
             self._label = self._text(block) if block.kind in ("paragraph", "title") else ""
 
     def _text(self, block: Block, first: int | None = None) -> str:
-        first = block.first if first is None else first
+        return single_spaced(self._as_written(block, block.first if first is None else first))
+
+    def _as_written(self, block: Block, first: int) -> str:
         return self._page.words[first : min(block.last, first + HEAD_LENGTH)].rstrip()
 
     def _after(self, block: Block, *labels: re.Pattern[str]) -> int:
         """Where the block's text starts, behind those of the labels that it has."""
         first = block.first
         for label in labels:
-            first += found.end() if (found := label.match(self._text(block, first))) else 0
+            first += found.end() if (found := label.match(self._as_written(block, first))) else 0
         return first
 
     def _heading(self, block: Block) -> None:
@@ -197,7 +200,7 @@ class _Reader:
         if files := _FILES.match(text):
             self._open, self._takes_all = None, False
             if text[files.end() :].strip():
-                section.entries.append(self._step(block, block.first + files.end()))
+                section.entries.append(self._step(block, self._after(block, _FILES)))
         elif self._open or section.heading or section.is_aside or not (verb and verb.changes):
             self._keep(_Node(block))
         elif leads_code or _SPECIFIC.search(text):  # Else it may be `Use this list to…`.

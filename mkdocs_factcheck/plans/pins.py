@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ..config import validate
 from ..errors import FactcheckError
 from ..findings import relative
+from ..schema import validate
 from ..sources.files import digest, read_json, read_text, write_json
 
 _VERSION = 1

@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from ..pages import Page
-from .blocks import Listing
-from .claims import Setting, claims_of
+from .claims import Surroundings, claims_of
+from .clauses import clauses_of
 from .entries import ENTRY, entries_of, is_untouched
 from .fences import unnested
+from .listings import Listing
 from .model import Claim, CodeClaim, EditClaim, FileClaim, Item, Plan, shortened
 from .outline import outline
 from .paths import tails_of
 from .steps import Section, Step
 from .verbs import Verb
-from .wording import clauses_of
 
 _LIVE = re.compile(r"\b(?:in|on|against|to) (?:the )?(?:production|prod|staging)\b", re.IGNORECASE)
 _SERVICE = re.compile(
@@ -71,21 +71,20 @@ def _items(section: Section, is_path: Callable[[str], bool]) -> Iterator[Item | 
     files = tuple(dict.fromkeys(entry.to or entry.path for entry in listed if entry.action != "delete"))
     deleted = tuple(entry.path for entry in listed if entry.action == "delete")
     # A list of files with a heading of its own is the whole plan's, and tells nothing about one step.
-    setting = Setting(() if section.lists_files else files, section.heading, is_path, deleted)
-    told = [item for step in _with_heading(section, steps) for item in _told(step, section, setting, steps)]
+    around = Surroundings(() if section.lists_files else files, section.heading, is_path, deleted)
+    told = [item for step in _with_heading(section, steps) for item in _told(step, section, around, steps)]
     yield from told
     only_runs = bool(told) and not any(told)
     for step, found in entries.items():
         line = _blank(step, section, "")
         for entry in found:
+            if only_runs and entry.action == "test":
+                yield None
+                continue
             title = f"{entry.action.capitalize()} {entry.path}" + (f" to {entry.to}" if entry.to else "")
-            is_described = entry.action not in ("delete", "move") and len(found) == 1
-            claims = claims_of(step, setting, entry.path) if is_described else ()
-            yield (
-                None
-                if only_runs and entry.action == "test"
-                else replace(line, title=title, claims=claims, entry=entry)
-            )
+            is_described = entry.action not in ("delete", "move") and len(found) == 1 and not line.is_too_long
+            claims = claims_of(step, around, entry.path) if is_described else ()
+            yield replace(line, title=title, claims=claims, entry=entry)
 
 
 def _with_heading(section: Section, steps: list[Step]) -> list[Step]:
@@ -97,26 +96,32 @@ def _with_heading(section: Section, steps: list[Step]) -> list[Step]:
     return [heading, *steps] if has_code or not is_told_elsewhere else steps
 
 
-def _told(step: Step, section: Section, setting: Setting, steps: list[Step]) -> Iterator[Item | None]:
+def _told(step: Step, section: Section, around: Surroundings, steps: list[Step]) -> Iterator[Item | None]:
     """A step that only gathers others is no item, and is not counted as an ignored one."""
-    item = _item(step, section, setting)
+    item = _item(step, section, around)
     claims = item.claims if item else ()
-    if step is section.heading and steps:
+    if step.is_too_long:
+        yield item
+    elif step is section.heading and steps:
         yield from [item] if any(isinstance(claim, CodeClaim) for claim in claims) else []
-    elif not step.is_group or _is_concrete(claims, setting):
+    elif not step.is_group or _is_concrete(claims, around):
         yield item
 
 
 def _blank(step: Step, section: Section, title: str) -> Item:
     title = shortened(title.rstrip(":"), _TITLE_LENGTH)
-    return Item(step.span, title, section.task, section.number, text=step.source)
+    return Item(
+        step.span, title, section.task, section.number, is_too_long=step.is_too_long, text=step.source
+    )
 
 
-def _item(step: Step, section: Section, setting: Setting) -> Item | None:
+def _item(step: Step, section: Section, around: Surroundings) -> Item | None:
     verb, words = step.verb, step.words
     if section.is_off or step.is_off or words.startswith("If ") or not (words or step.body):
         return None
     item = _blank(step, section, step.title or "Untitled step")
+    if item.is_too_long:
+        return item
     listings = [Listing.of(step.page, block) for block in step.body if block.kind == "code"]
     has_commands = any(listing.is_shell or listing.is_commands for listing in listings)
     if _LIVE.search(words) and verb in (Verb.RUN, Verb.LOOK):
@@ -124,8 +129,8 @@ def _item(step: Step, section: Section, setting: Setting) -> Item | None:
     if section.is_manual or (step.is_manual and not (verb and verb.changes)):
         return None if has_commands else replace(item, is_manual=True)
 
-    claims = claims_of(step, setting)
-    is_vague = not _is_concrete(claims, setting)
+    claims = claims_of(step, around)
+    is_vague = not _is_concrete(claims, around)
     if _SERVICE.search(words.rstrip(".")) and not any(
         not isinstance(claim, EditClaim) or claim.is_placed for claim in claims
     ):
@@ -160,11 +165,11 @@ def _is_all_commands(step: Step, *, has_commands: bool) -> bool:
     return has_commands and not lead.startswith(("Run", "Verify", "Check", "Test"))
 
 
-def _is_concrete(claims: Sequence[Claim], setting: Setting) -> bool:
+def _is_concrete(claims: Sequence[Claim], around: Surroundings) -> bool:
     """Whether the claims say more than that something is to happen."""
     return any(
         not isinstance(claim, EditClaim)
         or any(name.firm for name in claim.names)
-        or (claim.is_placed and not setting.lists(claim.files[0]))
+        or (claim.is_placed and not around.lists(claim.files[0]))
         for claim in claims
     )

@@ -9,9 +9,11 @@ from ..findings import Span
 from ..pages import Page
 from ..pages.layout import Block
 from ..pages.page import Sentence
+from .clauses import words_of
+from .model import MAX_PROSE
 from .paths import paths_in
 from .verbs import Verb, leading_verb
-from .wording import words_of
+from .words import single_spaced
 
 HEAD_LENGTH = 300
 
@@ -44,7 +46,7 @@ class Step:
     @property
     def words(self) -> str:
         """The start of the title, with its code spans masked."""
-        return self.sentences[0].words[:HEAD_LENGTH].strip() if self.sentences else ""
+        return single_spaced(self.sentences[0].words[:HEAD_LENGTH]).strip() if self.sentences else ""
 
     @cached_property
     def paths(self) -> list[str]:
@@ -52,6 +54,11 @@ class Step:
         return [
             path for title in self.sentences[:1] for word, _ in words_of(title) for path in paths_in(word)
         ]
+
+    @property
+    def is_too_long(self) -> bool:
+        texts = (block for block in (self.head, *self.body) if block.kind != "code")
+        return sum(block.last - block.first for block in texts) > MAX_PROSE
 
     @property
     def verb(self) -> Verb | None:

@@ -26,8 +26,7 @@ _WAIT = timedelta(days=6)
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    findings = (each for each in judge(Subjects(project), pages) if isinstance(each, Finding))
-    return genre.authored(project, pages, findings)
+    return genre.authored(project, pages, judge(Subjects(project), pages))
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
@@ -96,12 +95,13 @@ def _verdict(release: Release, tags: list[Tag], history: History) -> Finding | S
     right = respell(written, Date.of(day))
     has_weekday = re.search(r"(?i)day,? (?:the )?$", release.page.source[max(span.start - 9, 0) : span.start])
     is_sure = not (is_late or has_weekday or len(release.dates) > 1)
+    mend = Mend((Edit(span, right),), is_sure) if span.text == written.text else None
     return Finding(
         "release-date",
         span,
         f"{release.version} is dated {written.text}, but {tag.name} was {quote}",
-        f"write {right}",
+        f"write {right}" + (", or run `mkdocs-factcheck apply`" if mend else ""),
         expected=day.isoformat(),
         evidence=evidence,
-        mend=Mend((Edit(span, right),), is_sure) if span.text == written.text else None,
+        mend=mend,
     )

@@ -17,8 +17,7 @@ _GO_ENFORCES = (1, 21)
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    findings = (each for each in judge(Subjects(project), pages) if isinstance(each, Finding))
-    return genre.authored(project, pages, findings)
+    return genre.authored(project, pages, judge(Subjects(project), pages))
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
@@ -63,11 +62,12 @@ def _verdict(
     # Where the page asks for more than the manifest, either may be the one that is out of date.
     is_too_low = requirement.starts_after(version_parts(written))
     is_mendable = is_lone_floor and (claim.is_floor or is_too_low)
+    advice = f"write {right}, or run `mkdocs-factcheck apply`"
     yield Finding(
         "runtime-version",
         span,
         f"the page says {claim.runtime} {written}, but {file} requires {manifest.requires}",
-        f"write {right}" if is_mendable else "give the versions that the manifest allows",
+        advice if is_mendable else "give the versions that the manifest allows",
         expected=right if wrong[0] == versions[0] else None,
         evidence=evidence,
         mend=Mend((Edit(span, right),), claim.is_open_ended and is_too_low) if is_mendable else None,

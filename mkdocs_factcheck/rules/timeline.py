@@ -27,8 +27,7 @@ _FINISHING = r"(?i)\b(?:complet\w+|finish\w*|done|clos\w+|wrap\w*|end)\b"
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    findings = (each for each in judge(Subjects(project), pages) if isinstance(each, Finding))
-    return genre.authored(project, pages, findings)
+    return genre.authored(project, pages, judge(Subjects(project), pages))
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:

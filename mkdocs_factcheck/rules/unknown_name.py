@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from ..errors import SourceError
 from ..findings import Finding, Span
@@ -22,6 +22,7 @@ _NOT_OURS_TODAY = re.compile(
 _STAND_IN = re.compile(r"_(?:FOO|BAR|XXX+|X|N|MY|YOUR|EXAMPLE|SOME\w*)(?:_|$)")
 # Settings libraries that make a variable of each field, so that no variable stands in the code.
 _AUTOMATIC = ("env_prefix", "envvar_prefix", "EnvPrefix", "envconfig.Process", "Environment::with_prefix")
+_MOST_HINTS = 100  # Each takes a pass over all the names in the code.
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +58,16 @@ def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
     # `"ACME_" + key` or `f"ACME_DB_{key}"`: the code puts such names together.
     stems = tuple(each[:-1] for each in found if re.search(r"_\W$", each))
     in_use = tuple(prefix for prefix in prefixes if any(name.startswith(prefix) for name in known))
-    nearest = cache(lambda name: _nearest(name, known))
-    for mention in mentions if found.isdisjoint(_AUTOMATIC) else ():
-        is_known = mention.name in known or mention.name.removesuffix("_FILE") in known
-        if is_known or mention.name.startswith(stems) or not mention.name.startswith(in_use):
-            continue
-        if _is_current(mention, subjects.project):
-            yield _finding(mention, nearest(mention.name))
+    unknown = [
+        each
+        for each in (mentions if found.isdisjoint(_AUTOMATIC) else ())
+        if each.name.startswith(in_use) and not each.name.startswith(stems)
+        if known.isdisjoint((each.name, each.name.removesuffix("_FILE")))
+        and _is_current(each, subjects.project)
+    ]
+    names = list(dict.fromkeys(mention.name for mention in unknown))
+    hints = {name: _nearest(name, known) for name in names[:_MOST_HINTS]}
+    yield from (_finding(mention, hints.get(mention.name)) for mention in unknown)
 
 
 def _in_code(subjects: Subjects, prefixes: Sequence[str]) -> set[str]:
@@ -98,19 +102,25 @@ def _is_current(mention: _Mention, project: Project) -> bool:
     """Whether the page offers the variable as one that the project reads today."""
     page, name = mention.page, mention.name
     sentence = page.sentence_at(mention.first)
-    start, end = page.line_range(page.origin(mention.first))
-    context = page.source[start:end] if sentence.block.kind == "cell" else sentence.words
-    if sentence.block.kind == "heading":
+    context = sentence.words_near(mention.first)
+    if sentence.block.kind == "cell":
+        start, end = page.line_range(at := page.origin(mention.first))
+        context = page.source[max(start, at - 1000) : min(end, at + 1000)]
+    elif sentence.block.kind == "heading":
         context += page.layout.prose[sentence.last : sentence.last + 200]
-    is_readers_own = f"{name}=" in page.source and (f"${name}" in page.source or f"${{{name}" in page.source)
-    if (
-        is_readers_own
-        or f"<{name}>" in page.source
-        or _STAND_IN.search(name)
-        or _NOT_OURS_TODAY.search(context)
-    ):
+    if name in _readers_own(page) or _STAND_IN.search(name) or _NOT_OURS_TODAY.search(context):
         return False
     return not genre.tells_past(project, page, sentence.block)
+
+
+@lru_cache(1)
+def _readers_own(page: Page) -> set[str]:
+    """The names that the page both sets and reads, or shows as a blank to fill in."""
+    assigned, read, blanks = (
+        set(re.findall(form.format("([A-Z][A-Z0-9_]++)"), page.source))
+        for form in (r"\b{}=", r"\$\{{?{}", "<{}>")
+    )
+    return assigned & read | blanks
 
 
 def _nearest(name: str, known: set[str]) -> str | None:

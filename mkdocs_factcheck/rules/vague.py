@@ -61,19 +61,9 @@ _QUESTIONS = {
     "tally": "how many",
 }
 _CUES = (
-    *(
-        "few",
-        "several",
-        "couple",
-        "handful",
-        "a number of",
-        "numerous",
-        "countless",
-        "many",
-        "s of ",
-        "lot of",
-    ),
-    *("plenty", "faster", "slower", "quicker", "cheaper", "efficient", "performant", "expensive", "costly"),
+    *("few", "several", "couple", "handful", "a number of", "numerous", "countless", "many", "plenty"),
+    *("dozens of", "hundreds of", "thousands of", "millions of", "lots of", "tons of", "lot of"),
+    *("faster", "slower", "quicker", "cheaper", "efficient", "performant", "expensive", "costly"),
     *("significant", "dramatic", "drastic", "substantial", "considerabl", "vastly", "massive", "huge"),
     *("greatly", "markedly", "noticeabl", "tremendous", "enormous", "sharply", "radically"),
 )

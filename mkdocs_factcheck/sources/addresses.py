@@ -1,15 +1,18 @@
 """Which hosts a URL may reach, and how a URL is shown."""
 
 import ipaddress
-import re
 from collections.abc import Iterable
 
 from ..patterns import lazy
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _IPV4_COMPATIBLE = ipaddress.ip_network("::/96")
+# A password may hold a space, which a port or the end of a clause does not pass for.
+_LOGIN = lazy(r"(?<=://)(?:[^\s/?#]*|[^\s/?#:]*+:(?![\d\s])[^/?#\n]*)@")
+# The signs that close a sentence or a quote behind a URL are no part of its last value.
 _SECRET = lazy(
-    r"(?i)(?<=[?&])([\w-]*(?:token|secret|password|signature|apikey)|(?:[\w-]*[-_])?(?:key|sig|auth))=[^&#]+"
+    r"(?i)(?<=[?&#;])([\w-]*(?:token|secret|password|signature|apikey)|(?:[\w-]*[-_])?(?:key|sig|auth))="
+    r"""[^\s&#]*[^\s&#.,:;)"'`]"""
 )
 
 
@@ -32,6 +35,6 @@ def is_allowed(host: str, port: int, allow_hosts: Iterable[str]) -> bool:
     return any(entry.lower() in names for entry in allow_hosts)
 
 
-def shown(url: str) -> str:
-    """The URL without a login, and with the values of parameters such as `api_key` starred out."""
-    return _SECRET.sub(r"\1=***", re.sub(r"(?<=://)[^/?#]*@", "", url, count=1))
+def shown(text: str) -> str:
+    """A URL, or a text with URLs, without logins and with parameters such as `api_key` starred out."""
+    return _SECRET.sub(r"\1=***", _LOGIN.sub("", text))

@@ -15,8 +15,15 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-sta
 _SETTLE_MS = 5000
 
 
-async def render(request: Request) -> Response:
-    """The page's HTML once its scripts have settled. The caller sets the deadline."""
+def render(request: Request, seconds: float) -> Response:
+    """The page's HTML once its scripts have settled."""
+    try:
+        return asyncio.run(asyncio.wait_for(_render(request), seconds))
+    except TimeoutError:
+        raise Outage("the browser could not load it in time") from None
+
+
+async def _render(request: Request) -> Response:
     try:
         from playwright.async_api import Error, Route, async_playwright
         from playwright.async_api import TimeoutError as StillBusy

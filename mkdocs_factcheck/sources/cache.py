@@ -121,16 +121,21 @@ def _open(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
     try:
         if not (folder / "cache.db").exists():
             folder.mkdir(parents=True, exist_ok=True)
-            if not any(folder.iterdir()):  # Never hide a folder that holds anything else.
+            # Never hide a folder that holds anything else. A full disk may have left the file empty.
+            if all(each.name == ".gitignore" and not each.stat().st_size for each in folder.iterdir()):
                 (folder / ".gitignore").write_text("*\n")
-        return diskcache.Cache(
+        store = diskcache.Cache(
             folder,
             timeout=1,
             disk=_InlineText,
             size_limit=_SIZE_LIMIT,
+            cull_limit=0,
             sqlite_mmap_size=0,
             sqlite_synchronous=0,
         )
+        if store.volume() > _SIZE_LIMIT:  # Once in a run, and not at each of its writes.
+            store.cull()
+        return store
     except (OSError, sqlite3.OperationalError, diskcache.Timeout):
         return None
     except _FAILURES:
@@ -142,10 +147,9 @@ def _open(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
 
 @cache
 def _code_version() -> str:
-    code = hashlib.sha256()
-    for module in sorted(Path(__file__).parent.parent.rglob("*.py")):
-        code.update(module.read_bytes())
-    return code.hexdigest()
+    package = Path(__file__).parent.parent
+    modules = sorted([*package.glob("*.py"), *package.glob("*/*.py")], key=str)
+    return hashlib.sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()
 
 
 def derived_key(kind: str, *inputs: str) -> str:

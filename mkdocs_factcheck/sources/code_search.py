@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from ..errors import SourceError
 from .cache import derived_key
 from .files import read_text
-from .git import SPARSE
+from .git import SPARSE, Repository
 from .history import History
 
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc")
-_CODE = ("--", ".", *(f":(exclude)*{suffix}" for suffix in _PROSE))
+_NO_PROSE = tuple(f":(exclude)*{suffix}" for suffix in _PROSE)
+_FEW_PATHS = 100
 
 
 def search_code(history: History, cues: Sequence[str], pattern: str) -> list[str]:
@@ -22,14 +24,25 @@ def search_code(history: History, cues: Sequence[str], pattern: str) -> list[str
 
     def search() -> list[str]:
         _require_all_files(history)
-        scopes = ["--untracked", *(["--recurse-submodules"] if _submodules(history) else [])]
-        grep = ("grep", "-I", "-h", "-F", "--no-recurse-submodules", *(f"-e{cue}" for cue in cues))
-        lines = "".join(repository.run(*grep, scope, *_CODE, ok=(0, 1)) for scope in scopes)
+        lines = _grep(repository, cues, "--recurse-submodules" if _submodules(history) else "--no-untracked")
+        # `--untracked` alone will not do: it passes over a tracked file that an ignore rule matches.
+        if new := [path for path in repository.untracked if not path.endswith(_PROSE)]:
+            can_be_named = len(new) <= _FEW_PATHS and all(map(str.isascii, new))
+            lines += _grep(repository, cues, "--untracked", new if can_be_named else ["."])
         return sorted({match[0] for match in re.finditer(pattern, lines)})
 
-    edits = (each.stamp for each in repository.changes if not (each.is_ignored or each.path.endswith(_PROSE)))
+    edits = (f"{path} {stamp}" for path, stamp in repository.changes.items() if not path.endswith(_PROSE))
     key = derived_key("grep", repository.state, pattern, *cues, *edits)
     return repository.cache.remember(key, search)
+
+
+def _grep(repository: Repository, cues: Sequence[str], scope: str, paths: Sequence[str] = (".",)) -> str:
+    grep = ("grep", "-I", "-h", "--no-recurse-submodules", scope)
+    code = ("--", *(f":(literal){path}" for path in paths), *_NO_PROSE)
+    try:  # Git reads each file once for each pattern, and only a Perl pattern is quick with alternatives.
+        return repository.run(*grep, "-P", f"-e{'|'.join(map(re.escape, cues))}", *code, ok=(0, 1))
+    except SourceError:  # It was built without them.
+        return repository.run(*grep, "-F", *(f"-e{cue}" for cue in cues), *code, ok=(0, 1))
 
 
 def _submodules(history: History) -> list[str]:

@@ -15,7 +15,7 @@ from .. import limits
 from ..errors import SourceError
 from ..findings import relative
 from .cache import Cache, derived_key
-from .files import digest
+from .files import digest, read_text
 
 SHALLOW = "the clone is shallow; run `git fetch --unshallow --tags`, or set `fetch-depth: 0` in CI"
 SPARSE = "the checkout is sparse; run `git sparse-checkout disable`"
@@ -41,6 +41,19 @@ _ENVIRONMENT = {
 # A git hook sets these for its own repository, which may not be the one that is asked.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
+# `git status` would read every file whose entry in the index is stale, as all are in a copied clone.
+_TOUCHED = ("diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", "HEAD", "--")
+_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
+_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+# A mirror also has a ref for each pull request, and no question is about those.
+_REFS = (
+    *("for-each-ref", "--format=%(objectname) %(refname)"),
+    *("refs/heads", "refs/tags", "refs/remotes", "refs/replace"),
+)
+_HEAD = ("rev-parse", "--is-shallow-repository", "--revs-only", "HEAD")
+_CONFIG = ("config", "--list", "-z")
+_OVERVIEW = (_TOUCHED, _UNTRACKED, _IGNORED, _REFS, _HEAD, _CONFIG)
+
 
 @dataclass(frozen=True, slots=True)
 class Tag:
@@ -51,21 +64,6 @@ class Tag:
     tagged: date
     committed: date
     is_lightweight: bool = False
-
-    @property
-    def version(self) -> tuple[int, ...] | None:
-        """The numbers of a stable version, bare or with `v`."""
-        stable = re.fullmatch(r"[vV]?([0-9]+(?:\.[0-9]+)*)", self.name)
-        return tuple(map(int, stable[1].split("."))) if stable else None
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A file or folder that is not as it was committed. Its `stamp` changes whenever a file does."""
-
-    path: str
-    is_ignored: bool
-    stamp: str
 
 
 def work_tree(folder: Path) -> Path | None:
@@ -83,64 +81,99 @@ class Repository:
         top = work_tree(folder)
         self.root, self.exists, self.name = top or folder, top is not None, name
         self.cache = cache or Cache(None)
+        self._looks_ahead = False
+        # By the process that started them, since a fork cannot wait for those of its parent.
+        self._started: dict[tuple[int, tuple[str, ...]], subprocess.Popen[bytes]] = {}
 
     def run(self, *arguments: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
         """What git prints. Text from a page goes behind `--`, `--option=` or `--end-of-options`."""
+        with self._started.pop((os.getpid(), arguments), None) or self._start(arguments, stdin) as git:
+            try:
+                answer, complaints = git.communicate(os.fsencode(stdin), limits.GIT_SECONDS)
+            except subprocess.TimeoutExpired:
+                raise SourceError(f"git {arguments[0]} took more than {limits.GIT_SECONDS} s") from None
+            finally:
+                git.kill()
+        if git.returncode not in ok:
+            if re.search(rb"lazy fetching disabled|promisor remote", complaints):
+                raise SourceError(_PARTIAL)
+            complaint = complaints.decode(errors="replace").strip().partition("\n")[0]
+            raise SourceError(f"git {arguments[0]} failed: {complaint}")
+        return answer.decode(errors="replace")
+
+    def _start(self, arguments: tuple[str, ...], stdin: str = "") -> subprocess.Popen[bytes]:
         if not self.exists:
             raise SourceError(f"{relative(self.root)} is not in a git repository")
         settings = [part for setting in _SETTINGS for part in ("-c", setting)]
         environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         try:
-            done = subprocess.run(
+            return subprocess.Popen(
                 ["git", "--no-pager", *settings, *arguments],
                 cwd=self.root,
                 env=environment | _ENVIRONMENT,
-                input=os.fsencode(stdin),
-                capture_output=True,
-                timeout=limits.GIT_SECONDS,
-                check=False,
+                stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
             )
         except FileNotFoundError:
             raise SourceError("git is not installed") from None
-        except subprocess.TimeoutExpired:
-            raise SourceError(f"git {arguments[0]} took more than {limits.GIT_SECONDS} s") from None
         except (OSError, ValueError) as error:
             raise SourceError(f"cannot run git: {error}") from None
-        if done.returncode not in ok:
-            if re.search(rb"lazy fetching disabled|promisor remote", done.stderr):
-                raise SourceError(_PARTIAL)
-            complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise SourceError(f"git {arguments[0]} failed: {complaint}")
-        return done.stdout.decode(errors="replace")
+
+    def look_ahead(self) -> None:
+        """Have git find out how the work tree stands, while the caller does something else."""
+        with suppress(SourceError):  # It is raised again when the answer is asked for.
+            for question in () if self._looks_ahead else _OVERVIEW:
+                self._started[os.getpid(), question] = self._start(question)
+        self._looks_ahead = True
+
+    def close(self) -> None:
+        """Stop what was started for an answer that nobody asked for."""
+        while self._started:
+            with self._started.popitem()[1] as git:
+                git.kill()
 
     def recall(self, *arguments: str) -> str:
-        """Like `run`, for a question whose answer changes only with the refs."""
+        """Like `run`, for a question whose answer changes only with the `state`."""
         return self.cache.remember(derived_key("git", self.state, *arguments), lambda: self.run(*arguments))
 
     @cached_property
     def state(self) -> str:
-        """A digest of everything that history depends on."""
-        return digest(str(self.is_shallow), self.run("show-ref", "--head", ok=(0, 1)))
+        """A digest of everything that history depends on: the refs, and the authors' names."""
+        names = read_text(mailmap) if (mailmap := self.root / ".mailmap").is_file() else ""
+        return digest(self._head, self.run(*_REFS), names)
 
     @cached_property
-    def changes(self) -> list[Change]:
-        """What is edited, deleted, untracked or ignored in the work tree."""
-        listing = self.run(
-            "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"
-        )
-        return [self._change(entry) for entry in listing.split("\0")[:-1]]
-
-    def _change(self, entry: str) -> Change:
-        path, stamp = entry[3:], entry
-        if not path.endswith("/"):
-            with suppress(OSError):
-                file = (self.root / path).stat()
-                stamp = f"{entry} {file.st_mtime_ns} {file.st_size}"
-        return Change(path, entry.startswith("!!"), stamp)
+    def config(self) -> dict[str, str]:
+        """The settings. Their sections and names are in lower case."""
+        return dict(entry.partition("\n")[::2] for entry in self.run(*_CONFIG).split("\0")[:-1])
 
     @cached_property
+    def untracked(self) -> list[str]:
+        return self._paths(*_UNTRACKED)
+
+    @cached_property
+    def ignored(self) -> list[str]:
+        """A folder stands for all in it, and ends in a slash."""
+        return self._paths(*_IGNORED)
+
+    @cached_property
+    def changes(self) -> dict[str, str]:
+        """The files that may not be as they were committed, each with a stamp that changes when it does."""
+        has_commit = len(self._head.split()) > 1
+        touched = self._paths(*_TOUCHED) if has_commit else self._paths("ls-files", "-z")
+        return {path: _stamp(f"{self.root}/{path}") for path in (*touched, *self.untracked)}
+
+    def _paths(self, *arguments: str) -> list[str]:
+        return self.run(*arguments).split("\0")[:-1]
+
+    @cached_property
+    def _head(self) -> str:
+        return self.run(*_HEAD)
+
+    @property
     def is_shallow(self) -> bool:
-        return self.run("rev-parse", "--is-shallow-repository").strip() == "true"
+        return self._head.startswith("true")
 
     @cached_property
     def tags(self) -> dict[str, Tag]:
@@ -157,10 +190,17 @@ class Repository:
 
     @cached_property
     def _ignored(self) -> frozenset[str]:
-        listing = self.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        return frozenset(entry.rstrip("/").casefold() for entry in listing.split("\0") if entry)
+        return frozenset(path.rstrip("/").casefold() for path in self.ignored)
 
     def ignores(self, file: Path) -> bool:
         """Whether git ignores a file that exists in this work tree. Some file systems ignore case."""
         path = file.relative_to(self.root)
         return any(part.as_posix().casefold() in self._ignored for part in (path, *path.parents))
+
+
+def _stamp(path: str) -> str:
+    try:
+        status = os.stat(path)  # noqa: PTH116 - There may be thousands, and pathlib takes thrice as long.
+    except OSError:
+        return "missing"
+    return f"{status.st_mtime_ns} {status.st_size}"

@@ -85,9 +85,7 @@ def _commits(repository: Repository, folder: Path, spec: FactSpec, end: str) -> 
     if spec.adding:
         options.append(f"-S{spec.adding}")
     paths = [f":(top){relative(folder / path, repository.root)}".removesuffix(".") for path in spec.paths]
-    # Authors' names also depend on .mailmap, which is no ref.
-    ask = repository.run if spec.git == "contributors" else repository.recall
-    log = ask("log", *options, end, "--", *paths)
+    log = repository.recall("log", *options, end, "--", *paths)
     commits = [_Commit(*entry.split("\x1f", 3)) for entry in log.split("\0") if entry]
     since, until = map(str, _period(spec))
     return sorted((commit for commit in commits if since <= commit.day <= until), key=lambda each: each.day)

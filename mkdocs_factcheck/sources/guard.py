@@ -6,15 +6,15 @@ from pathlib import Path
 from ..errors import SourceError
 from ..findings import relative
 from .files import read_text
-from .git import Repository, work_tree
+from .git import Repository
 
 
 class Guard:
     """Admits what anyone who can clone the repositories could read, and nothing else."""
 
-    def __init__(self, folders: Iterable[Path]) -> None:
-        self._roots = [(work_tree(folder) or folder).resolve() for folder in folders]
-        self._repositories: dict[Path, Repository] = {}
+    def __init__(self, repositories: Iterable[Repository]) -> None:
+        self._repositories = {each.root: each for each in repositories}
+        self._roots = [root.resolve() for root in self._repositories]
 
     def admit(self, file: Path) -> Path:
         """Where the file really is. Raises SourceError if a page may not read it."""

@@ -124,13 +124,13 @@ class History:
     def origin(self) -> str:
         """The name of the repository that this one was cloned from, if any."""
         self.require_clone()
-        url = self.repository.run("config", "--get", "remote.origin.url", ok=(0, 1)).strip()
+        url = self.repository.config.get("remote.origin.url", "")
         return re.split(r"[/:\\]", url.rstrip("/").removesuffix(".git"))[-1]
 
     @cached_property
     def skips_tags(self) -> bool:
         """Whether the clone was made with `--no-tags`, so that any tags it has may be only a few."""
-        return "--no-tags" in self.repository.run("config", "--get", "remote.origin.tagOpt", ok=(0, 1))
+        return self.repository.config.get("remote.origin.tagopt") == "--no-tags"
 
     @cached_property
     def left_out(self) -> list[Path]:

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from ..errors import SourceError
 
 _UNSEEN = frozenset({"head", "script", "style", "noscript", "template", "svg", "iframe", "-comment"})
+_STRUCK = ("del", "s", "strike")
 _BLOCKS = frozenset(
     {
         *("address", "article", "aside", "blockquote", "br", "caption", "dd", "details", "div", "dl", "dt"),
@@ -27,8 +28,11 @@ class Html:
             nodes = self._tree.css(css)
         except SelectolaxError:
             raise SourceError(f"`{css}` is not a valid CSS selector") from None
+        current = [node for node in nodes if not any(each.tag in _STRUCK for each in _outwards(node))]
+        if nodes and not current:
+            raise SourceError(f"`{css}` matches only text that is struck through; select what replaced it")
         # A hidden element, such as a closed tab, counts only if no visible one matches.
-        nodes = [node for node in nodes if not _is_out_of_sight(node)] or nodes
+        nodes = [node for node in current if not any(map(_is_hidden, _outwards(node)))] or current
         return [(_own_text(node), _line_of(node) if len(nodes) < 100 else "") for node in nodes]
 
     def headlines(self) -> list[str]:
@@ -62,20 +66,15 @@ def _line_of(node: LexborNode) -> str:
 
 def _is_hidden(node: LexborNode) -> bool:
     attributes = node.attributes
-    is_struck = node.tag in ("del", "s", "strike")
-    return (
-        is_struck
-        or "hidden" in attributes
-        or "display:none" in (attributes.get("style") or "").replace(" ", "")
-    )
+    style = (attributes.get("style") or "").replace(" ", "")
+    return node.tag in _STRUCK or "hidden" in attributes or "display:none" in style
 
 
-def _is_out_of_sight(node: LexborNode | None) -> bool:
+def _outwards(node: LexborNode | None) -> Iterator[LexborNode]:
+    """The element, and those around it."""
     while node is not None and node.is_element_node:
-        if _is_hidden(node):
-            return True
+        yield node
         node = node.parent
-    return False
 
 
 def _visible(top: LexborNode) -> str:

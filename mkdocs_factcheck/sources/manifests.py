@@ -10,6 +10,7 @@ from typing import Any
 
 from ..errors import SourceError
 from ..findings import relative
+from ..wording import about
 from .files import parse_json, read_text
 
 Parts = tuple[int, ...]
@@ -181,6 +182,5 @@ def read_manifests(folder: Path) -> list[Manifest]:
         try:
             manifests.append(Manifest(file, runtime, *read(re.sub(r"\r\n?", "\n", read_text(file)))))
         except SourceError as error:
-            cause = str(error) if relative(file) in str(error) else f"{relative(file)}: {error}"
-            manifests.append(Manifest(file, runtime, error=cause))
+            manifests.append(Manifest(file, runtime, error=about(relative(file), error)))
     return manifests

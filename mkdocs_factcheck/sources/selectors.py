@@ -10,6 +10,7 @@ from ..config import FactSpec
 from ..errors import SourceError
 from ..pages.text import plain
 from ..values import fold, quote_around
+from ..wording import listed
 from .documents import Document
 
 _LONGEST_VALUE = 300
@@ -104,14 +105,14 @@ def choose(matches: Sequence[Match], spec: FactSpec) -> Match:
     if len(match.value) > _LONGEST_VALUE or (not selectors and "\n" in match.value):
         raise SourceError(
             "that is a whole text, not a value; narrow it with `css`, `key`, `symbol` or `regex`"
+            + ("" if selectors else " (in YAML, one that starts with # needs quotes)")
         )
     value = " ".join(match.value.split())
     return Match(value, match.quote or value)
 
 
 def _listing(matches: Sequence[Match]) -> str:
-    values = list(dict.fromkeys(" ".join(match.value[:40].split()) for match in matches))
-    return ", ".join(values[:8]) + (f" and {len(values) - 8} more" if len(values) > 8 else "")
+    return listed((" ".join(match.value[:40].split()) for match in matches), most=8)
 
 
 def _quote(line: str, value: str) -> str:
@@ -128,6 +129,8 @@ def _entry(text: str, name: str, value: str) -> str:
         if (sign := _ASSIGNS.match(text, start + len(name))) and text.startswith(value, sign.end()):
             end = sign.end() + len(value)
             if not text[end : end + 1].isalnum():
-                return " ".join(text[start - len(sign[1]) : end + len(sign[2])].split())
+                # The name may be only the end of a quoted key, as in "lodash.get".
+                opening = text.rfind(sign[1], max(start - 100, 0), start) if sign[1] else -1
+                return " ".join(text[start if opening < 0 else opening : end + len(sign[2])].split())
         start = text.find(name, start + 1)
     return value

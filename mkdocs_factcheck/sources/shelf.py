@@ -1,7 +1,7 @@
 """Parsed pages: each file is read once in a run, and each text is parsed once for good."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +17,8 @@ class Shelf:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
         self._pages: dict[Path, Page | SourceError] = {}
+        # JSON is decoded only when a rule looks at the page.
+        self._layouts: dict[Path, Layout | str] = {}
 
     def __contains__(self, file: Path) -> bool:
         return file in self._pages
@@ -30,41 +32,45 @@ class Shelf:
 
     def load(self, files: Iterable[Path]) -> None:
         """Read the files, and parse together those that the cache does not have."""
-        unparsed: dict[Path, tuple[str, str]] = {}
+        unparsed: list[Page] = []
         for file in (file for file in files if file not in self._pages):
             try:
-                source = read_text(file, limits.PAGE_BYTES)
+                page = Page(file, read_text(file, limits.PAGE_BYTES), partial(self._layout, file))
             except SourceError as error:
                 self._pages[file] = error
                 continue
-            if known := self._cache.get_json(key := derived_key("page", source)):
-                self._pages[file] = Page(file, source, partial(_decoded, known))
+            self._pages[file] = page
+            if known := self._cache.get_json(_key(page)):
+                self._layouts[file] = known
             else:
-                unparsed[file] = key, source
-        if not unparsed:
-            return
+                unparsed.append(page)
+        if unparsed:
+            self._parse(unparsed)
+
+    def _layout(self, file: Path) -> Layout:
+        layout = self._layouts[file]
+        return Layout.from_json(json.loads(layout)) if isinstance(layout, str) else layout
+
+    def _parse(self, pages: Sequence[Page]) -> None:
         from ..pages.blocks import parse  # With every page in the cache, markdown-it is never imported.
 
-        sources = [source for _, source in unparsed.values()]
+        def as_json(page: Page) -> str | SourceError:
+            try:
+                layout = self._layouts[page.file] = parse(page.source)
+            except SourceError as error:
+                return error
+            return json.dumps(layout.to_json(), separators=(",", ":"), check_circular=False)
+
         self._cache.close()  # A connection must not cross a fork.
-        layouts = parallel.share(
-            partial(_as_json, parse), sources, characters=sum(map(len, sources)), batch=8
-        )
+        results = parallel.share(as_json, pages, characters=sum(len(page.source) for page in pages))
         with self._cache.transaction():
-            for (file, (key, source)), layout in zip(unparsed.items(), layouts, strict=True):
-                if isinstance(layout, SourceError):
-                    self._pages[file] = layout
+            for page, result in zip(pages, results, strict=True):
+                if isinstance(result, SourceError):
+                    self._pages[page.file] = result
                 else:
-                    self._pages[file] = Page(file, source, partial(_decoded, layout))
-                    self._cache.set_json(key, layout)
+                    self._layouts.setdefault(page.file, result)
+                    self._cache.set_json(_key(page), result)
 
 
-def _decoded(layout: str) -> Layout:
-    return Layout.from_json(json.loads(layout))
-
-
-def _as_json(parse: Callable[[str], Layout], source: str) -> str | SourceError:
-    try:
-        return json.dumps(parse(source).to_json(), separators=(",", ":"))
-    except SourceError as error:
-        return error
+def _key(page: Page) -> str:
+    return derived_key("page", page.fingerprint)

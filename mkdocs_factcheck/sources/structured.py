@@ -30,7 +30,14 @@ class _Written(float):
 
 
 class _AsWritten(safe_yaml.Loader):
-    """YAML 1.1 would make 8 of `010`, 90 of `1:30` and false of `no`."""
+    """YAML 1.1 would make 8 of `010`, 90 of `1:30` and false of `no`. Keys are always text."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        if isinstance(node, yaml.MappingNode):  # `!!map` can stand before anything.
+            self.flatten_mapping(node)
+            for key, _ in node.value:
+                key.tag = "tag:yaml.org,2002:str"
+        return super().construct_mapping(node, deep)
 
 
 def _scalar(_loader: yaml.SafeLoader, node: yaml.Node) -> object:
@@ -108,24 +115,20 @@ def _descend(node: Any, steps: list[str]) -> Iterator[Any]:
     if not steps:
         yield node
         return
-    children: dict[str, Any] = {}
-    if isinstance(node, dict):
-        # YAML's keys need not be text, but to spell out every key of a large table for each fact is slow.
-        children = node if steps[0] in node else {as_text(name): child for name, child in node.items()}
-    elif isinstance(node, list):
-        children = {str(index): child for index, child in enumerate(node)}
+    table, items = node if isinstance(node, dict) else {}, node if isinstance(node, list) else []
     if steps[0] == "*":
-        for child in children.values():
+        for child in table.values() or items:
             with suppress(SourceError):
                 yield from _descend(child, steps[1:])
         return
-    if isinstance(node, list) and re.fullmatch(r"-[0-9]{1,9}", steps[0]):
-        steps = [str(len(node) + int(steps[0])), *steps[1:]]
+    if re.fullmatch(r"-?[0-9]{1,9}", steps[0]) and -len(items) <= int(steps[0]) < len(items):
+        yield from _descend(items[int(steps[0])], steps[1:])
+        return
     for length in range(1, len(steps) + 1):
-        if (name := ".".join(steps[:length])) in children:
-            yield from _descend(children[name], steps[length:])
+        if (name := ".".join(steps[:length])) in table:
+            yield from _descend(table[name], steps[length:])
             return
-    raise SourceError(f"there is no key `{steps[0]}`{did_you_mean(steps[0], children)}")
+    raise SourceError(f"there is no key `{steps[0]}`{did_you_mean(steps[0], table)}")
 
 
 def _by_jsonpath(document: Any, path: str) -> Iterator[Any]:

@@ -12,6 +12,7 @@ from ..sources import documents
 from ..sources.git import SPARSE
 from ..sources.web import Request
 from ..values import read_date
+from ..wording import about
 from . import passages
 from .passages import Library, Passage
 from .subjects import OWN, Subjects
@@ -61,8 +62,7 @@ class Dossier:
             try:
                 yield from self._read(file)
             except SourceError as error:
-                cause = str(error) if relative(file) in str(error) else f"{relative(file)}: {error}"
-                self.unread.append(f"an evidence file was left out: {cause}")
+                self.unread.append(f"an evidence file was left out: {about(relative(file), error)}")
 
     def _read(self, file: Path) -> Iterator[Passage]:
         name = relative(file, self._project.root)
@@ -87,5 +87,5 @@ class Dossier:
                 self._linked[url] = f"they link to web pages, and {error}"
             except SourceError as error:
                 self._project.web.forget(request)
-                self._linked[url] = str(error) if request.url in str(error) else f"{request.url}: {error}"
+                self._linked[url] = about(request.url, error)
         return self._linked[url]

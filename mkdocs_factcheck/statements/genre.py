@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import cache
-from typing import TypeVar
 
 from ..errors import SourceError
 from ..findings import Finding, Support
@@ -14,8 +13,6 @@ from ..patterns import lazy
 from ..project import Project
 from ..sources.history import History
 from ..values import read_date
-
-T = TypeVar("T", bound=Finding | Support)
 
 _CHANGELOG = lazy(
     r"\b(?:change ?logs?|release (?:notes?|history)|version history|what'?s ?new)\b"
@@ -85,8 +82,10 @@ def is_generated(project: Project, page: Page) -> bool:
     return False
 
 
-def authored(project: Project, pages: Iterable[Page], outcomes: Iterable[T]) -> Iterator[T]:
-    """The outcomes that are not in generated pages. Filtering last spares a clean site the call of git."""
+def authored(
+    project: Project, pages: Iterable[Page], verdicts: Iterable[Finding | Support]
+) -> Iterator[Finding]:
+    """The findings that are not in generated pages. Filtering last spares a clean site the call of git."""
     by_file = {page.file: page for page in pages}
     is_copy = cache(lambda file: file in by_file and is_generated(project, by_file[file]))
-    return (each for each in outcomes if not is_copy(each.span.file))
+    return (each for each in verdicts if isinstance(each, Finding) and not is_copy(each.span.file))

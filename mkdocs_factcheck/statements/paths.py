@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
 from urllib.parse import unquote
 
 from ..findings import Span
@@ -61,9 +63,15 @@ class Mention:
     def is_about_repository(self) -> bool:
         if self.is_link or self.at is None:
             return True
-        is_shown = any(f"title={quote}{self.path}" in self.page.source for quote in "\"'")
-        words = _PURPOSE.sub("", self.page.sentence_at(self.at).words)
-        return not is_shown and not _NOT_OURS_TODAY.search(words)
+        words = _PURPOSE.sub("", self.page.sentence_at(self.at).words_near(self.at))
+        return self.path not in _shown(self.page) and not _NOT_OURS_TODAY.search(words)
+
+
+@lru_cache(1)
+def _shown(page: Page) -> set[str]:
+    """The files that the page shows in code blocks, for the reader to make, and their folders."""
+    titles = re.findall(r"""title=["']([\w.@+/-]{1,300})""", page.source)
+    return {path for title in titles for path in accumulate(title.split("/"), "{}/{}".format)}
 
 
 def find(page: Page, subjects: Subjects) -> Iterator[Mention]:

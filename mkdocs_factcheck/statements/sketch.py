@@ -39,6 +39,15 @@ def _compiled(template: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"(?<!\?P)<[a-z]+>", lambda part: _PARTS[part[0]], template), re.IGNORECASE)
 
 
+@cache
+def _needs_subject(template: str) -> bool:
+    """Whether it cannot match a sentence that names nobody. Most name nobody, and compiling is slow."""
+    outside, groups = re.sub(r"\\.|\[[^]]*]", "", template), 1
+    while groups:
+        outside, groups = re.subn(r"\([^()]*\)", "", outside)
+    return "<who>" in outside and "|" not in outside
+
+
 class Sketch:
     """Templates are regular expressions with `<who>`, `<date>`, `<version>` and a clause's `<start>`.
 
@@ -59,7 +68,8 @@ class Sketch:
 
     def matches(self, *templates: str) -> Iterator[re.Match[str]]:
         for template in templates:
-            yield from _compiled(template).finditer(self.text)
+            if self._who or not _needs_subject(template):
+                yield from _compiled(template).finditer(self.text)
 
     def find(self, *templates: str) -> re.Match[str] | None:
         return next(self.matches(*templates), None)

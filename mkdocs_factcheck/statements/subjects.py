@@ -110,8 +110,9 @@ class Subjects:
 
     @cached_property
     def is_docs_only(self) -> bool:
-        """Whether the repository is named as one that holds the docs of a product kept elsewhere."""
-        return bool(_DOCS.search(self.history(OWN).origin))
+        """Whether it is named as the docs of a product kept elsewhere, and holds no package of its own."""
+        is_named_so = bool(_DOCS.search(self.history(OWN).origin))
+        return is_named_so and not any(manifest.name for manifest in self.manifests(OWN))
 
     @property
     def repo_url(self) -> str:

@@ -115,8 +115,13 @@ _COUNTED = lazy(
 )
 _JOINED = lazy(rf"(?i)(?:,? (?:and|from|by|across) |, )?{_AMOUNT}")
 # Anything else after the noun narrows the count: "40 commits since May", "3 releases a year".
+# So may what follows the next count: "2 commits and 3 merges pending".
+_AND = (
+    rf"and(?! {_AMOUNT}\d\S*(?: \w+){{1,2}} (?:pending|waiting|queued|planned|left|remaining|ahead|behind"
+    r"|since|this|last|per|each|every|an? (?:day|week|month|year))\b)"
+)
 _WHOLE = (
-    r" ?(?:[.;!)–—]|,(?! \w+ and \w+\.)|$|(?:and|worldwide|on git(?:hub|lab)|on (?:main|master)"
+    rf" ?(?:[.;!)–—]|,(?! \w+ and \w+\.)|$|(?:{_AND}|worldwide|on git(?:hub|lab)|on (?:main|master)"
     r"|so far|to date|in total|in all|today|now|as of|at the time)\b"
     r"|since (?:its (?:start|inception|creation)|it (?:began|started))|(?:in|to) its (?:history|name)"
     r"|(?:in|to|of) <anyone>)"

@@ -7,20 +7,22 @@ from decimal import Decimal
 from functools import cached_property
 
 from .find import find_values, without_values
-from .model import Boolean, Date, Number, Value, Version, as_kind, same
+from .model import Boolean, Date, Number, Unit, Value, Version, as_kind, same
 from .phrases import find_phrase, fold
+from .units import converted, counted_in
 
 _Fits = Callable[[Value], bool]
 
 
 @dataclass(frozen=True)
 class Expected:
-    """`kind`, `compare` and `tolerance` are the fact's options of those names."""
+    """`kind`, `compare` and `tolerance` are the fact's options. `unit` is what a bare number counts in."""
 
     text: str
     kind: str | None = None
     compare: str | None = None
     tolerance: str | None = None
+    unit: str | None = None
 
     @cached_property
     def value(self) -> Value | None:
@@ -59,8 +61,21 @@ class Expected:
 
     def accepts(self, said: Value) -> bool:
         """Whether a page that says this agrees with the source."""
-        if (source := self.value) is None:
+        if (source := self.value_beside(said)) is None:
             return False
+        match source, said:
+            case Number(unit=Unit() as unit), Number() as number if readings := converted(number, unit):
+                return any(self._agree(source, each) for each in readings)
+        return self._agree(source, said)
+
+    def value_beside(self, said: Value) -> Value | None:
+        """The value, which names its unit if the page counts in another."""
+        match self.value, said:
+            case Number(unit=None) as bare, Number(unit=Unit() as other) if self.unit:
+                return counted_in(bare, self.unit, other)
+        return self.value
+
+    def _agree(self, source: Value, said: Value) -> bool:
         if same(source, said) or self._is_near(source, said):
             return True
         return bool(self.compare) and _is_above(source, said) is (self.compare == "at-least")

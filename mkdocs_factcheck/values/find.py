@@ -7,7 +7,8 @@ from decimal import Decimal
 from ..patterns import lazy
 from .dates import find_dates
 from .model import Boolean, Number, Unit, Value, Version
-from .spelling import CURRENCIES, LETTER, NUMBER_WORDS, ONES, SCALES, TENS, UNITS, narrow
+from .spelled import BELOW_HUNDRED, amount_of, read_spelled
+from .spelling import CURRENCIES, LETTER, SCALES, UNITS, narrow
 
 _STAGE = r"[-.]?(?:alpha|beta|rc|dev|post|pre|preview)(?:[-.]?\d++)?|[ab]\d++"
 _TOKEN = lazy(
@@ -22,7 +23,7 @@ _TOKEN = lazy(
                 (?!\.[\d*] | \.x\b | (?:{_STAGE})\b)
         )
       | v? (?P<version>\d++(?>(?:\.\d++)*)) (?: (?P<open>\.[x*]) | (?P<stage>{_STAGE}) )? (?!(?!_){LETTER})
-      | (?<!-) (?P<words>(?:{"|".join(TENS)})(?:[ -](?:{"|".join(ONES[1:10])})\b)? | {"|".join(ONES)}) \b
+      | (?<!-) (?P<words>{BELOW_HUNDRED} | a(?=[ ](?:hundred|thousand)[ ]and[ ])) \b
       | (?P<boolean>true|false) (?!{LETTER})
     )""",
     re.VERBOSE | re.IGNORECASE,
@@ -73,11 +74,12 @@ def _between(text: str, plain: str, position: int, end: int) -> Iterator[Value]:
             yield Version(start, position, written, parts, stage, bool(token["open"]))
         elif number := _number(text, plain, token):
             yield number
+            position = number.end
 
 
 def _figure(token: re.Match[str]) -> str:
     if token["words"]:
-        return str(sum(NUMBER_WORDS[word] for word in re.split("[ -]", token["words"].casefold())))
+        return str(amount_of(token["words"]))
     figure = token["figure"].lower()
     if re.search(r",\d\d?$", figure) or figure.count(".") > 1:
         figure = figure.replace(".", "").replace(",", ".")
@@ -101,6 +103,8 @@ def _number(text: str, plain: str, token: re.Match[str]) -> Number | None:
     # `512B` is bytes and `5m` minutes, unless they are money.
     if (word := _SCALE.match(plain, end)) and (currency or word[0] not in "Bm"):
         scale, end = SCALES[word[0].strip(" -").lower()], word.end()
+        if token["words"] and (spelled := read_spelled(plain, start))[1] > end:
+            figure, scale, end = str(spelled[0]), 1, spelled[1]
     if (after := _UNIT.match(plain, end)) and (name := UNITS.get(after[1].lower())):
         # A lone letter is a unit only where it touches the number, or is the `s` of seconds.
         is_unit = not (

@@ -5,12 +5,11 @@ import sys
 
 import pytest
 
-from mkdocs_factcheck.claims.grounding import count_independent
+from mkdocs_factcheck.claims.origins import count_independent
 
-from ..support.claims import claim_findings, edit_ledger, listed, review, verify
+from ..support.claims import LEDGER, claim_findings, edit_ledger, listed, review, verify
 
 CLAIM = "Acme shipped 40 rockets in 2019."
-LEDGER = "factcheck/claims/docs/index.md.json"
 REFUTED = [("claim-refuted", "warn", CLAIM)]
 
 
@@ -93,6 +92,13 @@ def test_a_renamed_page_takes_its_file_along(site, refuted, claude):
     verify(site)
     assert claude.calls == []
     assert [file.name for file in (site.root / "factcheck/claims/docs").iterdir()] == ["über uns.md.json"]
+
+
+def test_a_renamed_page_that_is_also_copied_has_its_verdicts_twice(site, refuted):
+    site.write("docs/copy.md", site.read())
+    (site.root / "docs/index.md").rename(site.root / "docs/new.md")
+    assert verify(site).exit_code == 1
+    assert claim_findings(site) == REFUTED * 2
 
 
 def test_the_same_words_under_two_headings_are_two_claims(site, checker):

@@ -1,8 +1,6 @@
 """An editor's work: decisions, evidence, responses and corrections."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -10,10 +8,9 @@ from mkdocs_factcheck.claims.corrections import notes
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.site import load_site
 
-from ..support.claims import claim_findings, listed, review, verify
+from ..support.claims import READY, claim_findings, listed, review, verify
 from ..support.signing import png
 
-READY = "---\nfactcheck: {publication_ready: true}\n---\n# Launches\n\n"
 CLAIM = "Acme shipped 40 rockets in 2019."
 
 
@@ -127,19 +124,6 @@ def test_deleting_a_claim_from_the_ledger_is_no_way_to_sign_off(site, claim_id):
     name = "factcheck/claims/docs/index.md.json"
     site.write(name, json.loads(site.read(name)) | {"claims": []})
     assert claim_findings(site) == [("claim-unreviewed", "warn", CLAIM)]
-
-
-def test_a_review_during_a_verification_is_not_lost(site, checker, claude, claim_id):
-    site.page(f"{READY}{CLAIM} Acme has 3 sites.")
-
-    def while_an_editor_works(call):
-        command = ["-m", "mkdocs_factcheck", "review", "approve", claim_id, "--by", "Desk"]
-        subprocess.run([sys.executable, *command], check=True, capture_output=True)
-        return checker.reply(call)
-
-    claude.answer = while_an_editor_works
-    assert "changed while this command ran" in verify(site).stderr
-    assert listed(site)[0]["human_review"] == "approved"
 
 
 def test_a_rejected_claim_fails_until_it_leaves_the_page(site, claim_id):

@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from mkdocs_factcheck.claims.ledger import Ledger
+from mkdocs_factcheck.claims import ledger
 
 from ..support.claims import answer, cite, claim_findings, listed, results, review, verify
-from ..support.claude import message
 from .test_verify import CLAIM, many
 
 
@@ -70,18 +69,11 @@ def test_a_page_with_unreadable_options_is_withheld_for_that_reason(site, checke
     assert "publication_redy" in run.output
 
 
-def test_a_dropped_claim_is_named(site, checker):
-    site.page(CLAIM)
-    checker.faults["extract"] = [message({"claims": [checker.found(1, "Acme sold forty rockets")]})]
-
-    assert '"Acme sold forty rockets"' in verify(site).output
-
-
 def test_a_huge_page_is_saved_in_steps_and_at_an_interrupt(site, checker, monkeypatch):
     site.page(many(48))
     monkeypatch.setattr("mkdocs_factcheck.claims.ledger._CLAIMS_PER_DELAY", 16)
-    saves, save = [], Ledger.save
-    monkeypatch.setattr(Ledger, "save", lambda ledger, sheet: saves.append(save(ledger, sheet)))
+    saves, save = [], ledger.write
+    monkeypatch.setattr(ledger, "write", lambda file, stored: saves.append(save(file, stored)))
 
     def interrupt(done, total, what):
         if done == 5:

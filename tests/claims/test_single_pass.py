@@ -2,9 +2,11 @@
 
 import pytest
 
+from mkdocs_factcheck.claims.statements import fingerprint
 from mkdocs_factcheck.judges.local import Judgement
 
-from ..support.claims import claim_findings, listed, results, review, verify
+from ..support.claims import LEDGER, claim_findings, edit_ledger, listed, results, review, verify
+from .conftest import HOSTS
 
 CLAIM = "Acme shipped 40 rockets in 2019"
 
@@ -66,13 +68,43 @@ def test_claude_redoes_what_only_the_local_judge_saw_and_not_the_reverse(site, c
     assert [claim["single_pass"] for claim in results(site)] == [False]
 
 
-def test_on_a_page_to_sign_off_every_sentence_goes_to_the_editor(site, checker):
-    site.page("---\nfactcheck: {publication_ready: true}\n---\n# News\n\nAcme is bankrupt.\n")
+def test_on_a_page_to_sign_off_every_sentence_and_heading_goes_to_the_editor(site, checker):
+    site.page("---\nfactcheck: {publication_ready: true}\n---\n# Acme is bankrupt\n\nIt is sad.\n")
     local(site)
-    [claim] = listed(site)
-    assert (claim["text"], site.check().ok) == ("Acme is bankrupt.", False)
-    review(site, "approve", claim["id"])
+    heading, sentence = listed(site)
+    review(site, "approve", sentence["id"])
+    assert [finding.text for finding in site.findings("claim-unreviewed")] == ["Acme is bankrupt"]
+    review(site, "approve", heading["id"])
     assert claim_findings(site) == []
+
+
+def test_a_mark_of_the_local_judge_opens_and_signs_nothing_off(site):
+    site.page("---\nfactcheck: {publication_ready: true}\n---\n# Acme is bankrupt\n")
+    site.write(LEDGER, {"format": 1, "read": {"local": {fingerprint("Acme is bankrupt"): 0}}})
+    assert claim_findings(site) == [("claim-unreviewed", "warn", "publication_ready")]
+
+
+def test_it_says_how_much_it_passed_over(site, checker):
+    site.page(f"{CLAIM}. Acme has 2 vans.")
+    assert "Not searched for claims: 2 sentences" in local(site).output
+
+
+def test_the_published_page_is_no_evidence_for_itself(site, checker, web):
+    site.configure({"site_url": web.url}, allow_hosts=HOSTS)
+    url = web.serve("/", f"<p>{CLAIM}</p>")
+    site.page(f"[{CLAIM}]({url}).")
+    local(site)
+    assert results(site)[0]["verdict"] == "uncertain"
+    assert "being verified" in review(site, "attach", listed(site)[0]["id"], url, "--quote", CLAIM).stderr
+
+
+def test_a_record_that_it_cannot_mend_is_no_success(site, checker):
+    site.page(f"{CLAIM}.")
+    checker.refutes(CLAIM)
+    verify(site)
+    edit_ledger(site, lambda claim: claim.update(review={"decision": "approved", "by": "Desk", "at": "now"}))
+    run = local(site)
+    assert (run.exit_code, "cannot be trusted" in run.stderr) == (2, True)
 
 
 def test_with_no_key_it_is_offered(site, checker, monkeypatch):

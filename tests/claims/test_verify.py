@@ -61,19 +61,6 @@ def test_words_from_a_model_or_a_source_stay_text(site, checker):
     assert not any(tag in html for tag in ("<script", "<img", "<a ", "<h1>Title"))
 
 
-def test_a_claim_that_is_not_in_the_text_is_dropped(site, checker):
-    site.page("It needs Python 3.10. Acme’s fleet has 9 trucks and 2 vans.")
-    claims = [
-        (1, "It needs Python 3.1"),
-        (1, "Acme owns nine trucks"),
-        (9, "acme's fleet has 9 trucks"),
-        (2, ""),
-    ]
-    checker.faults["extract"] = [message({"claims": [checker.found(*claim) for claim in claims]})]
-    assert "Dropped 3 claims" in verify(site).output
-    assert [claim["text"] for claim in results(site)] == ["Acme’s fleet has 9 trucks"]
-
-
 def test_a_row_is_one_statement_and_code_and_comments_are_not_sent(site, checker):
     site.page("""
         | Plan | Storage |

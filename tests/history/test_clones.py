@@ -110,6 +110,8 @@ def test_a_repository_of_docs_does_not_date_the_product(origin):
     origin.git("remote", "add", "origin", "https://example.com/org/acme-docs.git")
     origin.page("Acme started in 2015.")
     assert "not the project's alone" in skipped(origin.root)
+    origin.write("package.json", {"name": "acme"})
+    assert [finding.rule for finding in origin.findings()] == ["timeline"]
 
 
 def test_a_machine_without_git_says_so(origin, monkeypatch):

@@ -64,6 +64,8 @@ def test_a_start_is_held_against_the_first_commit(logged, sentence):
         ("Acme now has about 2,000 commits from twelve contributors.", ["3", "2"]),
         ("Acme has had 9 releases so far.", ["2"]),
         ("Acme has two releases and 2 contributors.", []),
+        ("Acme has 2 commits and 3 merges pending.", []),
+        ("Acme has had 400 commits and 30 pull requests this year.", []),
         ("There are 40 commits in the repository.", ["3"]),
         ("More than 50 people have contributed to Acme.", ["2"]),
         ("We have shipped 12 releases so far.", ["2"]),

@@ -5,6 +5,8 @@ import re
 
 from .claude import message
 
+LEDGER = "factcheck/claims/docs/index.md.json"
+READY = "---\nfactcheck: {publication_ready: true}\n---\n# Launches\n\n"
 SEARCH = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {"query": "acme"}}
 
 

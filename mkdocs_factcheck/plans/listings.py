@@ -14,8 +14,9 @@ from ..pages.layout import Block
 from ..pages.text import plain
 from .model import Claim, CodeClaim, FileClaim
 from .paths import paths_in
+from .words import single_spaced
 
-Role = Literal["new", "old", "removed", "shown"]
+Purpose = Literal["new", "old", "removed", "shown"]
 
 _SHELLS = ("bash", "sh", "shell", "zsh", "console", "shell-session", "powershell", "fish")
 _SHOWN = re.compile(
@@ -51,7 +52,7 @@ class Listing:
 
     @classmethod
     def of(cls, page: Page, block: Block) -> Listing:
-        lines = plain(page.source[block.start : block.end]).split("\n")
+        lines = single_spaced(plain(page.source[block.start : block.end])).split("\n")
         captions = lines[:2]
         if lines[0].startswith(("```", "~~~")):
             quoted = lines[-1].count(">")
@@ -76,7 +77,7 @@ class Listing:
         return CodeClaim(added, removed, files)
 
 
-def role_after(lead: str) -> Role:
+def purpose_after(lead: str) -> Purpose:
     """What a block is, by the last sentence above it."""
     lead = re.sub(r" *\([^()]*\)", "", lead[-300:].lower()).strip()
     if _SHOWN.search(lead):

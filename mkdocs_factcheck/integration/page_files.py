@@ -1,7 +1,6 @@
 """The files behind a build's pages."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,10 +13,14 @@ from ..sources.files import decode, read_bytes
 from ..sources.git import work_tree
 
 
-class Sources:
-    """MkDocs and its plugins read UTF-8 alone, so they get a copy of a page that is saved otherwise."""
+class PageFiles:
+    """Which file each page comes from, through the copies that plugins make.
 
-    def __init__(self) -> None:
+    MkDocs and its plugins read UTF-8 alone, so they get a copy of a page that is saved otherwise.
+    """
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
         self._readable: dict[str, str] = {}
         self._originals: dict[str, str] = {}
         self._copied_from: dict[str, str] = {}
@@ -31,18 +34,20 @@ class Sources:
             file.abs_src_path = self._readable[path]
 
     def _as_utf8(self, path: str) -> str:
-        data, text = b"", None
-        with suppress(SourceError):
-            if (decoded := decode(data := read_bytes(Path(path)))).encoding == "utf-8":
+        try:
+            data = read_bytes(Path(path))
+        except SourceError:
+            return path
+        try:
+            if (decoded := decode(data)).encoding == "utf-8":
                 return path
             text = decoded.text
-        if not data:
-            return path
+        except SourceError:  # It is a finding, and no reason to stop the build before the report is written.
+            text = data.decode(errors="replace")
         self._folder = self._folder or TemporaryDirectory(prefix="factcheck_")
         copy = Path(self._folder.name, str(len(self._originals)), Path(path).name)
         copy.parent.mkdir()
-        # What is no text at all is a finding, and no reason to stop the build before the report is written.
-        copy.write_bytes((text or data.decode(errors="replace")).encode())
+        copy.write_bytes(text.encode())
         self._originals[str(copy)] = path
         return str(copy)
 
@@ -53,37 +58,36 @@ class Sources:
                 file.content_string = file.content_string
                 file.abs_src_path = self._originals[path]
 
-    def trace_copies(self, site: Site, files: Files, config: MkDocsConfig) -> None:
+    def trace_copies(self, files: Files, config: MkDocsConfig) -> None:
         """The monorepo plugin builds from a temporary copy of every page, and gen-files of those it edits."""
         self._copied_from |= getattr(config.plugins.get("monorepo"), "files_source_dir", {})
         for file, path in _on_disk(files):
-            if (
-                file.generated_by == "mkdocs-gen-files"
-                and (own := site.root / config.docs_dir / file.src_uri).is_file()
-            ):
-                self._copied_from[path] = str(own)
+            if file.generated_by == "mkdocs-gen-files":
+                own = self._site.root / config.docs_dir / file.src_uri
+                if own.is_file():
+                    self._copied_from[path] = str(own)
 
     def close(self) -> None:
         if self._folder:
             self._folder.cleanup()
 
-    def of(self, file: File) -> Path | None:
+    def source(self, file: File) -> Path | None:
         """The file that the author edits, as the engine names it."""
         if not (path := file.abs_src_path):
             return None
         if path not in self._sources:
             original = self._originals.get(path, path)
-            source = absolute(self._copied_from.get(original, original))
-            self._sources[path] = source.resolve() if source.is_symlink() else source
+            self._sources[path] = self._site.unlinked(absolute(self._copied_from.get(original, original)))
         return self._sources[path]
 
-    def to_check(self, site: Site, files: Files, *, drafts: bool) -> list[Path]:
+    def to_check(self, files: Files, *, drafts: bool) -> list[Path]:
         """What the command line checks, less what this build leaves out, plus what it adds."""
+        site = self._site
         built: set[Path] = set()
         left_out: set[Path] = set()
         hidden = [InclusionLevel.EXCLUDED, *([] if drafts else [InclusionLevel.DRAFT])]
         for file, _ in _on_disk(files):
-            if source := self.of(file):
+            if source := self.source(file):
                 (left_out if file.inclusion in hidden else built).add(source)
         listed = [file for file in site.page_files() if file in built or file not in left_out]
         # A page outside the repository is one that a plugin wrote to a temporary folder.
