@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .comments import without_comments
-from .content import Content, Phrase, phrase_of
+from .content import Content
 from .ground import File
+from .tokens import Phrase, phrase_of
 from .words import WORD, lower_words
 
 _DEFINITION = re.compile(

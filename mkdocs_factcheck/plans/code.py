@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from ..wording import counted, listed
 from .arrival import Arrival, lines_of, weight_of
-from .content import Phrase, phrase_of
 from .ground import File, Ground
 from .model import CodeClaim, Proof, Standing, shortened
 from .paths import is_prose, subject_of
+from .tokens import Phrase, phrase_of
 from .words import WORD
 
 # Shares of a listing's new lines, by their length.
@@ -57,8 +57,8 @@ class Code:
         return proof
 
     def _best(self, claim: CodeClaim, files: Sequence[File]) -> Arrival | None:
-        phrases = map(phrase_of, claim.lines)
-        excused = {phrase for phrase in phrases if self._undone_by.get(phrase, -1) >= self._order[claim]}
+        phrases, number = map(phrase_of, claim.lines), self._order[claim]
+        excused = {phrase for phrase in phrases if self._undone_by.get(phrase, -1) >= number}
         arrivals = (Arrival.of(file, claim.lines, excused) for file in files)
         return max(arrivals, key=lambda arrival: (arrival.weight, arrival.kept), default=None)
 

@@ -1,20 +1,18 @@
-"""Text as a run of tokens, so that layout, quotes and comments do not decide whether code arrived."""
+"""What a file holds: its phrases, its definitions, and which of those are only stubs."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
 from .comments import without_comments
+from .tokens import Phrase, TokenRun
 from .words import WORD, lower_words, stems_of
 
-Phrase = tuple[str, ...]
-
-_TOKEN = re.compile(r"""\d+(?:\.\d+)+|\w+|[^\w\s'"`‘’“”,;\\*]""")
 _PROMISE = re.compile(r"\s*+<!--|\W*+(?:TODO|TBD|FIXME)\b")
 _UNFINISHED = re.compile(
     r"\b(?:NotImplemented\w*|[Nn]ot (?:yet )?implemented|todo!|unimplemented!|pytest\.skip\(|t\.Skip\w*\()"
@@ -25,10 +23,6 @@ _SKIPPED = re.compile(r"\s*+(?:@(?:pytest\.mark\.skip|unittest\.skip|Disabled|Ig
 _EMPTY = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?|[{}\s;]*")
 _BODY_LINES = 300
 _DEFINING = ("def", "class", "function", "fn", "func", "const", "type", "struct", "interface")
-
-
-def phrase_of(text: str) -> Phrase:
-    return tuple(_TOKEN.findall(text))
 
 
 class Content:
@@ -47,29 +41,12 @@ class Content:
         return self if self.is_prose else Content(self.text, is_prose=True)
 
     @cached_property
-    def _run(self) -> tuple[list[str], list[int], dict[str, list[int]]]:
-        """The tokens, the one that each line starts with, and the places of each."""
-        tokens: list[str] = []
-        starts = []
-        for line in self.lines:
-            starts.append(len(tokens))
-            tokens += _TOKEN.findall(line)
-        places = defaultdict(list)
-        for place, token in enumerate(tokens):
-            places[token].append(place)
-        return tokens, starts, places
+    def _tokens(self) -> TokenRun:
+        return TokenRun(self.lines)
 
     def find(self, phrase: Phrase) -> list[int]:
         """The number of the line at which each occurrence starts."""
-        if not phrase or not self.text:
-            return []
-        tokens, starts, places = self._run
-        rarest = min(range(len(phrase)), key=lambda index: len(places.get(phrase[index], ())))
-        wanted = list(phrase)
-        firsts = (place - rarest for place in places.get(phrase[rarest], ()) if place >= rarest)
-        return [
-            bisect_right(starts, first) for first in firsts if tokens[first : first + len(wanted)] == wanted
-        ]
+        return self._tokens.lines_with(phrase) if phrase and self.text else []
 
     def matching(self, numbers: Sequence[int], pattern: str) -> list[int]:
         """Those of the lines that have the pattern. A long line may be among them many times."""
@@ -147,18 +124,16 @@ class Content:
         return self._blocks(self.matching(self.find((name, ":")), rf"^\W*{name}\W*$"))
 
     def _blocks(self, starts: list[int]) -> set[int]:
-        return {number for start in starts for number in range(start, self._end(start, len(self.lines)) + 1)}
+        return _covered(starts, lambda start: self._end(start, len(self.lines)))
 
     def table_of(self, name: str) -> set[int]:
         """The numbers of the lines of SQL that create or alter a table."""
         statement = rf"(?i)(?:create|alter) table [\w ]{{0,20}}?[\w.\"`]*?\b{name}\b"
-        numbers = set()
-        for start in self.matching(self.find((name,)), statement):
-            for number in range(start, len(self.lines) + 1):
-                numbers.add(number)
-                if ";" in self.lines[number - 1]:
-                    break
-        return numbers
+        return _covered(self.matching(self.find((name,)), statement), self._statement_end)
+
+    def _statement_end(self, start: int) -> int:
+        last = len(self.lines)
+        return next((number for number in range(start, last) if ";" in self.lines[number - 1]), last)
 
     def is_under(self, number: int, key: str) -> bool:
         """Whether the key is on the line, on one that it is nested in, or in the `[table]` above it."""
@@ -202,3 +177,12 @@ class Content:
         rest = line.rpartition(")")[2].partition(opener)[2]
         statements = [text for text in (rest.strip(), *self._body(number)) if not _EMPTY.fullmatch(text)]
         return all(map(_UNFINISHED.search, statements))
+
+
+def _covered(starts: list[int], end_of: Callable[[int], int]) -> set[int]:
+    """The lines of the blocks at these starts. One that starts within another ends within it."""
+    numbers: set[int] = set()
+    for start in sorted(starts):
+        if start not in numbers:
+            numbers.update(range(start, end_of(start) + 1))
+    return numbers

@@ -9,8 +9,9 @@ from functools import cached_property, lru_cache
 
 from .. import limits
 from ..sources.diff import Diff, Snapshot
-from .content import Content, Phrase
+from .content import Content
 from .paths import extension, is_prose
+from .tokens import Phrase
 from .words import WORD, WordRun, stems_of, words_in
 
 _KEPT_CHARACTERS = 24 * limits.MEGABYTE

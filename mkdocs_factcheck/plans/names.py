@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from .content import Content, Phrase, phrase_of
+from .content import Content
 from .kinds import SECTION, Kind
 from .model import Name
 from .paths import is_prose, paths_in
+from .tokens import Phrase, phrase_of
 from .words import WORD, parts_of
 
 _PLAIN = re.compile(r"(?:--?|[$@.])?\w[\w./:-]*")

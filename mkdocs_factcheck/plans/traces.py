@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from ..wording import listed
-from .content import Content, Phrase
+from .content import Content
 from .ground import File, Ground
 from .kinds import DROPPED
 from .model import EditClaim, Name, shortened
@@ -28,6 +28,7 @@ from .names import (
     words_of_name,
 )
 from .paths import paths_in, subject_of
+from .tokens import Phrase
 from .words import WORD
 
 _CANDIDATES = 8
