@@ -75,6 +75,14 @@ class Ledger:
         """Whether any claim may be about the page."""
         return page.file in self.files or bool(self._strays or self._orphans)
 
+    def unreadable_orphans(self) -> Iterator[FactcheckError]:
+        """What is wrong with the files of vanished pages. One may hold the verdicts of a renamed page."""
+        for file in [file for page, file in self.files.items() if not page.exists()]:
+            try:
+                self._load(file)
+            except FactcheckError as error:
+                yield error
+
     @contextmanager
     def editing(self, *sheets: Sheet) -> Iterator[None]:
         """Bring the sheets up to date, and save what is done to them within, while other commands wait.
@@ -202,7 +210,7 @@ class Ledger:
 
     def _readable(self, pages: Iterable[Path]) -> Iterator[tuple[Path, Path, Stored]]:
         for page in list(pages):
-            with suppress(FactcheckError):  # It is reported with its own page.
+            with suppress(FactcheckError):  # `sheet` or `unreadable_orphans` tells of it.
                 yield page, self.files[page], self._load(self.files[page])
 
     def _load(self, file: Path) -> Stored:

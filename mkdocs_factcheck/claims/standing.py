@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import FactcheckError
-from ..findings import Evidence, Finding, Level, relative
+from ..findings import Evidence, Finding, Level, Span, relative
 from ..pages import Page
 from ..project import Project
 from .archive import Archive, State
@@ -34,15 +34,18 @@ def check_pages(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
         try:
             sheet = ledger.sheet(page)
         except FactcheckError as error:
-            yield Finding(
-                "cannot-check", page.span(0, 0), f"claims were not checked: {error}", level=Level.WARN
-            )
+            yield _not_checked(page.span(0, 0), error)
         else:
             findings = check_sheet(sheet, ledger.archive, needs_sign_off=page.file in signed_off)
             yield from (each for each in findings if is_on or each.rule != "claim-unverified")
         if page.file in signed_off:
             yield from _unverifiable(project, page)
+    yield from (_not_checked(project.in_config(), error) for error in ledger.unreadable_orphans())
     ledger.archive.remember_hashes()
+
+
+def _not_checked(place: Span, error: FactcheckError) -> Finding:
+    return Finding("cannot-check", place, f"claims were not checked: {error}", level=Level.WARN)
 
 
 def check_sheet(sheet: Sheet, archive: Archive, *, needs_sign_off: bool) -> Iterator[Finding]:

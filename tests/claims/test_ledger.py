@@ -94,6 +94,13 @@ def test_a_renamed_page_takes_its_file_along(site, refuted, claude):
     assert [file.name for file in (site.root / "factcheck/claims/docs").iterdir()] == ["über uns.md.json"]
 
 
+def test_the_damaged_file_of_a_renamed_page_does_not_let_its_verdicts_lapse(site, refuted):
+    (site.root / "docs/index.md").rename(site.root / "docs/new.md")
+    site.write(LEDGER, site.read(LEDGER)[:-20])
+    [finding] = [each for each in site.findings("cannot-check") if LEDGER in each.problem]
+    assert finding.level == "warn"
+
+
 def test_a_renamed_page_that_is_also_copied_has_its_verdicts_twice(site, refuted):
     site.write("docs/copy.md", site.read())
     (site.root / "docs/index.md").rename(site.root / "docs/new.md")
