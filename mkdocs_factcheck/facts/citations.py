@@ -12,6 +12,7 @@ from ..findings import Span
 from ..pages import Comment, Page, Text
 from ..values import Number, Value, Version
 from ..values.expected import Expected
+from ..values.series import Series
 from . import passages
 from .comparison import Citation, of_stale_phrase, of_value
 from .passages import Passage
@@ -69,6 +70,8 @@ class Citations:
             return Citation(passage.span(*place))
         if old and (place := nearest(old)):
             return of_stale_phrase(passage, *place, expected)
+        if expected.series and (citation := _list_before(passage, at, expected.series)):
+            return citation
         if code:  # That is most likely what it cites, but a person has to say so.
             return of_stale_phrase(passage, *code, expected).unsure()
         return Citation(marker, "the sentence or cell does not say so")
@@ -108,6 +111,16 @@ def _code_before(page: Page, passage: Passage, at: int) -> tuple[int, int] | Non
         if code.first < code.last >= passage.first + at - 2:
             return code.first - passage.first, code.last - passage.first
     return None
+
+
+def _list_before(passage: Passage, at: int, series: Series) -> Citation | None:
+    """A list ends at its marker, whatever follows."""
+    if not (found := [*series.lookalikes(passage.text[:at])]):
+        return None
+    said = found[-1]
+    return Citation(
+        passage.span(*said.span()), "" if series.is_said_by(said[0]) else f"the page says {said[0]}"
+    )
 
 
 def _candidates(passage: Passage, expected: Expected) -> list[list[Value]]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from .find import find_values, without_values
 from .model import Boolean, Date, Number, Unit, Value, Version, as_kind, same
 from .phrases import find_phrase, fold
+from .series import Series
 from .units import converted, counted_in
 
 _Fits = Callable[[Value], bool]
@@ -31,7 +32,7 @@ class Expected:
         if self.kind:
             values = [value for each in values if (value := as_kind(each, self.kind))]
             return values[0] if len(values) == 1 else None
-        if len(values) != 1:
+        if len(values) != 1 or self.series:
             return None
         [value] = values
         before, after = self.text[: value.start], self.text[value.end :]
@@ -45,6 +46,10 @@ class Expected:
         if re.search(r"(?:[<>=~]=|[~^]) ?$", before) and isinstance(value, Number) and not value.is_measure:
             return value.as_version() if "." in value.text else value
         return value
+
+    @cached_property
+    def series(self) -> Series | None:
+        return Series.read(self.text)
 
     def candidates(self) -> tuple[_Fits, ...]:
         """Which of a page's values a marker may cite: those that pass the first test that any passes."""
@@ -93,6 +98,8 @@ class Expected:
         return not self.kind and bool(ours - theirs and theirs - ours)
 
     def phrases_in(self, text: str) -> Iterator[tuple[int, int]]:
+        if series := self.series:
+            return (each.span() for each in series.lookalikes(text) if series.is_said_by(each[0]))
         return find_phrase(text, self.text)
 
     def stands_in(self, quote: str) -> bool:

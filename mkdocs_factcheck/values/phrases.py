@@ -6,6 +6,9 @@ from collections.abc import Iterator
 
 from .spelling import LETTER
 
+STARTS_WHOLE = rf"(?<!{LETTER})(?<!{LETTER}[-.])"
+ENDS_WHOLE = rf"(?![-.]?{LETTER})"
+
 _TYPOGRAPHY = str.maketrans("‘’‚“”„‐‑‒–—−", "'''\"\"\"------", "\xad\u200b\u200c\u200d\u2060\ufeff")
 _ANY_FORM = {"'": "['‘’]", '"': '["“”]', "-": "[-‐‑‒–—−]"}
 
@@ -25,8 +28,8 @@ def find_phrase(text: str, phrase: str) -> Iterator[tuple[int, int]]:
     """Where the phrase stands whole: `stable` is not in `unstable`, nor `gpt-4` in `gpt-4.1`."""
     if not (phrase := phrase.strip()):
         return
-    before = rf"(?<!{LETTER})(?<!{LETTER}[-.])" if re.match(LETTER, phrase) else ""
-    after = rf"(?![-.]?{LETTER})" if re.match(LETTER, phrase[-1]) else ""
+    before = STARTS_WHOLE if re.match(LETTER, phrase) else ""
+    after = ENDS_WHOLE if re.match(LETTER, phrase[-1]) else ""
     for match in re.finditer(before + phrase_pattern(phrase) + after, text, re.IGNORECASE):
         yield match.span()
 
