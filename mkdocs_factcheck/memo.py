@@ -16,7 +16,7 @@ from .pages import Page
 from .project import Project
 from .site import absolute
 from .sources.cache import derived_key
-from .sources.files import digest
+from .sources.files import digest, stamp
 from .sources.git import Repository
 
 # A smaller site is checked in about the time that it takes to ask git whether anything has changed.
@@ -39,15 +39,21 @@ def recall(project: Project, pages: Sequence[Page], find: Callable[[], list[Find
     except SourceError:  # Without git, there is no quick way to know that no file has changed.
         return find()
     key = derived_key("findings", str(project.is_partial), *map(str, project.options.rules.items()))
-    if (known := project.cache.get(key)) and known["inputs"] == inputs:
+    known = project.cache.get(key)
+    # Git does not tell of a change to a file that it ignores, or has been told to overlook.
+    if known and known["inputs"] == inputs and known["watched"] == _stamped(known["watched"]):
         project.watched.update(map(Path, known["watched"]))
         return [_from_row(row, project) for row in known["findings"]]
     findings = find()
     # What could not be checked may be within reach the next time.
     if not any(finding.rule == "cannot-check" for finding in findings):
-        rows, watched = [*map(_to_row, findings)], [*map(str, project.watched)]
+        rows, watched = [*map(_to_row, findings)], _stamped(project.watched)
         project.cache.set(key, {"inputs": inputs, "findings": rows, "watched": watched})
     return findings
+
+
+def _stamped(files: Iterable[Path | str]) -> dict[str, str]:
+    return {str(file): stamp(file) for file in files}
 
 
 def _inputs(project: Project, pages: Sequence[Page]) -> str:
@@ -55,7 +61,7 @@ def _inputs(project: Project, pages: Sequence[Page]) -> str:
     cache = absolute(project.root / project.options.cache_dir)
     return digest(
         *map(str, (Path.cwd(), project.today, project.root, project.site.settings, project.options)),
-        *(stamp for each in repositories for stamp in _stamps(each, cache)),
+        *(part for each in repositories for part in _stamps(each, cache)),
         *(f"{page.file} {page.fingerprint}" for page in pages),
     )
 
@@ -64,10 +70,11 @@ def _stamps(repository: Repository, cache: Path) -> Iterator[str]:
     """The refs, the settings, and each file that is not as it was committed."""
     yield repository.state
     yield str(repository.config)
+    yield from map(stamp, repository.exclude_files)
     # Git may have looked before the cache, or the ignored folder that holds it, was made.
     own = f"{relative(cache, repository.root)}/"
     yield from (path for path in repository.ignored if not (path.startswith(own) or own.startswith(path)))
-    yield from (f"{path} {stamp}" for path, stamp in repository.changes.items() if not path.startswith(own))
+    yield from (f"{path} {state}" for path, state in repository.changes.items() if not path.startswith(own))
 
 
 def _to_row(finding: Finding) -> list[Any]:

@@ -52,6 +52,16 @@ CHANGES = {
     "manifest": lambda site: site.write(
         "pyproject.toml", "[project]\nname = 'acme'\nrequires-python = '>=3.9'"
     ),
+    "overlooked manifest": lambda site: (
+        site.git("update-index", "--assume-unchanged", "pyproject.toml"),
+        CHANGES["manifest"](site),
+    ),
+    "code that keeps its time and size": lambda site: (
+        os.utime(site.write("untracked.py", "env('ACME_SIGNIN')"), (0, 0)),
+        site.check(),
+        os.utime(site.write("untracked.py", "env('ACME_SIGNUP')"), (0, 0)),
+    ),
+    "private ignore rule": lambda site: site.write(".git/info/exclude", "src/old.py"),
     "file restored": lambda site: site.write("src/old.py", "old = 1"),
     "commit": lambda site: site.commit("More", "2025-04-10"),
     "tag": lambda site: site.git("tag", "v1.1.0"),

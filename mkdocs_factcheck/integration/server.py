@@ -14,6 +14,7 @@ from mkdocs.livereload import LiveReloadServer
 from ..findings import Finding, Report
 from ..project import Project
 from ..site import Site
+from ..sources.files import stamp
 from ..sources.web import Request, Response, Result
 
 # However short `cache_ttl` is, saving a page again and again must not hammer a source.
@@ -43,7 +44,7 @@ class Server:
         self.with_unchecked_markers: set[Path] = set()
         self._lock = threading.Lock()
         self._closing = threading.Event()
-        self._stamps: dict[Path, object] = {}
+        self._stamps: dict[Path, str] = {}
         self._answers: dict[Request, _Answer] = {}
         self._asking: set[Request] = set()
         self._has_news = False
@@ -79,7 +80,7 @@ class Server:
         files = {*project.watched, *(each.file for each in report.contents)} - {site.config_file}
         unwatched = [file for file in files if file and not file.is_relative_to(site.docs_dir or file)]
         with self._lock:
-            self._stamps = {file: self._stamps.get(file) or _stamp(file) for file in unwatched}
+            self._stamps = {file: self._stamps.get(file) or stamp(file) for file in unwatched}
             stale = {
                 each for each, answer in self._answers.items() if answer.is_stale(site.options.cache_ttl)
             }
@@ -121,15 +122,7 @@ class Server:
 
     def _needs_rebuild(self) -> bool:
         with self._lock:
-            stamps = {file: _stamp(file) for file in self._stamps}
+            stamps = {file: stamp(file) for file in self._stamps}
             needs = self._has_news or stamps != self._stamps
             self._stamps, self._has_news = stamps, False
         return needs
-
-
-def _stamp(file: Path) -> object:
-    try:
-        status = file.stat()
-    except (OSError, ValueError):
-        return "missing"
-    return status.st_mtime_ns, status.st_size, status.st_ino

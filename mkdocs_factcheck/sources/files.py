@@ -138,5 +138,14 @@ def write_json(file: Path, data: object) -> None:
     write_bytes(file, text.encode(errors="backslashreplace"))
 
 
+def stamp(file: Path | str) -> str:
+    """Changes whenever the file does, even if a tool puts its time of modification back."""
+    try:
+        status = os.stat(file)  # noqa: PTH116 - There may be thousands, and pathlib takes thrice as long.
+    except (OSError, ValueError):
+        return "missing"
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {status.st_ino}"
+
+
 def digest(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()

@@ -15,7 +15,7 @@ from .. import limits
 from ..errors import SourceError
 from ..findings import relative
 from .cache import Cache, derived_key
-from .files import digest, read_text
+from .files import digest, read_text, stamp
 
 SHALLOW = "the clone is shallow; run `git fetch --unshallow --tags`, or set `fetch-depth: 0` in CI"
 SPARSE = "the checkout is sparse; run `git sparse-checkout disable`"
@@ -157,12 +157,19 @@ class Repository:
         """A folder stands for all in it, and ends in a slash."""
         return self._paths(*_IGNORED)
 
+    @property
+    def exclude_files(self) -> list[Path]:
+        """Where git finds patterns to ignore, outside the work tree."""
+        home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+        own = self.config.get("core.excludesfile", f"{home}/git/ignore")
+        return [self.root / ".git/info/exclude", self.root / os.path.expanduser(own)]  # noqa: PTH111 - It never raises.
+
     @cached_property
     def changes(self) -> dict[str, str]:
         """The files that may not be as they were committed, each with a stamp that changes when it does."""
         has_commit = len(self._head.split()) > 1
         touched = self._paths(*_TOUCHED) if has_commit else self._paths("ls-files", "-z")
-        return {path: _stamp(f"{self.root}/{path}") for path in (*touched, *self.untracked)}
+        return {path: stamp(f"{self.root}/{path}") for path in (*touched, *self.untracked)}
 
     def _paths(self, *arguments: str) -> list[str]:
         return self.run(*arguments).split("\0")[:-1]
@@ -196,11 +203,3 @@ class Repository:
         """Whether git ignores a file that exists in this work tree. Some file systems ignore case."""
         path = file.relative_to(self.root)
         return any(part.as_posix().casefold() in self._ignored for part in (path, *path.parents))
-
-
-def _stamp(path: str) -> str:
-    try:
-        status = os.stat(path)  # noqa: PTH116 - There may be thousands, and pathlib takes thrice as long.
-    except OSError:
-        return "missing"
-    return f"{status.st_mtime_ns} {status.st_size}"
