@@ -48,6 +48,14 @@ def is_import(line: str) -> bool:
     return bool(re.match(r"\s*+(?:import |from [\w.]+ import |(?:const|let|var) [^=]*+= require\()", line))
 
 
+def is_operand(value: str, line: str) -> bool:
+    """`60 * 60` is not 60, though it may be the 60 minutes that a plan asks for."""
+    number, sign = re.escape(value), r"(?: ?(?:\*\*?|<<) ?| [-+/] )"
+    return value[0].isdigit() and bool(
+        re.search(rf"(?<![\w.]){number}{sign}\d|\d{sign}{number}(?![\w.])", line)
+    )
+
+
 def is_within(text: str, other: str) -> bool:
     return bool(Content(other, is_prose=True).find(phrase_of(text)))
 

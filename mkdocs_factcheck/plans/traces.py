@@ -18,6 +18,7 @@ from .names import (
     fitting,
     is_distinct,
     is_import,
+    is_operand,
     is_plain,
     is_route,
     kind_in,
@@ -139,6 +140,9 @@ class Search:
         new = _new(file, found, had)
         value = f" is `{shortened(name.value)}`" if name.value else ""
         evidence = f"{self._shown}{value} at {file.at(new[0])}"
+        if name.value and all(is_operand(name.value, now.lines[number - 1]) for number in set(new)):
+            evidence = f"{self._shown} at {file.at(new[0])} is computed from `{shortened(name.value)}`"
+            return Trace(name, Fate.DOUBTFUL, evidence, file)
         if name.value and (stale := _stale_pins(name, file)):
             return Trace(name, Fate.HALF, f"{evidence}, and not at {file.at(stale[0])}", file)
         is_asked_for = name.firm or self.claim.subject != "code"
