@@ -48,6 +48,28 @@ MARKER = "<!-- fact: it -->"
         (["3.11", "3.12"], "Since 2024, 3.11, 3.12 and 2 others@.", []),
         (["py311", "py312", "pypy3.9"], "Run py311 and py312@.", ["py311 and py312"]),
         ([80, 443], "@\n\nIt opens 22, 80, 443.", [MARKER]),
+        ("json", "| `json` or `text`. Default: `text`@ |\n|---|", ["text"]),
+        ("info", "One of `debug`, `info` or `error`; the default is `info`@, or else `error`.", []),
+        ("info", "One of `debug`, `info` or `error`; the default is `debug`@.", ["debug"]),
+        ("json", "It is `json` or `text`@.", []),
+        ("fast", "Set `mode`; `fast` is the default of `mode`@.", []),
+        ("/api", "It is `/api/v2`@.", ["/api/v2"]),
+        ("/api", "It is `/api/`@, as in `curl localhost/api`@.", []),
+        (",", "By default, it is `;`@.", [";"]),
+        (",", 'By default, it is `","`@, and "," is the `delimiter`@.', []),
+        ("*", "It is `*.md`@.", ["*.md"]),
+        ("['a', 'b']", 'It is `["a", "b"]`@.', []),
+        ("100 requests per minute", "100@ requests per second, or 100 calls a minute@.", ["100"]),
+        ("$10/month", "It is $10@ per user per year.", ["10"]),
+        ("$10/month", "It is $10@ per user per month. It is $10@/mo, for a year.", []),
+        ("90s", "It waits 1 minute 30 seconds@.", []),
+        ("30s", "It waits 1 minute 30 seconds@.", ["1 minute 30"]),
+        ("30s", "It waits 1 minute, 30 seconds@ or 2 hours.", []),
+        (255, "It is `0xFF`@, `0b11111111`@ or `0o377`@.", []),
+        ("0o644", "It is `0644`@, `644`@ or `0o644`@, and not `0600`@.", ["0600"]),
+        (10, "Up to 10.000@ rows.", ["10.000"]),
+        ("2026-03-14", "Seit dem 15. Juli 2026@.", ["2026"]),
+        ("2026-03-14", "On 15. March 2026@, or 14. March 2026@.", ["15. March 2026"]),
         ("Apache-2.0", "Apache 2.0@, that is `Apache-2.0`@, not MPL-2.0@.", ["2.0"]),
         ("python:3.12-slim", "Python 3.12@, as `python3.12`@.", []),
         ("python:3.12-slim", "`python:3.12-alpine`@", ["3.12"]),
@@ -354,8 +376,9 @@ def test_the_quote_of_a_key_with_dots_is_its_whole_entry(site):
     assert site.check().facts[0].quote == '"lodash.get":"~4.4.2"'
 
 
-def test_a_price_that_is_struck_through_is_never_the_value(site):
-    site.write("price.html", "<del><b class=price>5</b></del> <b class=sale>4</b>")
+@pytest.mark.parametrize("struck", ["<del>{}</del>", "<i style='text-decoration: line-through'>{}</i>"])
+def test_a_price_that_is_struck_through_is_never_the_value(site, struck):
+    site.write("price.html", struck.format("<b class=price>5</b>") + " <b class=sale>4</b>")
     site.page("5<!-- fact: file=price.html css=.price -->")
     [fact] = site.check().facts
     assert fact.status == "ERROR"
@@ -439,3 +462,28 @@ def test_a_fact_in_a_related_repository(site):
         "600<!-- fact: id=a repo=backend file=limits.toml key=rate --> 1<!-- fact: id=b repo=gone file=x -->"
     )
     assert site.statuses() == {"a": "OK", "b": "ERROR"}
+
+
+@pytest.mark.parametrize(("page", "wrong"), [("30@ months", ["30"]), ("30@ days", []), ("720@ hours", [])])
+def test_days_are_no_months(cite, page, wrong):
+    assert cite(30, page, unit="days") == wrong
+
+
+def test_a_range_of_versions_comes_with_the_way_to_cite_one(site, cite):
+    cite(">=3.9,<4", "It needs Python 3.9@ or later.")
+    assert "`regex`" in site.findings()[0].message
+    assert cite(">=3.9,<4", "It needs Python 3.9@ or later.", regex=r">=([\d.]+)") == []
+
+
+@pytest.mark.parametrize(
+    ("code", "symbol", "value"),
+    [
+        ("X = {'a': 5}\nX.update(a=10)", "X.a", "10"),
+        ("X = {'a': 5}\nX.update({'a': 10})", "X.a", "10"),
+        ("X = {'a': 5}\nX.update(b=10)", "X.a", "5"),
+    ],
+)
+def test_an_update_has_the_last_word(site, code, symbol, value):
+    site.write("app.py", code)
+    site.page(f"{value}<!-- fact: file=app.py symbol={symbol} -->")
+    assert [(fact.current, fact.status) for fact in site.check().facts] == [(value, "OK")]

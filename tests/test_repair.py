@@ -216,3 +216,46 @@ def test_apply_changes_only_the_cited_spans_and_only_once(site, blocks, style, o
     assert file.read_bytes() == page(new)
     assert "Mended 0 values" in site.cli("apply", "--yes").stdout
     assert file.read_bytes() == page(new)
+
+
+@pytest.mark.parametrize("layout", ["It is {}<!-- fact: it -->.", "<!-- fact: it -->\n\nIt is {}."])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("$10 a month", "$10 a year"),
+        ("5 users", "5 projects"),
+        ("Not available", "Available"),
+        ("Pro Plus", "Pro"),
+        ("3.10, 3.11, 3.12", "3.11, 3.12"),
+    ],
+)
+def test_a_drift_is_never_cleared_while_the_page_has_the_old_words(site, web, layout, old, new):
+    site.configure(facts={"it": {"url": (url := web.serve("/", f"<p>{new}</p>")), "css": "p"}})
+    site.baseline("it", old, url)
+    site.page(layout.format(old))
+    site.cli("apply", "--yes")
+    outcomes = (layout.format(new), {"it": "OK"}), (layout.format(old), {"it": "DRIFT"})
+    assert (site.read(), site.statuses()) in outcomes
+    site.page(layout.format(new))
+    assert (site.cli("apply", "--yes").exit_code, site.statuses()) == (0, {"it": "OK"})
+
+
+@pytest.mark.parametrize(
+    ("value", "before", "after"),
+    [
+        ("0o644", "`0644`", "`0644`"),
+        ("0o600", "`0644`", "`0600`"),
+        ("0o600", "`420`", "`0o600`"),
+        ("0xFF", "`0xFF`", "`0xFF`"),
+        ("10", "`0xFF`", "`0x0A`"),
+        ("'90s'", "1 minute 30 seconds", "1 minute 30 seconds"),
+        ("'100s'", "1 minute 30 seconds", "100 seconds"),
+        ("'100 Mbps'", "100 MB/s", "100 MB/s"),
+    ],
+)
+def test_a_mend_never_garbles_a_spelling(site, value, before, after):
+    marker = "<!-- fact: file=app.py symbol=X -->"
+    site.write("app.py", f"X = {value}")
+    site.page(before + marker)
+    site.cli("apply", "--yes")
+    assert site.read() == after + marker

@@ -13,7 +13,8 @@ from ..pages import Comment, Page, Text
 from ..values import Number, Value, Version
 from ..values.expected import Expected
 from ..values.series import Series
-from . import passages
+from . import code_spans, passages
+from .code_spans import Stretch
 from .comparison import Citation, of_stale_phrase, of_value
 from .passages import Passage
 
@@ -43,16 +44,18 @@ class Citations:
             return [self._phrase(page, passage, at, marker, expected, old)]
         for values in self._candidates(passage, expected):
             if index := bisect_left(values, at, key=attrgetter("start")):
-                return [self._nearest(passage, values[max(index - 5, 0) : index], at, expected)]
+                return [self._nearest(passage, values[max(index - 5, 0) : index], at, expected, old)]
         return [
             Citation(marker, f"no {expected.value.kind} stands before the marker in its sentence or cell")
         ]
 
-    def _nearest(self, passage: Passage, before: Sequence[Value], at: int, expected: Expected) -> Citation:
+    def _nearest(
+        self, passage: Passage, before: Sequence[Value], at: int, expected: Expected, old: Expected | None
+    ) -> Citation:
         if _touches(passage, before[-1], at):
-            return of_value(passage, before[-1], expected)
+            return of_value(passage, before[-1], expected, old)
         said = next((each for each in reversed(before) if not _is_named_number(passage, each)), before[-1])
-        citation = of_value(passage, said, expected)
+        citation = of_value(passage, said, expected, old)
         # Away from its value, a marker may well be meant for another one.
         is_doubtful = _is_named_number(passage, said) or said.text.lower() == "one"
         return citation.unsure() if is_doubtful or self._places(passage, expected) else citation
@@ -60,21 +63,29 @@ class Citations:
     def _phrase(
         self, page: Page, passage: Passage, at: int, marker: Span, expected: Expected, old: Expected | None
     ) -> Citation:
-        def nearest(phrase: Expected) -> tuple[int, int] | None:
+        def nearest(phrase: Expected) -> Stretch | None:
             places = self._places(passage, phrase)
             return places[max(bisect_left(places, (at,)) - 1, 0)][:2] if places else None
 
-        code = _code_before(page, passage, at)
+        place, former = nearest(expected), old and nearest(old)
+        # `Pro` is no citation within the `Pro Plus` that it replaces.
+        if place and former and former != place and _is_within(place, former):
+            return of_stale_phrase(passage, *former, expected)
+        codes = code_spans.before(page, passage, at)
+        cites_another = codes and code_spans.cites_another(passage.text, codes, expected.text)
         # In "the default is `safe`<marker>; `fast` skips checks", the later words are no citation.
-        if (place := nearest(expected)) and not (code and place[0] >= at):
+        if place and codes and (cites_another or place[0] >= at):
+            place, former = None, former if former and _is_within(former, codes[-1]) else None
+        if place:
             return Citation(passage.span(*place))
-        if old and (place := nearest(old)):
-            return of_stale_phrase(passage, *place, expected)
+        if former:
+            return of_stale_phrase(passage, *former, expected)
         if expected.series and (citation := _list_before(passage, at, expected.series)):
             return citation
-        if code:  # That is most likely what it cites, but a person has to say so.
-            return of_stale_phrase(passage, *code, expected).unsure()
-        return Citation(marker, "the sentence or cell does not say so")
+        if codes:  # That is most likely what it cites, but a person has to say so.
+            return of_stale_phrase(passage, *codes[-1], expected).unsure()
+        hint = "; to cite one value in it, pick that with `regex`" if expected.has_several_values else ""
+        return Citation(marker, f"the sentence or cell does not say so{hint}")
 
     def _in_block(
         self, block: Sequence[Passage], marker: Span, expected: Expected, old: Expected | None
@@ -105,12 +116,8 @@ class Citations:
         return stale + [each for text in texts for each in islice(_agreeing(text, expected), 1)]
 
 
-def _code_before(page: Page, passage: Passage, at: int) -> tuple[int, int] | None:
-    """The code span that ends right before the marker."""
-    for code in page.codes_between(max(passage.first, passage.first + at - 300), passage.first + at)[-1:]:
-        if code.first < code.last >= passage.first + at - 2:
-            return code.first - passage.first, code.last - passage.first
-    return None
+def _is_within(inner: Stretch, outer: Stretch) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
 def _list_before(passage: Passage, at: int, series: Series) -> Citation | None:
@@ -152,11 +159,11 @@ def _stale(text: Sequence[Passage], expected: Expected, old: Expected) -> Iterat
         for start, end, value in _occurrences(passage, replace(old, compare=None)):
             # `Pro` is not left over in `Pro Plus`.
             index = bisect_left(current, (start + 1,))
-            if index and end <= current[index - 1][1]:
-                continue
+            is_current = index and end <= current[index - 1][1]
             if value and expected.value:
-                yield of_value(passage, value, expected)
-            else:
+                if (citation := of_value(passage, value, expected, old)).complaint or not is_current:
+                    yield citation
+            elif not is_current:
                 yield of_stale_phrase(passage, start, end, expected)
 
 

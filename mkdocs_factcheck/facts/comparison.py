@@ -8,9 +8,11 @@ from ..findings import Mend, Span
 from ..values import Date, Number, Value, Version, as_kind
 from ..values.expected import Expected
 from ..values.units import in_smaller_units
+from ..wording import listed
 from . import mends
 from .passages import Passage
 
+_NEAR = 60
 _BEFORE_A_YEAR = re.compile(r"(?:\b\d\d?\S{0,2} (?:de )?[^\W\d]{3,}\.? (?:de )?|\bQ[1-4] )$")
 
 
@@ -26,7 +28,8 @@ class Citation:
         return replace(self, mend=self.mend and replace(self.mend, sure=False))
 
 
-def of_value(passage: Passage, said: Value, expected: Expected) -> Citation:
+def of_value(passage: Passage, said: Value, expected: Expected, old: Expected | None = None) -> Citation:
+    """`old` is the baseline, if the source has drifted from it."""
     span, source = passage.span(said.start, said.end), expected.value_beside(said)
     if source is None:
         return Citation(span)
@@ -35,8 +38,14 @@ def of_value(passage: Passage, said: Value, expected: Expected) -> Citation:
     before = passage.text[max(said.start - 30, 0) : said.start]
     if isinstance(source, Date) and isinstance(said, Number) and (rest := _BEFORE_A_YEAR.search(before)):
         return Citation(span, f"{rest[0]}{said.text} cannot be read as a date: write it as 2026-03-14")
+    if period := expected.other_period(passage.text, said):
+        return Citation(span, f"the page says {said.text}{period}")
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", said.text) and said.text == f"{source.text}.000":
+        return Citation(span, f"{said.text} is ambiguous: it may be read as thousands")
     if expected.accepts(said):
-        return Citation(span)
+        near = passage.text[max(said.start - _NEAR, 0) : said.end + _NEAR]
+        outdated = expected.outdated_words(old.text, near) if old else []
+        return Citation(span, f"the page still says {listed(outdated)}" if outdated else "")
     edges = [said, said.unit] if isinstance(said, Number) and said.unit else [said]
     words = passage.text[min(each.start for each in edges) : max(each.end for each in edges)]
     if doubt := _ambiguity(said, source) or _ambiguity(source, said):

@@ -18,7 +18,8 @@ def for_value(passage: Passage, said: Value, source: Value) -> Mend | None:
         changes.append((said.end, said.end + 2, ordinal_suffix(int(source.amount))))
     match said, source:
         case Number(unit=Unit() as old), Number(unit=Unit() as new) if old.name != new.name:
-            if (old.start < said.start) != (new.start < source.start):
+            is_part = passage.text.startswith("/", old.end) and new.name.endswith("ps")  # As in `MB/s`.
+            if is_part or (old.start < said.start) != (new.start < source.start):
                 return None
             changes.append((old.start, old.end, new.text))
     edits: list[Edit] = []

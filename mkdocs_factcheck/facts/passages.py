@@ -11,6 +11,7 @@ from ..findings import Span
 from ..pages import Block, Comment, Page, Text
 from ..pages.front_matter import front_matter
 from ..values import Number, Value, Version, find_values
+from ..values.units import with_durations_joined
 
 _REACH = 5000
 
@@ -31,7 +32,7 @@ class Passage:
 
     @cached_property
     def values(self) -> list[Value]:
-        return find_values(self.text)
+        return with_durations_joined(self.text, find_values(self.text))
 
     def values_like(self, value: Value) -> list[Value]:
         """The only values that can be the same as this one."""

@@ -17,6 +17,11 @@ _SHORTENED = lazy(
     re.IGNORECASE,
 )
 _INITIAL = lazy(r"\b[A-Z][a-z]*\.? [A-Z]\.$")
+# Much of Europe writes "15. März 2026".
+_DAY = lazy(r"(?<![\w.,])\d\d?\.$")
+_MONTH_AND_YEAR = lazy(
+    r"(?i)(?:j[aä]n|feb|m[aä]r|apr|ma[iyj]|ju[nl]|aug|sep|o[ck]t|nov|de[csz])\w*\.? \d{4}\b"
+)
 _KOREAN_DATE = lazy(r"\b\d{4}\.(?: \d\d?\.)?$")
 
 
@@ -24,7 +29,7 @@ def split(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence in one block's text."""
     start = 0
     for stop in _STOP.finditer(text):
-        end, after = stop.start() + len(stop[0].rstrip()), text[stop.end() : stop.end() + 4]
+        end, after = stop.start() + len(stop[0].rstrip()), text[stop.end() : stop.end() + 20]
         if after and not _goes_on(text[max(end - 20, 0) : end], after):
             yield start, end
             start = stop.end()
@@ -34,6 +39,8 @@ def split(text: str) -> Iterator[tuple[int, int]]:
 
 def _goes_on(before: str, after: str) -> bool:
     if _ABBREVIATION.search(before) or _INITIAL.search(before):
+        return True
+    if _DAY.search(before) and _MONTH_AND_YEAR.match(after):
         return True
     if _KOREAN_DATE.search(before) and re.match(r"\d\d?\.(?!\d)", after):
         return True

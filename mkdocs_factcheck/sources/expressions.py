@@ -34,9 +34,11 @@ def is_field(node: ast.AST) -> bool:
 
 def as_text(thing: Thing, node: ast.expr, lines: Sequence[str], follow: _Follow) -> str:
     """`lines` are those of the thing's file, and `follow` tells what a name stands for."""
-    if isinstance(node, ast.Constant) and isinstance(node.value, float):
-        line = lines[node.lineno - 1].encode()
-        return line[node.col_offset : node.end_col_offset].decode()
+    if isinstance(node, ast.Constant) and isinstance(node.value, float | int):
+        written = lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
+        # Nobody knows the mode 0o644 as 420.
+        if isinstance(node.value, float) or written.startswith("0o"):
+            return written
     if isinstance(node, ast.Constant):
         return str(node.value)
     if (number := _number(thing, follow)) is not None:

@@ -28,7 +28,7 @@ class Html:
             nodes = self._tree.css(css)
         except SelectolaxError:
             raise SourceError(f"`{css}` is not a valid CSS selector") from None
-        current = [node for node in nodes if not any(each.tag in _STRUCK for each in _outwards(node))]
+        current = [node for node in nodes if not any(map(_is_struck, _outwards(node)))]
         if nodes and not current:
             raise SourceError(f"`{css}` matches only text that is struck through; select what replaced it")
         # A hidden element, such as a closed tab, counts only if no visible one matches.
@@ -64,10 +64,14 @@ def _line_of(node: LexborNode) -> str:
     return _visible(node)
 
 
+def _is_struck(node: LexborNode) -> bool:
+    return node.tag in _STRUCK or "line-through" in (node.attributes.get("style") or "")
+
+
 def _is_hidden(node: LexborNode) -> bool:
     attributes = node.attributes
     style = (attributes.get("style") or "").replace(" ", "")
-    return node.tag in _STRUCK or "hidden" in attributes or "display:none" in style
+    return "hidden" in attributes or "display:none" in style or _is_struck(node)
 
 
 def _outwards(node: LexborNode | None) -> Iterator[LexborNode]:

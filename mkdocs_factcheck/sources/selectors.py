@@ -94,7 +94,8 @@ def choose(matches: Sequence[Match], spec: FactSpec) -> Match:
         f"{key} `{getattr(spec, key)}`" for key in spec.given("css", "key", "symbol", "regex")
     )
     if not any(match.value for match in matches):
-        raise SourceError(f"{selectors} matches nothing" if selectors else "it is empty")
+        outcome = "gives an empty text" if matches else "matches nothing"
+        raise SourceError(f"{selectors} {outcome}" if selectors else "it is empty")
     if spec.nth and spec.nth > len(matches):
         raise SourceError(f"`nth` is {spec.nth}, but the matches are only {_listing(matches)}")
     if not spec.nth and len({fold(match.value) for match in matches}) > 1:

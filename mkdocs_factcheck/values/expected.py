@@ -10,7 +10,8 @@ from .find import find_values, without_values
 from .model import Boolean, Date, Number, Unit, Value, Version, as_kind, same
 from .phrases import find_phrase, fold
 from .series import Series
-from .units import converted, counted_in
+from .spelling import UNITS
+from .units import converted, counted_in, period_after
 
 _Fits = Callable[[Value], bool]
 
@@ -50,6 +51,10 @@ class Expected:
     @cached_property
     def series(self) -> Series | None:
         return Series.read(self.text)
+
+    @cached_property
+    def has_several_values(self) -> bool:
+        return len(find_values(self.text)) > 1
 
     def candidates(self) -> tuple[_Fits, ...]:
         """Which of a page's values a marker may cite: those that pass the first test that any passes."""
@@ -97,6 +102,22 @@ class Expected:
         ours, theirs = _words(self.text), _words(other)
         return not self.kind and bool(ours - theirs and theirs - ours)
 
+    def outdated_words(self, old: str, text: str) -> list[str]:
+        """The words of an older reading that the text has, unless it also has one that replaced them."""
+        ours, theirs, said = _words(self.text), _words(old), _words(text)
+        is_outdated = self.names_another(old) and said.isdisjoint(ours - theirs)
+        return sorted(said & (theirs - ours)) if is_outdated else []
+
+    def other_period(self, text: str, said: Value) -> str | None:
+        """The words behind a value in the text, if they make it a rate for another period than this one."""
+        ours = self._period
+        theirs = period_after(text, said) if ours else None
+        return text[said.end : theirs.end] if ours and theirs and theirs.name != ours.name else None
+
+    @cached_property
+    def _period(self) -> Unit | None:
+        return period_after(self.text, self.value) if self.value and not self.kind else None
+
     def phrases_in(self, text: str) -> Iterator[tuple[int, int]]:
         if series := self.series:
             return (each.span() for each in series.lookalikes(text) if series.is_said_by(each[0]))
@@ -132,7 +153,7 @@ def _looks_like_version(value: Value) -> bool:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]{2,}", fold(without_values(text))))
+    return {UNITS.get(word, word) for word in re.findall(r"[^\W\d_]{2,}", fold(without_values(text)))}
 
 
 def _bare(text: str) -> str:

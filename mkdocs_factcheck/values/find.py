@@ -14,7 +14,8 @@ _STAGE = r"[-.]?(?:alpha|beta|rc|dev|post|pre|preview)(?:[-.]?\d++)?|[ab]\d++"
 _TOKEN = lazy(
     rf"""
     (?: (?<!{LETTER}) | (?<=[a-z_])(?=\d++\.\d) ) (?<!\d\.) (?:
-        (?P<figure>
+        (?P<radix> 0 (?:x[0-9a-f]++ | o[0-7]++ | b[01]++) ) (?!{LETTER})
+      | (?P<figure>
             [1-9]\d{{0,2}} (?: (?:,\d\d){{0,4}} (?:,\d{{3}}){{1,9}} | (?:['_ ]\d{{3}}){{1,9}} )
                 (?:\.\d++)? (?![.,]?\d)
           | [1-9]\d{{0,2}} (?: (?:[. ]\d{{3}}){{1,9}} ,\d\d? | (?:\.\d{{3}}){{1,9}} \.0\d\d ) (?!\.?\d)
@@ -68,6 +69,8 @@ def _between(text: str, plain: str, position: int, end: int) -> Iterator[Value]:
             continue
         if token["boolean"]:
             yield Boolean(start, position, written, written.lower() == "true")
+        elif token["radix"]:
+            yield Number(start, position, written, str(int(token["radix"], 0)))
         elif token["version"]:
             parts = tuple(map(int, token["version"].split(".")))
             stage = re.sub("[-.]|(?<=a)lpha|(?<=b)eta", "", (token["stage"] or "").lower())

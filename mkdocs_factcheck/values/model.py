@@ -59,6 +59,9 @@ class Number(_Token):
         return self.unit is None or other.unit is None or self.unit.name == other.unit.name
 
     def matches(self, other: Number) -> bool:
+        # A file's mode is `0o644` in code, and `644` or `0644` in prose.
+        if any(a.text.startswith("0o") and a.text[2:] == b.figure for a, b in ((self, other), (other, self))):
+            return True
         if self.amount != other.amount or not self.same_unit(other):
             return False
         is_whole = self.amount == self.amount.to_integral_value()

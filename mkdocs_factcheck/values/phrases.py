@@ -10,7 +10,7 @@ STARTS_WHOLE = rf"(?<!{LETTER})(?<!{LETTER}[-.])"
 ENDS_WHOLE = rf"(?![-.]?{LETTER})"
 
 _TYPOGRAPHY = str.maketrans("‘’‚“”„‐‑‒–—−", "'''\"\"\"------", "\xad\u200b\u200c\u200d\u2060\ufeff")
-_ANY_FORM = {"'": "['‘’]", '"': '["“”]', "-": "[-‐‑‒–—−]"}
+_ANY_FORM = dict.fromkeys("'\"", "['‘’\"“”]") | {"-": "[-‐‑‒–—−]"}
 
 
 def fold(text: str) -> str:

@@ -1,0 +1,48 @@
+"""The code span right before a marker, which says more plainly than its sentence what the marker cites."""
+
+import re
+from itertools import pairwise
+
+from ..pages import Page
+from ..values import fold
+from .passages import Passage
+
+Stretch = tuple[int, int]
+
+_REACH = 1000
+_BETWEEN_CHOICES = re.compile(r"\s*+(?:[,/|]\s*+)?(?:(?:and|or)\s++)?")
+
+
+def before(page: Page, passage: Passage, at: int) -> list[Stretch]:
+    """The code spans that lead up to the marker, if the last of them ends right before it."""
+    codes = page.codes_between(passage.first + max(at - _REACH, 0), passage.first + at)
+    spans = [(code.first - passage.first, code.last - passage.first) for code in codes]
+    return spans if spans and spans[-1][0] < spans[-1][1] >= at - 2 else []
+
+
+def cites_another(text: str, spans: list[Stretch], value: str) -> bool:
+    """Whether the last span is plainly another value, though the text has this one too."""
+    said, value = _bare(text[slice(*spans[-1])]), _bare(value)
+    if said == value:
+        return False
+    if not re.search(r"\w", value):  # A sign, such as a comma, is in most sentences.
+        is_word = re.search(r"\w\w", said)
+        return value in said or not is_word
+    if re.fullmatch(r"/\S*", said) and value.startswith("/"):
+        return said.rstrip("/") != value.rstrip("/")
+    # "`json` or `text`; the default is `text`" names every choice.
+    return any({said, value} <= choices for choices in _choices(text, spans[:-1]))
+
+
+def _bare(code: str) -> str:
+    return fold(code).strip("\"'")
+
+
+def _choices(text: str, spans: list[Stretch]) -> list[set[str]]:
+    """The spans' texts, with those together that stand in one list."""
+    groups: list[set[str]] = []
+    for (_, last_end), (start, end) in pairwise([(0, 0), *spans]):
+        if not groups or not _BETWEEN_CHOICES.fullmatch(text, last_end, start):
+            groups.append(set())
+        groups[-1].add(_bare(text[start:end]))
+    return groups
