@@ -63,7 +63,30 @@ MARKER = "<!-- fact: it -->"
         ("$10/month", "It is $10@ per user per year.", ["10"]),
         ("$10/month", "It is $10@ per user per month. It is $10@/mo, for a year.", []),
         ("90s", "It waits 1 minute 30 seconds@.", []),
-        ("30s", "It waits 1 minute 30 seconds@.", ["1 minute 30"]),
+        ("90s", "It waits 1 minute and 30 seconds@.", []),
+        ("3690s", "It waits 1 hour, 1 minute and 30 seconds@.", []),
+        ("100s", "It waits 1 minute 30 seconds@.", ["30"]),
+        ("8h", "Support: 5 days 8 hours@ a day.", []),
+        ("2m", "@\n```\nkeepalive_timeout 2m 60s;\n```", []),
+        (16, "The header is 16 bytes, starting with `0xCAFE`.@", []),
+        ("0x1F", "| `0x1F` (5 bits) @ |\n|---|", []),
+        (f"0x{'F' * 32}", f"`0x{'F' * 31}E`@", [f"0x{'F' * 31}E"]),
+        ("0o022", "The umask is `022`@.", []),
+        ("/metrics", "It serves `/metrics` and `/health`.@", []),
+        ("/api", "Routes live under `/api`, for example `/api/users`@.", []),
+        (",", 'Fields are split at `,`, as in `a,b,c`@. The default is `sep=","`@.', []),
+        ("/api", "All routes match `/api/*`@.", []),
+        (["*"], 'The default is `["*"]`@.', []),
+        (".", "The default is `./`@.", []),
+        ('"', "Use `'`@.", ["'"]),
+        ("info", "It is `info`, so of `debug`, `info` and `error` it hides only `debug`@.", []),
+        ("$10/month", "You pay $10@ monthly for a year. It is $10@ billed once a year.", []),
+        ("5 GB per month", "You get 5 GB@ free for a year, and not 5 GB@ a year.", ["5"]),
+        ("100/min", "The limit is 100@ and a second limit applies.", []),
+        (["3.11", "3.12"], "As of version 2.0, 3.11, 3.12@ are supported.", []),
+        (["3.11", "3.12"], "It runs on 3.11, 3.12, and 3.13 is next.@", []),
+        ([502, 503, 504], "It retries on `502, 503, 504` and 3 attempts are made.@", []),
+        (5, "It takes 5.000 s@.", []),
         ("30s", "It waits 1 minute, 30 seconds@ or 2 hours.", []),
         (255, "It is `0xFF`@, `0b11111111`@ or `0o377`@.", []),
         ("0o644", "It is `0644`@, `644`@ or `0o644`@, and not `0600`@.", ["0600"]),
@@ -469,21 +492,11 @@ def test_days_are_no_months(cite, page, wrong):
     assert cite(30, page, unit="days") == wrong
 
 
+def test_an_m_may_be_months(cite):
+    assert cite(6, "`6m`@", unit="months") == []
+
+
 def test_a_range_of_versions_comes_with_the_way_to_cite_one(site, cite):
     cite(">=3.9,<4", "It needs Python 3.9@ or later.")
     assert "`regex`" in site.findings()[0].message
     assert cite(">=3.9,<4", "It needs Python 3.9@ or later.", regex=r">=([\d.]+)") == []
-
-
-@pytest.mark.parametrize(
-    ("code", "symbol", "value"),
-    [
-        ("X = {'a': 5}\nX.update(a=10)", "X.a", "10"),
-        ("X = {'a': 5}\nX.update({'a': 10})", "X.a", "10"),
-        ("X = {'a': 5}\nX.update(b=10)", "X.a", "5"),
-    ],
-)
-def test_an_update_has_the_last_word(site, code, symbol, value):
-    site.write("app.py", code)
-    site.page(f"{value}<!-- fact: file=app.py symbol={symbol} -->")
-    assert [(fact.current, fact.status) for fact in site.check().facts] == [(value, "OK")]

@@ -244,12 +244,14 @@ def test_a_drift_is_never_cleared_while_the_page_has_the_old_words(site, web, la
     ("value", "before", "after"),
     [
         ("0o644", "`0644`", "`0644`"),
-        ("0o600", "`0644`", "`0600`"),
-        ("0o600", "`420`", "`0o600`"),
+        ("0o600", "`chmod 644`", "`chmod 644`"),
+        ("0o600", "`0o644`", "`0o600`"),
         ("0xFF", "`0xFF`", "`0xFF`"),
-        ("10", "`0xFF`", "`0x0A`"),
+        ("'0xa'", "`0xFF`", "`0x0A`"),
+        ("10", "In 2 modes it is `0xFF`", "In 2 modes it is `0xFF`"),
         ("'90s'", "1 minute 30 seconds", "1 minute 30 seconds"),
-        ("'100s'", "1 minute 30 seconds", "100 seconds"),
+        ("'100s'", "1 minute and 30 seconds", "1 minute and 30 seconds"),
+        ("14", "On 3 March 2026", "On 3 March 2026"),
         ("'100 Mbps'", "100 MB/s", "100 MB/s"),
     ],
 )
@@ -259,3 +261,27 @@ def test_a_mend_never_garbles_a_spelling(site, value, before, after):
     site.page(before + marker)
     site.cli("apply", "--yes")
     assert site.read() == after + marker
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "before", "after", "status"),
+    [
+        ("From $10", "Starting at $12", "From $12", "From $12", "OK"),
+        ("5 GB storage", "10 GB included", "The storage is 5 GB", "The storage is 10 GB", "OK"),
+        ("5 users", "10 projects", "It has 5 users", "It has 5 users", "DRIFT"),
+        ("3.11, 3.12", "3.12, 3.13, 3.14", "Use 3.11 or 3.12", "Use 3.12, 3.13 or 3.14", "OK"),
+    ],
+)
+def test_a_source_that_is_reworded(site, web, old, new, before, after, status):
+    site.configure(facts={"it": {"url": (url := web.serve("/", f"<p>{new}</p>")), "css": "p"}})
+    site.baseline("it", old, url)
+    site.page(f"{before}<!-- fact: it -->.")
+    site.cli("apply", "--yes")
+    assert (site.read(), site.statuses()) == (f"{after}<!-- fact: it -->.", {"it": status})
+
+
+def test_a_person_confirms_a_mend_from_another_base(site):
+    site.write("app.py", "X = 0o600")
+    site.page("`chmod 0644`<!-- fact: file=app.py symbol=X -->")
+    assert site.cli("apply", typed="y\n").exit_code == 0
+    assert site.read().startswith("`chmod 0600`")

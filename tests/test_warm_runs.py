@@ -8,7 +8,7 @@ from unittest import mock
 
 import pytest
 
-from mkdocs_factcheck import engine
+from mkdocs_factcheck import check, engine
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.site import load_site
 from mkdocs_factcheck.sources import cache
@@ -77,6 +77,17 @@ def test_a_change_is_seen_through_the_cache(project, change):
     warm = project.findings()
     shutil.rmtree(project.root / ".cache")
     assert warm == project.findings() != before
+
+
+def test_a_linked_work_tree_sees_a_change_of_the_shared_ignore_rules(project, tmp_path):
+    project.git("worktree", "add", str(tmp_path / "linked"))
+
+    def rules():
+        return {each.rule for each in check(config_file=tmp_path / "linked/mkdocs.yml").findings}
+
+    assert "stale-path" in rules()
+    project.write(".git/info/exclude", "src/old.py")
+    assert "stale-path" not in rules()
 
 
 def test_a_change_of_the_mailmap_is_seen_through_the_cache(project):

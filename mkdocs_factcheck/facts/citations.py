@@ -19,6 +19,7 @@ from .comparison import Citation, of_stale_phrase, of_value
 from .passages import Passage
 
 _NAME_STEM = re.compile(r"[A-Za-z][-/_]$")
+_OTHER_BASE = re.compile(r"\b0[xob]\w")
 _PRODUCT = re.compile(r"(?:[A-Z][\w.]*|version) $|[\w][:=@]=?$")
 
 
@@ -58,6 +59,7 @@ class Citations:
         citation = of_value(passage, said, expected, old)
         # Away from its value, a marker may well be meant for another one.
         is_doubtful = _is_named_number(passage, said) or said.text.lower() == "one"
+        is_doubtful |= bool(_OTHER_BASE.search(passage.text, said.end, at))
         return citation.unsure() if is_doubtful or self._places(passage, expected) else citation
 
     def _phrase(
@@ -72,7 +74,7 @@ class Citations:
         if place and former and former != place and _is_within(place, former):
             return of_stale_phrase(passage, *former, expected)
         codes = code_spans.before(page, passage, at)
-        cites_another = codes and code_spans.cites_another(passage.text, codes, expected.text)
+        cites_another = codes and code_spans.cites_another(passage.text, codes, at, expected.text)
         # In "the default is `safe`<marker>; `fast` skips checks", the later words are no citation.
         if place and codes and (cites_another or place[0] >= at):
             place, former = None, former if former and _is_within(former, codes[-1]) else None

@@ -20,22 +20,23 @@ def before(page: Page, passage: Passage, at: int) -> list[Stretch]:
     return spans if spans and spans[-1][0] < spans[-1][1] >= at - 2 else []
 
 
-def cites_another(text: str, spans: list[Stretch], value: str) -> bool:
-    """Whether the last span is plainly another value, though the text has this one too."""
+def cites_another(text: str, spans: list[Stretch], at: int, value: str) -> bool:
+    """Whether the span that the marker touches is plainly another value, though the text has this one too."""
     said, value = _bare(text[slice(*spans[-1])]), _bare(value)
-    if said == value:
+    lists = _choices(text, spans[:-1])
+    if said == value or text[spans[-1][1] : at].strip() or {value} in lists:
         return False
     if not re.search(r"\w", value):  # A sign, such as a comma, is in most sentences.
-        is_word = re.search(r"\w\w", said)
-        return value in said or not is_word
-    if re.fullmatch(r"/\S*", said) and value.startswith("/"):
-        return said.rstrip("/") != value.rstrip("/")
+        return said.startswith(value) or not re.search(r"\w", said)
+    if value.startswith("/") and re.match(rf"{re.escape(value)}/\w", said):
+        return True
     # "`json` or `text`; the default is `text`" names every choice.
-    return any({said, value} <= choices for choices in _choices(text, spans[:-1]))
+    return any({said, value} <= choices for choices in lists)
 
 
 def _bare(code: str) -> str:
-    return fold(code).strip("\"'")
+    inner = fold(code).strip("\"'[]") or code
+    return inner.removesuffix("/") or inner
 
 
 def _choices(text: str, spans: list[Stretch]) -> list[set[str]]:

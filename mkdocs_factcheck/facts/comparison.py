@@ -7,12 +7,11 @@ from decimal import Decimal
 from ..findings import Mend, Span
 from ..values import Date, Number, Value, Version, as_kind
 from ..values.expected import Expected
-from ..values.units import in_smaller_units
+from ..values.units import in_smaller_units, whole_duration
 from ..wording import listed
 from . import mends
 from .passages import Passage
 
-_NEAR = 60
 _BEFORE_A_YEAR = re.compile(r"(?:\b\d\d?\S{0,2} (?:de )?[^\W\d]{3,}\.? (?:de )?|\bQ[1-4] )$")
 
 
@@ -40,24 +39,40 @@ def of_value(passage: Passage, said: Value, expected: Expected, old: Expected | 
         return Citation(span, f"{rest[0]}{said.text} cannot be read as a date: write it as 2026-03-14")
     if period := expected.other_period(passage.text, said):
         return Citation(span, f"the page says {said.text}{period}")
-    if re.fullmatch(r"[1-9]\d{0,2}\.000", said.text) and said.text == f"{source.text}.000":
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", said.text) and said.text == f"{source.text}.000" and _is_bare(said):
         return Citation(span, f"{said.text} is ambiguous: it may be read as thousands")
-    if expected.accepts(said):
-        near = passage.text[max(said.start - _NEAR, 0) : said.end + _NEAR]
-        outdated = expected.outdated_words(old.text, near) if old else []
-        return Citation(span, f"the page still says {listed(outdated)}" if outdated else "")
+    outdated = expected.outdated_words(old.text, _words_after(passage, said)) if old else []
+    whole = whole_duration(passage.text, passage.values, said)
+    if expected.accepts(said) or (whole and expected.accepts(whole)):
+        is_stale = outdated and old and old.accepts(said)
+        return Citation(span, f"the page still says {listed(outdated)}" if is_stale else "")
+    if whole and whole.unit:
+        return Citation(span, f"the page says {passage.text[whole.start : whole.unit.end]}")
     edges = [said, said.unit] if isinstance(said, Number) and said.unit else [said]
     words = passage.text[min(each.start for each in edges) : max(each.end for each in edges)]
     if doubt := _ambiguity(said, source) or _ambiguity(source, said):
         return Citation(span, f"the page says {words}, and {doubt}")
     citation = Citation(span, f"the page says {words}", mends.for_value(passage, said, source))
     # A unit that only the fact's name gives is a guess.
-    return citation if source == expected.value and _is_like_for_like(said, source) else citation.unsure()
+    is_sure = source == expected.value and _is_like_for_like(said, source) and not outdated
+    return citation if is_sure else citation.unsure()
 
 
 def of_stale_phrase(passage: Passage, start: int, end: int, expected: Expected) -> Citation:
-    complaint = f"the page says {passage.text[start:end]}"
-    return Citation(passage.span(start, end), complaint, mends.for_phrase(passage, start, end, expected.text))
+    said = passage.text[start:end]
+    new = expected.series.joined_like(said) if expected.series else expected.text
+    return Citation(
+        passage.span(start, end), f"the page says {said}", mends.for_phrase(passage, start, end, new)
+    )
+
+
+def _is_bare(value: Value) -> bool:
+    return isinstance(value, Number) and not value.is_measure
+
+
+def _words_after(passage: Passage, said: Value) -> str:
+    """The few words that say what the value counts."""
+    return " ".join(passage.text[said.end : said.end + 100].split()[:3])
 
 
 def _other_name(passage: Passage, said: Value, expected: Expected) -> str | None:
@@ -79,13 +94,17 @@ def _ambiguity(value: Value, other: Value) -> str | None:
 
 
 def _is_like_for_like(said: Value, source: Value) -> bool:
-    """False where the source may count in another unit, or gives less of a date than the page."""
+    """False where the source may count in another unit or base, or gives less of a date than the page, or none."""
     match said, as_kind(source, said.kind):
+        case Number() as ours, Number() as theirs if ours.is_decimal != theirs.is_decimal:
+            return False
         case Number() as ours, Number(unit=None) as theirs if ours.unit:
             factor = _factor(ours.amount, theirs.amount)
             return factor < 50 and all(
                 factor <= _factor(each, theirs.amount) for each in in_smaller_units(ours)
             )
+        case Date(), None:
+            return False
         case Date() as ours, Date() as theirs:
             return set(ours.fields) <= set(theirs.fields)
     return True

@@ -11,7 +11,6 @@ from ..findings import Span
 from ..pages import Block, Comment, Page, Text
 from ..pages.front_matter import front_matter
 from ..values import Number, Value, Version, find_values
-from ..values.units import with_durations_joined
 
 _REACH = 5000
 
@@ -32,7 +31,7 @@ class Passage:
 
     @cached_property
     def values(self) -> list[Value]:
-        return with_durations_joined(self.text, find_values(self.text))
+        return find_values(self.text)
 
     def values_like(self, value: Value) -> list[Value]:
         """The only values that can be the same as this one."""

@@ -132,13 +132,6 @@ def _binds(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
         case ast.Assign():
             for each in statement.targets:
                 yield from _assigns(each, statement.value)
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), "update"), given, keywords)):
-            for table in (each for each in given if isinstance(each, ast.Dict)):
-                pairs = zip(table.keys, table.values, strict=True)
-                yield from (
-                    (f"{owner}.{key.value!s}", value) for key, value in pairs if isinstance(key, ast.Constant)
-                )
-            yield from ((f"{owner}.{each.arg}", each.value) for each in keywords if each.arg)
 
 
 def _assigns(target: ast.expr, value: ast.AST) -> Iterator[tuple[str, ast.AST]]:

@@ -37,7 +37,7 @@ def as_text(thing: Thing, node: ast.expr, lines: Sequence[str], follow: _Follow)
     if isinstance(node, ast.Constant) and isinstance(node.value, float | int):
         written = lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
         # Nobody knows the mode 0o644 as 420.
-        if isinstance(node.value, float) or written.startswith("0o"):
+        if isinstance(node.value, float) or (written.startswith("0o") and "_" not in written):
             return written
     if isinstance(node, ast.Constant):
         return str(node.value)

@@ -162,7 +162,10 @@ class Repository:
         """Where git finds patterns to ignore, outside the work tree."""
         home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
         own = self.config.get("core.excludesfile", f"{home}/git/ignore")
-        return [self.root / ".git/info/exclude", self.root / os.path.expanduser(own)]  # noqa: PTH111 - It never raises.
+        shared = ".git/info/exclude"
+        if not (self.root / ".git").is_dir():  # A linked work tree, or a submodule.
+            shared = self.run("rev-parse", "--git-path", "info/exclude").strip()
+        return [self.root / shared, self.root / os.path.expanduser(own)]  # noqa: PTH111 - It never raises.
 
     @cached_property
     def changes(self) -> dict[str, str]:

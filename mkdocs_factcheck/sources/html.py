@@ -1,5 +1,6 @@
 """The visible text of an HTML page."""
 
+import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
@@ -8,6 +9,7 @@ from ..errors import SourceError
 
 _UNSEEN = frozenset({"head", "script", "style", "noscript", "template", "svg", "iframe", "-comment"})
 _STRUCK = ("del", "s", "strike")
+_LINE_THROUGH = re.compile(r"(?<![\w-])text-decoration(?:-line)?\s*:[^;]{0,100}line-through")
 _BLOCKS = frozenset(
     {
         *("address", "article", "aside", "blockquote", "br", "caption", "dd", "details", "div", "dl", "dt"),
@@ -65,7 +67,7 @@ def _line_of(node: LexborNode) -> str:
 
 
 def _is_struck(node: LexborNode) -> bool:
-    return node.tag in _STRUCK or "line-through" in (node.attributes.get("style") or "")
+    return node.tag in _STRUCK or bool(_LINE_THROUGH.search(node.attributes.get("style") or ""))
 
 
 def _is_hidden(node: LexborNode) -> bool:

@@ -66,8 +66,15 @@ class Expected:
             case Number() as number if _looks_like_version(number) and not self.kind:
                 return (_is(Number, Version),)
             case Number():
-                return _is(Number), _is(Version, Date)
+                return self._is_like_the_number, _is(Number), _is(Version, Date)
         return (_is(Boolean),)
+
+    def _is_like_the_number(self, said: Value) -> bool:
+        """A `0xCAFE` beside a size is not that size. A file's mode is written in any digits."""
+        if not (isinstance(said, Number) and isinstance(self.value, Number)):
+            return False
+        is_mode = self.value.text.startswith("0o") and len(said.text) >= 3
+        return is_mode or said.is_decimal == self.value.is_decimal or self.accepts(said)
 
     def accepts(self, said: Value) -> bool:
         """Whether a page that says this agrees with the source."""

@@ -44,6 +44,14 @@ class Number(_Token):
         """Whether it is a quantity beyond doubt, so that `3.10` cannot be a version."""
         return self.unit is not None or self.scale != 1
 
+    @property
+    def is_decimal(self) -> bool:
+        return not re.match(r"0[xob]\w", self.text, re.IGNORECASE)
+
+    def _is_mode_of(self, other: Number) -> bool:
+        """A file's mode is `0o644` in code, and `644` or `0644` in prose."""
+        return self.text.startswith("0o") and self.text[2:].lstrip("0") == other.text.lstrip("0")
+
     def as_version(self) -> Version | None:
         if self.scale != 1 or not re.fullmatch(r"\d+(\.\d+)?", self.text):
             return None
@@ -59,8 +67,7 @@ class Number(_Token):
         return self.unit is None or other.unit is None or self.unit.name == other.unit.name
 
     def matches(self, other: Number) -> bool:
-        # A file's mode is `0o644` in code, and `644` or `0644` in prose.
-        if any(a.text.startswith("0o") and a.text[2:] == b.figure for a, b in ((self, other), (other, self))):
+        if self._is_mode_of(other) or other._is_mode_of(self):
             return True
         if self.amount != other.amount or not self.same_unit(other):
             return False

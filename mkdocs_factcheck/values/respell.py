@@ -34,10 +34,10 @@ def _cased(word: str, like: str) -> str:
 
 def _number(old: Number, new: Number) -> str:
     written = narrow(old.text)
-    if text := _in_its_base(written, new):
-        return text
-    if re.search(r"[^\W\d] \d", written):  # A duration in several units.
-        return f"{new.amount:,f}"
+    if not old.is_decimal:
+        return _in_its_base(written, new)
+    if new.text.startswith("0o"):  # A file's mode.
+        return new.text[2:].zfill(len(written))
     digits = re.match(r"-?[\d.](?:[\d.,'_ ]*\d)?", written)
     amount = new.amount / old.scale
     if not digits:
@@ -64,15 +64,13 @@ def _number(old: Number, new: Number) -> str:
     return whole + (point + decimals if decimals else "") + scale
 
 
-def _in_its_base(written: str, new: Number) -> str | None:
-    if re.match("0[xob]", written, re.IGNORECASE):
-        if not new.figure.isdigit():
-            return new.text
-        sign = "X" if re.search("[A-F]", written[2:]) and written[1] in "xX" else written[1].lower()
-        return f"{written[:2]}{int(new.amount):0{len(written) - 2}{sign}}"
-    if new.text.startswith("0o"):
-        return new.text.replace("o", "") if re.fullmatch(r"0\d+", written) else new.text
-    return None
+def _in_its_base(written: str, new: Number) -> str:
+    if not new.figure.isdigit():
+        return new.text
+    prefix, digits = written[:2], written[2:]
+    base = "X" if re.search("[A-F]", digits) else prefix[1].lower()
+    amount = int(new.text, 8) if base == "o" and re.fullmatch("0[0-7]+", new.text) else int(new.amount)
+    return f"{prefix}{amount:0{len(digits)}{base}}"
 
 
 def _version(old: Version, new: Version) -> str:

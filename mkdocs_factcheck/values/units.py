@@ -1,10 +1,11 @@
 """Units of time and of size, the only ones that are converted. Months and years vary too much for that."""
 
-import math
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from operator import attrgetter
 
 from ..patterns import lazy
 from .model import Number, Unit, Value
@@ -14,7 +15,10 @@ _SECONDS = {"ns": "1e-9", "µs": "1e-6", "ms": "1e-3", "second": "1", "minute": 
 _TIMES = {name: Decimal(length) for name, length in (_SECONDS | {"day": "86400", "week": "604800"}).items()}
 _PERIODS = (*_TIMES, "month", "year")
 _PERIOD = "|".join(spelling for spelling, name in UNITS.items() if name in _PERIODS)
-_RATE = lazy(rf"(?i)(?:[ /]?[^\W\d]++){{0,3}}?(?: ?/ ?| (?:per|an?|each|every) )({_PERIOD})\b")
+# "For a year" and "and a second" are no rates, so only a plural may stand before an article.
+_RATE = lazy(
+    rf"(?i)(?:(?: \w++)?(?:(?:/| per )\w++)??(?: ?/ ?| per )|(?: \w+s)? (?:an?|each|every) )({_PERIOD})\b"
+)
 
 
 def _sizes(kilo: int, ending: str) -> dict[str, Decimal]:
@@ -42,6 +46,8 @@ def counted_in(number: Number, unit: str, beside: Unit) -> Number:
     name = UNITS.get(unit.lower(), "")
     if name == beside.name or not any(name in kin and beside.name in kin for kin in (*_SYSTEMS, _PERIODS)):
         return number
+    if (name, beside.text) == ("month", "m"):  # Elsewhere that letter is for minutes.
+        return number
     is_word = name in ("second", "minute", "hour", "day", "week", "month", "year", "byte")
     sign = name if name in _TIMES else name.upper().replace("I", "i")
     text = name + "s" * (number.amount != 1) if is_word else sign
@@ -58,31 +64,31 @@ def converted(number: Number, unit: Unit) -> list[Number]:
 
 def period_after(text: str, value: Value) -> Unit | None:
     """The period for which the value is a rate, as in `100 requests per minute`."""
-    rate = _RATE.match(text, value.end, value.end + 100)
+    end = max(value.end, value.unit.end) if isinstance(value, Number) and value.unit else value.end
+    rate = _RATE.match(text, end, end + 100)
     if rate and (name := UNITS.get(rate[1].lower())):
         return Unit(*rate.span(1), rate[1], name)
     return None
 
 
-def with_durations_joined(text: str, values: Iterable[Value]) -> list[Value]:
-    """`1 minute 30 seconds` is one value, which counts in the unit at its end."""
-    joined: list[Value] = []
-    for value in values:
-        if joined and (duration := _sum_of(text, joined[-1], value)):
-            joined[-1] = duration
-        else:
-            joined.append(value)
-    return joined
+def whole_duration(text: str, values: Sequence[Value], last: Value) -> Number | None:
+    """The sum of a duration in several units, such as `1 minute 30 seconds`, that ends in `last`."""
+    total = None
+    for index in reversed(range(bisect_left(values, last.start, key=attrgetter("start")))):
+        if not (larger := _sum_of(text, values[index], total or last)):
+            break
+        total = larger
+    return total
 
 
 def _sum_of(text: str, first: Value, rest: Value) -> Number | None:
     if not (isinstance(first, Number) and isinstance(rest, Number) and first.unit and rest.unit):
         return None
-    is_larger = _TIMES.get(first.unit.name, 0) > _TIMES.get(rest.unit.name, math.inf)
-    if not is_larger or text[first.unit.end : rest.start] != " ":
+    if text[first.unit.end : rest.start] not in (" ", " and ", ", ") or not converted(first, rest.unit):
         return None
-    total = converted(first, rest.unit)[0].amount + rest.amount
-    return Number(first.start, rest.end, text[first.start : rest.end], f"{total:f}", unit=rest.unit)
+    amount = converted(first, rest.unit)[0].amount
+    is_sum = first.unit.name in _TIMES and amount > rest.amount
+    return replace(rest, start=first.start, figure=f"{amount + rest.amount:f}", scale=1) if is_sum else None
 
 
 def in_smaller_units(number: Number) -> list[Decimal]:
