@@ -21,6 +21,8 @@ from .passages import Passage
 _NAME_STEM = re.compile(r"[A-Za-z][-/_]$")
 _OTHER_BASE = re.compile(r"\b0[xob]\w")
 _PRODUCT = re.compile(r"(?:[A-Z][\w.]*|version) $|[\w][:=@]=?$")
+# How far back a list is looked for, in characters, so that a passage full of markers takes linear time.
+_LIST_REACH = 1000
 
 
 class Citations:
@@ -124,12 +126,14 @@ def _is_within(inner: Stretch, outer: Stretch) -> bool:
 
 def _list_before(passage: Passage, at: int, series: Series) -> Citation | None:
     """A list ends at its marker, whatever follows."""
-    if not (found := [*series.lookalikes(passage.text[:at])]):
+    start = max(at - _LIST_REACH, 0)
+    if not (found := [*series.lookalikes(passage.text[start:at])]):
         return None
     said = found[-1]
-    return Citation(
-        passage.span(*said.span()), "" if series.is_said_by(said[0]) else f"the page says {said[0]}"
-    )
+    span = passage.span(start + said.start(), start + said.end())
+    # One that ends earlier was seen whole, and did not agree then.
+    agrees = series.is_said_by(said[0]) and not any(map(str.isalnum, said.string[said.end() :]))
+    return Citation(span, "" if agrees else f"the page says {said[0]}")
 
 
 def _candidates(passage: Passage, expected: Expected) -> list[list[Value]]:

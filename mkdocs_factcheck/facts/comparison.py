@@ -32,15 +32,8 @@ def of_value(passage: Passage, said: Value, expected: Expected, old: Expected | 
     span, source = passage.span(said.start, said.end), expected.value_beside(said)
     if source is None:
         return Citation(span)
-    if name := _other_name(passage, said, expected):
-        return Citation(span, f"the page says {name}")
-    before = passage.text[max(said.start - 30, 0) : said.start]
-    if isinstance(source, Date) and isinstance(said, Number) and (rest := _BEFORE_A_YEAR.search(before)):
-        return Citation(span, f"{rest[0]}{said.text} cannot be read as a date: write it as 2026-03-14")
-    if period := expected.other_period(passage.text, said):
-        return Citation(span, f"the page says {said.text}{period}")
-    if re.fullmatch(r"[1-9]\d{0,2}\.000", said.text) and said.text == f"{source.text}.000" and _is_bare(said):
-        return Citation(span, f"{said.text} is ambiguous: it may be read as thousands")
+    if objection := _objection(passage, said, source, expected):
+        return Citation(span, objection)
     outdated = expected.outdated_words(old.text, _words_after(passage, said)) if old else []
     whole = whole_duration(passage.text, passage.values, said)
     if expected.accepts(said) or (whole and expected.accepts(whole)):
@@ -61,13 +54,24 @@ def of_value(passage: Passage, said: Value, expected: Expected, old: Expected | 
 def of_stale_phrase(passage: Passage, start: int, end: int, expected: Expected) -> Citation:
     said = passage.text[start:end]
     new = expected.series.joined_like(said) if expected.series else expected.text
-    return Citation(
-        passage.span(start, end), f"the page says {said}", mends.for_phrase(passage, start, end, new)
-    )
+    mend = mends.for_phrase(passage, start, end, new)
+    return Citation(passage.span(start, end), f"the page says {said}", mend)
 
 
-def _is_bare(value: Value) -> bool:
-    return isinstance(value, Number) and not value.is_measure
+def _objection(passage: Passage, said: Value, source: Value, expected: Expected) -> str | None:
+    """What is wrong even if the values are equal."""
+    if name := _other_name(passage, said, expected):
+        return f"the page says {name}"
+    if not isinstance(said, Number):
+        return None
+    before = passage.text[max(said.start - 30, 0) : said.start]
+    if isinstance(source, Date) and (rest := _BEFORE_A_YEAR.search(before)):
+        return f"{rest[0]}{said.text} cannot be read as a date: write it as 2026-03-14"
+    if period := expected.other_period(passage.text, said):
+        return f"the page says {said.text}{period}"
+    if said.text == f"{source.text}.000" and 0 < said.amount < 1000 and not said.is_measure:
+        return f"{said.text} is ambiguous: it may be read as thousands"
+    return None
 
 
 def _words_after(passage: Passage, said: Value) -> str:
@@ -94,7 +98,7 @@ def _ambiguity(value: Value, other: Value) -> str | None:
 
 
 def _is_like_for_like(said: Value, source: Value) -> bool:
-    """False where the source may count in another unit or base, or gives less of a date than the page, or none."""
+    """False where the source may count in another unit or base, or has less of a date than the page."""
     match said, as_kind(source, said.kind):
         case Number() as ours, Number() as theirs if ours.is_decimal != theirs.is_decimal:
             return False
