@@ -80,12 +80,16 @@ class Citations:
         # In "the default is `safe`<marker>; `fast` skips checks", the later words are no citation.
         if place and codes and (cites_another or place[0] >= at):
             place, former = None, former if former and _is_within(former, codes[-1]) else None
+        listed = expected.series and _list_before(passage, at, expected.series)
+        # A list that touches the marker is the one cited, whatever other lists the sentence has.
+        if place and listed and not _has_words(passage, listed[1], at) and not _overlap(place, listed):
+            place = None
         if place:
             return Citation(passage.span(*place))
         if former:
             return of_stale_phrase(passage, *former, expected)
-        if expected.series and (citation := _list_before(passage, at, expected.series)):
-            return citation
+        if expected.series and listed:
+            return _of_list(passage, listed, at, expected.series)
         if codes:  # That is most likely what it cites, but a person has to say so.
             return of_stale_phrase(passage, *codes[-1], expected).unsure()
         hint = "; to cite one value in it, pick that with `regex`" if expected.has_several_values else ""
@@ -124,16 +128,26 @@ def _is_within(inner: Stretch, outer: Stretch) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
-def _list_before(passage: Passage, at: int, series: Series) -> Citation | None:
+def _overlap(one: Stretch, other: Stretch) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _has_words(passage: Passage, start: int, end: int) -> bool:
+    return any(map(str.isalnum, passage.text[start:end]))
+
+
+def _list_before(passage: Passage, at: int, series: Series) -> Stretch | None:
     """A list ends at its marker, whatever follows."""
     start = max(at - _LIST_REACH, 0)
-    if not (found := [*series.lookalikes(passage.text[start:at])]):
-        return None
-    said = found[-1]
-    span = passage.span(start + said.start(), start + said.end())
+    found = [*series.lookalikes(passage.text[start:at])]
+    return (start + found[-1].start(), start + found[-1].end()) if found else None
+
+
+def _of_list(passage: Passage, listed: Stretch, at: int, series: Series) -> Citation:
+    said = passage.text[slice(*listed)]
     # One that ends earlier was seen whole, and did not agree then.
-    agrees = series.is_said_by(said[0]) and not any(map(str.isalnum, said.string[said.end() :]))
-    return Citation(span, "" if agrees else f"the page says {said[0]}")
+    agrees = series.is_said_by(said) and not _has_words(passage, listed[1], at)
+    return Citation(passage.span(*listed), "" if agrees else f"the page says {said}")
 
 
 def _candidates(passage: Passage, expected: Expected) -> list[list[Value]]:
@@ -185,4 +199,4 @@ def _touches(passage: Passage, value: Value, at: int) -> bool:
     end = max(value.end, value.unit.end) if isinstance(value, Number) and value.unit else value.end
     if _is_named_number(passage, value):
         return at == end
-    return at - end < 10 and not any(map(str.isalnum, passage.text[end:at]))
+    return at - end < 10 and not _has_words(passage, end, at)
