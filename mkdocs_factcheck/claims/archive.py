@@ -10,7 +10,7 @@ from typing import Literal
 
 from .. import limits
 from ..sources.cache import Cache
-from ..sources.files import read_bytes, write_bytes
+from ..sources.files import read_bytes, stamp, write_bytes
 from .records import Claim, Copy
 
 State = Literal["intact", "missing", "altered"]
@@ -75,13 +75,13 @@ class Archive:
         return {self.state(exhibit.saved): exhibit.saved for exhibit in claim.exhibits}
 
     def _hash(self, name: str) -> str | None:
-        """A file is hashed again only when it was touched. No program can set its change time back."""
+        """A file is hashed again only when it was touched."""
         path = f"{self.folder}/{name}"  # For thousands of files, pathlib takes half as long as the hashing.
-        status = os.stat(path)  # noqa: PTH116
-        if not S_ISREG(status.st_mode) or status.st_size > limits.SOURCE_BYTES:
-            return None
-        version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        version = stamp(path)
         if self._hashes.get(name, [""])[0] != version:
+            status = os.stat(path)  # noqa: PTH116
+            if not S_ISREG(status.st_mode) or status.st_size > limits.SOURCE_BYTES:
+                return None
             with open(path, "rb", buffering=0) as file:  # noqa: PTH123
                 self._hashes[name], self._has_hashed = [version, sha256(file.read())], True
         return self._hashes[name][1]

@@ -12,6 +12,7 @@ from ..findings import Span
 from ..pages import Comment, Page, Text
 from ..values import Number, Value, Version
 from ..values.expected import Expected
+from ..values.model import end_with_unit
 from ..values.series import Series
 from . import code_spans, passages
 from .code_spans import Stretch
@@ -196,7 +197,7 @@ def _is_named_number(passage: Passage, value: Value) -> bool:
 
 def _touches(passage: Passage, value: Value, at: int) -> bool:
     """Whether at most a unit and punctuation stand between the value and the marker."""
-    end = max(value.end, value.unit.end) if isinstance(value, Number) and value.unit else value.end
+    end = end_with_unit(value)
     if _is_named_number(passage, value):
         return at == end
     return at - end < 10 and not _has_words(passage, end, at)

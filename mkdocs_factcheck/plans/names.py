@@ -18,6 +18,7 @@ _SYMBOL = re.compile(r"\.?\w[\w.-]*")
 _METHODS = ("GET", "PUT", "POST", "PATCH", "DELETE")
 _ROUTE = re.compile(rf"(?:({'|'.join(_METHODS)}) |(?=/\w))(/\S*)")
 _PARAMETER = r"(?<=/)(?::\w+|\{[^{}/]+\}|<[^<>/]+>)"
+_ENDS_THERE = r"(?![\w-]|/[\w:{<])"
 _REQUEST = r"\b(?:(?:requests|httpx|axios|client)\.\w+\(|fetch\(|curl )"
 _OTHER_SETTING = re.compile(r", *['\"]?(?!default|value|version)[\w-]+['\"]? *(?:=(?!=)|:)[^,]*")
 _CONTEXT = 400
@@ -90,7 +91,7 @@ def whole(text: str, content: Content) -> list[int]:
     if found and WORD.fullmatch(text):
         return content.matching(found, rf"(?<![a-z]-)\b{text}\b(?!-[a-z])")
     if found and re.fullmatch(r"\w*+[/-][\w/-]*[\w-]", text):
-        return content.matching(found, rf"{re.escape(text)}(?![\w-]|/[\w:{{<])")
+        return content.matching(found, re.escape(text) + _ENDS_THERE)
     return found
 
 
@@ -142,7 +143,7 @@ def _flags(word: str, content: Content) -> list[int]:
 def _routes(method: str | None, path: str, content: Content) -> list[int]:
     """The lines that serve a path, whatever they call its parameters, and do not just request it."""
     first, *rest = re.split(_PARAMETER, path)
-    pattern = _PARAMETER.join(map(re.escape, (first, *rest))) + r"(?![\w-]|/[\w:{<])"
+    pattern = _PARAMETER.join(map(re.escape, (first, *rest))) + _ENDS_THERE
     found = content.matching(content.find(phrase_of(first)), pattern)
     served = set(found).difference(content.matching(found, _REQUEST))
     return [number for number in sorted(served) if not method or method in _methods_at(number, content)]

@@ -68,7 +68,7 @@ def _items(section: Section, is_path: Callable[[str], bool]) -> Iterator[Item | 
         else:
             yield None
     listed = [entry for found in entries.values() for entry in found]
-    files = tuple(dict.fromkeys(entry.to or entry.path for entry in listed if entry.action != "delete"))
+    files = tuple(dict.fromkeys(path for entry in listed if entry.action != "delete" for path in entry.files))
     deleted = tuple(entry.path for entry in listed if entry.action == "delete")
     # A list of files with a heading of its own is the whole plan's, and tells nothing about one step.
     around = Surroundings(() if section.lists_files else files, section.heading, is_path, deleted)

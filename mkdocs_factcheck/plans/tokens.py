@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+
+from .words import places_of
 
 Phrase = tuple[str, ...]
 
@@ -22,9 +23,7 @@ class TokenRun:
         for line in lines:
             self._line_starts.append(len(self._tokens))
             self._tokens += _TOKEN.findall(line)
-        self._places: dict[str, list[int]] = defaultdict(list)
-        for place, token in enumerate(self._tokens):
-            self._places[token].append(place)
+        self._places = places_of(self._tokens)
         self._found: dict[Phrase, list[int]] = {}
 
     def lines_with(self, phrase: Phrase) -> list[int]:

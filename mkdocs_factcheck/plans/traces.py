@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 from ..wording import listed
 from .content import Content
@@ -82,7 +83,7 @@ class Search:
             return self._within_owner(trace)
         return trace if trace.fate is Fate.HALF else self._own_file() or trace
 
-    @property
+    @cached_property
     def _words(self) -> Phrase:
         return words_of_name(self.name)
 

@@ -58,14 +58,19 @@ def keywords_of(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(part for part in parts if part.lower() not in _COMMON)
 
 
+def places_of(words: Iterable[str]) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for place, word in enumerate(words):
+        places[word].append(place)
+    return places
+
+
 class WordRun:
     """The words of some lines, in order."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._words = lower_words(lines)
-        self._places: dict[str, list[int]] = defaultdict(list)
-        for place, word in enumerate(self._words):
-            self._places[word].append(place)
+        self._places = places_of(self._words)
 
     def stretches_with(self, words: set[str], width: int) -> Iterator[set[str]]:
         """The overlapping stretches that may have half of the words. Each has one of their rarer half."""

@@ -146,16 +146,16 @@ class Repository:
     @cached_property
     def config(self) -> dict[str, str]:
         """The settings. Their sections and names are in lower case."""
-        return dict(entry.partition("\n")[::2] for entry in self.run(*_CONFIG).split("\0")[:-1])
+        return dict(entry.partition("\n")[::2] for entry in self._entries(*_CONFIG))
 
     @cached_property
     def untracked(self) -> list[str]:
-        return self._paths(*_UNTRACKED)
+        return self._entries(*_UNTRACKED)
 
     @cached_property
     def ignored(self) -> list[str]:
         """A folder stands for all in it, and ends in a slash."""
-        return self._paths(*_IGNORED)
+        return self._entries(*_IGNORED)
 
     @property
     def exclude_files(self) -> list[Path]:
@@ -171,10 +171,10 @@ class Repository:
     def changes(self) -> dict[str, str]:
         """The files that may not be as they were committed, each with a stamp that changes when it does."""
         has_commit = len(self._head.split()) > 1
-        touched = self._paths(*_TOUCHED) if has_commit else self._paths("ls-files", "-z")
+        touched = self._entries(*_TOUCHED) if has_commit else self._entries("ls-files", "-z")
         return {path: stamp(f"{self.root}/{path}") for path in (*touched, *self.untracked)}
 
-    def _paths(self, *arguments: str) -> list[str]:
+    def _entries(self, *arguments: str) -> list[str]:
         return self.run(*arguments).split("\0")[:-1]
 
     @cached_property

@@ -8,7 +8,7 @@ from decimal import Decimal
 from operator import attrgetter
 
 from ..patterns import lazy
-from .model import Number, Unit, Value
+from .model import Number, Unit, Value, end_with_unit
 from .spelling import UNITS
 
 _SECONDS = {"ns": "1e-9", "µs": "1e-6", "ms": "1e-3", "second": "1", "minute": "60", "hour": "3600"}
@@ -64,7 +64,7 @@ def converted(number: Number, unit: Unit) -> list[Number]:
 
 def period_after(text: str, value: Value) -> Unit | None:
     """The period for which the value is a rate, as in `100 requests per minute`."""
-    end = max(value.end, value.unit.end) if isinstance(value, Number) and value.unit else value.end
+    end = end_with_unit(value)
     rate = _RATE.match(text, end, end + 100)
     if rate and (name := UNITS.get(rate[1].lower())):
         return Unit(*rate.span(1), rate[1], name)
