@@ -148,7 +148,7 @@ def _open(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
 @cache
 def _code_version() -> str:
     package = Path(__file__).parent.parent
-    modules = sorted([*package.glob("*.py"), *package.glob("*/*.py")], key=str)
+    modules = sorted(package.rglob("*.py"), key=str)
     return hashlib.sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()
 
 
