@@ -11,7 +11,7 @@ test: $(VENV)/.ready
 # The pin keeps CI on one tested release of torch.
 test-model: $(VENV)/.ready
 	$(BIN)/python -m pip install --quiet torch==2.13.0 --editable '.[local]'
-	FACTCHECK_TEST_MODEL=1 $(BIN)/pytest tests/test_local_judge.py tests/test_verify_local.py
+	FACTCHECK_TEST_MODEL=1 $(BIN)/pytest tests/llm/test_local_judge.py tests/claims/test_verify_local.py
 
 lint: $(VENV)/.ready
 	$(BIN)/ruff check .

@@ -33,7 +33,7 @@ def timed(work: Callable[[], object]) -> Times:
 
 
 def write_config(original: Path, without: list[str], options: dict[str, Any] | None) -> Path:
-    from mkdocs_factcheck.site import load_site
+    from mkdocs_factcheck.config.site import load_site
 
     listed = (load_site(original).settings or {}).get("plugins", ["search"])
     entries = [{name: given} for name, given in listed.items()] if isinstance(listed, dict) else listed

@@ -16,8 +16,8 @@ from pathlib import Path
 from mkdocs_factcheck.claims.ledger import Ledger, ledger_of
 from mkdocs_factcheck.claims.records import PASSES, Exhibit, Pass, Review
 from mkdocs_factcheck.claims.statements import Statement
+from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.project import Project
-from mkdocs_factcheck.site import load_site
 
 PER_PAGE, RUNS = 50, 9
 NOW = "2026-01-05T12:00:00Z"

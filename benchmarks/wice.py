@@ -18,10 +18,10 @@ from pathlib import Path
 import click
 from pydantic import BaseModel, ValidationError
 
-from mkdocs_factcheck.config import Options
+from mkdocs_factcheck.config.options import Options
 from mkdocs_factcheck.errors import FactcheckError
-from mkdocs_factcheck.judges.claude import Claude
-from mkdocs_factcheck.judges.local import DEFAULT_MODEL, LocalJudge
+from mkdocs_factcheck.llm.claude import Claude
+from mkdocs_factcheck.llm.local.judge import DEFAULT_MODEL, LocalJudge
 from mkdocs_factcheck.pages import sentences
 from mkdocs_factcheck.values import fold
 

@@ -1,3 +1,3 @@
-from .cli import main
+from mkdocs_factcheck.cli import main
 
 main()

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 
 class Level(StrEnum):
@@ -72,6 +73,9 @@ class Evidence:
     quote: str
     label: str = "source"
     private: bool = False
+    # Where the quote stands, if the source is a file on this machine.
+    file: Path | None = None
+    line: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +85,11 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
-class Mend:
-    """The edits that put a finding right. Unless it is `sure`, a person has to confirm it."""
+class Fix:
+    """The edits that put a finding right. Unless it is `safe`, a person has to confirm it."""
 
     edits: tuple[Edit, ...]
-    sure: bool = True
+    safe: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,10 +102,19 @@ class Finding:
     advice: str = ""
     expected: str | None = None
     evidence: tuple[Evidence, ...] = ()
-    mend: Mend | None = None
+    # Read it as `fix` and set it with `with_fix`. The field keeps the name under which it was released.
+    mend: Fix | None = None
     fact: str | None = None
     # A rule leaves this alone, or sets a floor. The engine raises it to the rule's configured level.
     level: Level = Level.IGNORE
+
+    @property
+    def fix(self) -> Fix | None:
+        return self.mend
+
+    def with_fix(self, fix: Fix | None) -> Finding:
+        """Return this finding with the edits that would put it right."""
+        return replace(self, mend=fix)
 
     @property
     def message(self) -> str:
@@ -131,6 +144,11 @@ class Finding:
     @property
     def text(self) -> str:
         return self.span.text
+
+
+def skipped(span: Span, cause: Exception | str) -> Finding:
+    """Say that a rule could not check. Rules share this wording, so each cause is reported once."""
+    return Finding("cannot-check", span, f"some statements were not checked: {cause}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +182,15 @@ class Support:
 
 
 @dataclass(frozen=True, slots=True)
+class Confirmation:
+    """Something that a page says with no marker, and that the code was found to agree with."""
+
+    kind: Literal["name", "default", "choices", "example"]
+    span: Span
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class PlanProgress:
     """How many of a configured plan's items have each status."""
 
@@ -192,7 +219,7 @@ class Contents:
     uncited: tuple[tuple[int, int], ...] = ()
 
 
-Outcome = Finding | FactResult | Support | PlanProgress
+Outcome = Finding | FactResult | Support | Confirmation | PlanProgress
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +234,7 @@ class Report:
     # Findings that were known when `accept` ran. They fail nothing.
     accepted: tuple[Finding, ...] = ()
     contents: tuple[Contents, ...] = ()
+    confirmations: tuple[Confirmation, ...] = ()
 
     @property
     def ok(self) -> bool:

@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .errors import SourceError
-from .findings import Finding, Span
-from .pages import Page
-from .pages.excerpt import is_in_code, prose_offset
-from .pages.markers import may_hold_markers
-from .pages.text import plain
-from .project import Project
-from .site import MARKDOWN, absolute, plugin_settings
-from .sources.files import read_text
+from mkdocs_factcheck.config.site import MARKDOWN, plugin_settings
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.files import absolute, read_text
+from mkdocs_factcheck.findings import Finding, Span
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.excerpt import is_in_code, prose_offset
+from mkdocs_factcheck.pages.markers import may_hold_markers
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.text.characters import normalize_spaces
 
 _SCISSORS = re.compile(r"-++8<-++")
 # Behind a snippet's name may stand a range of lines or the name of a section.
@@ -25,7 +25,7 @@ _DIRECTIVE = re.compile(r"\{%-?\s*+include(?>(?:(?!\{%|%\}).){1,2000})%\}", re.D
 
 
 @dataclass(frozen=True, slots=True)
-class Pulled:
+class Includes:
     """`unread` has the places where text is put that is in none of the `files`."""
 
     files: tuple[Path, ...] = ()
@@ -33,33 +33,33 @@ class Pulled:
     refused: tuple[Finding, ...] = ()
 
 
-class Finder:
+class IncludeResolver:
     def __init__(self, project: Project) -> None:
         self._project, self._site = project, project.site
 
-    def appended(self) -> list[Path]:
+    def auto_appended(self) -> list[Path]:
         """The snippets that the config adds to every page."""
         files = (file for name in _names(self._snippets.get("auto_append")) for file in self._snippet(name))
         return self._site.without_excluded(file for file in files if _is_prose(file))
 
-    def pulled_by(self, page: Page) -> Pulled:
+    def includes_of(self, page: Page) -> Includes:
         files: list[Path] = []
         unread: list[Span] = []
         refused: list[Finding] = []
         for span in _embeds(page):
             if span.text.lstrip("-8< ").startswith(("[start:", "[end:")):
                 continue
-            named = list(self._named(plain(span.text), page.file))
+            named = list(self._named(normalize_spaces(span.text), page.file))
             try:
                 admitted = [file for file in named if _is_prose(self._project.guard.admit(file))]
             except SourceError as error:
                 admitted = []
                 refused.append(Finding("cannot-check", span, f"the included text was not checked: {error}"))
             checked = [file for file in admitted if not self._is_excluded(file)]
-            files += map(self._site.unlinked, checked)
+            files += map(self._site.link_target, checked)
             if not named or checked != named:
                 unread.append(span)
-        return Pulled(tuple(dict.fromkeys(files)), tuple(unread), tuple(refused))
+        return Includes(tuple(dict.fromkeys(files)), tuple(unread), tuple(refused))
 
     @cached_property
     def _is_excluded(self) -> Callable[[Path], bool]:

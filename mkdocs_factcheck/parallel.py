@@ -1,75 +1,68 @@
-"""Share work among processes, where the site is large enough for that to pay.
+"""Spread work over a pool of processes, where the site is large enough for that to pay.
 
-A fork finds the pages in its memory, and starts in a fraction of the time that `multiprocessing` takes to
-import. It is safe only on Linux, with no other thread running.
+The workers are forked, so they find the parsed pages in their memory. Forking is safe only on Linux, and
+with no other thread running.
 """
 
-import gc
+import multiprocessing
 import os
-import pickle
-import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from typing import BinaryIO, TypeVar
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_WORTHWHILE_CHARACTERS = 500_000
-_MOST_PROCESSES = 4
-_TICKETS = 256  # Each is a byte in a pipe, so no two processes can draw the same.
+_MIN_CHARACTERS = 500_000
+_MAX_WORKERS = 4
+_CHUNKS_PER_WORKER = 16
+
+# Set in each worker. A fork inherits the function and its items, so neither has to be pickled.
+_work_on_index: Callable[[int], Any]
 
 
-def share(work: Callable[[T], R], items: Sequence[T], *, characters: int) -> list[R]:
-    """Like `map`. Only what `work` returns is sure to come back from it."""
-    done: dict[int, R] = {}
-    if sys.platform == "linux" and threading.active_count() == 1 and characters > _WORTHWHILE_CHARACTERS:
-        done = _together(lambda index: work(items[index]), len(items))
-    # What a fork did not bring back is done here, where any error in it can be raised.
-    return [done[index] if index in done else work(item) for index, item in enumerate(items)]
+def map_in_processes(work: Callable[[T], R], items: Sequence[T], *, characters: int) -> list[R]:
+    """Return `work(item)` for each item. Side effects of `work` may be lost.
 
-
-def _together(work: Callable[[int], R], count: int) -> dict[int, R]:
-    tickets, dispenser = os.pipe()
-    os.write(dispenser, bytes(range(_TICKETS)))
-    os.close(dispenser)
-
-    def take_turns() -> dict[int, R]:
-        drawn = iter(lambda: os.read(tickets, 1), b"")
-        return {index: work(index) for [ticket] in drawn for index in range(ticket, count, _TICKETS)}
-
-    with ExitStack() as stack:
-        stack.callback(os.close, tickets)
-        replies = []
-        with suppress(OSError):  # A sandbox may have no processes to give.
-            for _ in range(min(len(os.sched_getaffinity(0)), _MOST_PROCESSES, count) - 1):
-                replies.append(stack.enter_context(_forked(take_turns)))
-        done = take_turns()
-        for reply in replies:
-            with suppress(EOFError, pickle.UnpicklingError):
-                done |= pickle.load(reply)
-        return done
-
-
-@contextmanager
-def _forked(work: Callable[[], object]) -> Iterator[BinaryIO]:
-    """The stream on which another process sends the result of `work`."""
-    reading, writing = os.pipe()
-    with open(reading, "rb") as reply, open(writing, "wb") as out:  # noqa: PTH123 - They are no paths.
-        if not (child := os.fork()):
-            try:
-                reply.close()  # Or, with its parent killed, it would wait for itself to read.
-                gc.freeze()  # Or a collection would touch, and so copy, all that was inherited.
-                pickle.dump(work(), out)
-                out.flush()
-            finally:
-                os._exit(0)
-        out.close()
+    `characters` is the amount of text to work on, which decides whether a pool is worth starting.
+    """
+    workers = min(_usable_processors(), _MAX_WORKERS, len(items))
+    if workers > 1 and characters > _MIN_CHARACTERS:
         try:
-            yield reply
-        finally:
-            with suppress(OSError):  # The caller may have its children reaped for it.
-                os.kill(child, signal.SIGKILL)
-                os.waitpid(child, 0)
+            return _map_in_pool(lambda index: work(items[index]), len(items), workers)
+        except (BrokenExecutor, OSError, NotImplementedError):
+            pass  # A worker was killed, or a sandbox has no processes or semaphores to give.
+    return [work(item) for item in items]
+
+
+def _usable_processors() -> int:
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return len(os.sched_getaffinity(0))
+    return 1
+
+
+def _map_in_pool(work: Callable[[int], R], count: int, workers: int) -> list[R]:
+    chunk_size = max(count // (workers * _CHUNKS_PER_WORKER), 1)
+    fork = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(workers, fork, initializer=_start_worker, initargs=(work,)) as pool:
+        return list(pool.map(_run_in_worker, range(count), chunksize=chunk_size))
+
+
+def _start_worker(work: Callable[[int], Any]) -> None:
+    global _work_on_index
+    _work_on_index = work
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _run_in_worker(index: int) -> Any:
+    return _work_on_index(index)
+
+
+def _exit_with_parent() -> None:
+    """End this worker when its parent is killed. The pool alone would leave it waiting for ever."""
+    parent = multiprocessing.parent_process()
+    if parent:
+        parent.join()
+        os._exit(1)

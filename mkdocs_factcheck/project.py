@@ -11,20 +11,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from .config import Options
-from .errors import FactcheckError, SourceError, did_you_mean
-from .findings import Span, relative
-from .pages import Page, Text
-from .site import MARKDOWN, Site, absolute
-from .sources.cache import Cache
-from .sources.files import read_json, read_text
-from .sources.git import Repository
-from .sources.guard import Guard
-from .sources.shelf import Shelf
-from .sources.web import Mode, Web
+from mkdocs_factcheck.codebase.index import CodeIndex
+from mkdocs_factcheck.codebase.model import CodeLocation
+from mkdocs_factcheck.codebase.work_tree import open_work_tree
+from mkdocs_factcheck.config.options import Options
+from mkdocs_factcheck.config.site import MARKDOWN, Site
+from mkdocs_factcheck.errors import FactcheckError, SourceError, did_you_mean
+from mkdocs_factcheck.files import absolute, read_json, read_text
+from mkdocs_factcheck.findings import Evidence, Span, relative
+from mkdocs_factcheck.pages import Page, TextFile
+from mkdocs_factcheck.sources.cache import Cache
+from mkdocs_factcheck.sources.git.repository import Repository
+from mkdocs_factcheck.sources.guard import PathGuard
+from mkdocs_factcheck.sources.page_cache import PageCache
+from mkdocs_factcheck.sources.web.client import Mode, Web
 
 if TYPE_CHECKING:
-    from .judges.claude import Claude
+    from mkdocs_factcheck.llm.claude import Claude
 
 
 @dataclass(eq=False)
@@ -41,7 +44,7 @@ class Project:
     targets: frozenset[str] = frozenset()
     progress: Callable[[int, int], None] | None = None
     watched: set[Path] = field(default_factory=set)
-    _texts: dict[Path, Text] = field(default_factory=dict)
+    _texts: dict[Path, TextFile] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.options.offline:
@@ -81,8 +84,8 @@ class Project:
         return Cache(self.root / self.options.cache_dir if self.site.config_file else None)
 
     @cached_property
-    def shelf(self) -> Shelf:
-        return Shelf(self.cache)
+    def page_cache(self) -> PageCache:
+        return PageCache(self.cache)
 
     @cached_property
     def web(self) -> Web:
@@ -90,7 +93,7 @@ class Project:
 
     @cached_property
     def claude(self) -> Claude:
-        from .judges.claude import Claude  # It brings pydantic with it.
+        from mkdocs_factcheck.llm.claude import Claude  # It brings pydantic with it.
 
         return Claude(self.options)
 
@@ -133,28 +136,52 @@ class Project:
         return self._related_repositories[name]
 
     @cached_property
-    def guard(self) -> Guard:
-        return Guard([self.repository, *self._related_repositories.values()])
+    def guard(self) -> PathGuard:
+        return PathGuard([self.repository, *self._related_repositories.values()])
+
+    @cached_property
+    def code(self) -> CodeIndex:
+        """What the code declares, in this repository and in the related ones that are on this machine."""
+        related = [
+            repository for repository in self._related_repositories.values() if repository.root.is_dir()
+        ]
+        trees = [
+            open_work_tree(repository, self.guard, self.site.docs_dir)
+            for repository in (self.repository, *related)
+        ]
+        return CodeIndex(trees, self.cache)
+
+    def code_evidence(self, location: CodeLocation) -> Evidence:
+        """Quote a line of code. A related repository may be closed to the site's readers."""
+        source = f"{location.path}:{location.line}"
+        return Evidence(
+            f"{location.repo}: {source}" if location.repo else source,
+            location.quote,
+            label="code",
+            private=location.repo is not None,
+            file=self.repository_named(location.repo).root / location.path,
+            line=location.line,
+        )
 
     def page(self, file: Path) -> Page:
         """The parsed page. Raises SourceError if it cannot be read."""
-        return self.shelf.page(file)
+        return self.page_cache.page(file)
 
-    def text(self, file: Path) -> Text:
+    def text(self, file: Path) -> TextFile:
         """Any text file, as it was when this run first read it. A Markdown file is a Page."""
-        if file in self.shelf or file.suffix.lower() in MARKDOWN:
+        if file in self.page_cache or file.suffix.lower() in MARKDOWN:
             return self.page(file)
         if file not in self._texts:
-            self._texts[file] = Text(file, read_text(file))
+            self._texts[file] = TextFile(file, read_text(file))
         return self._texts[file]
 
-    def in_config(self, *words: str) -> Span:
+    def config_span(self, *words: str) -> Span:
         """The place for a finding that is about no page: where the config names the first of the words."""
         file = self.site.config_file
-        return locate(self.text(file) if file else Text(self.root / "mkdocs.yml", ""), words)
+        return locate(self.text(file) if file else TextFile(self.root / "mkdocs.yml", ""), words)
 
 
-def locate(config: Text, words: Iterable[str]) -> Span:
+def locate(config: TextFile, words: Iterable[str]) -> Span:
     """Where a config file has the first of the words that it has: as a key, or else anywhere."""
     forms = (r'"id"\s*:\s*"({})"', r"""(?<![\w.-])({})["']?\s*:""", r"(?<![\w.-])({})(?![\w.-])")
     return config.locate(*(form.format(re.escape(word)) for word in (*words, "factcheck") for form in forms))

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from . import limits
-from .errors import SourceError
+from mkdocs_factcheck import limits
+from mkdocs_factcheck.errors import SourceError
 
 if TYPE_CHECKING:
     _Fastest = yaml.SafeLoader

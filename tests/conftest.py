@@ -4,9 +4,9 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from .support.claude import StandIn
-from .support.server import Server
-from .support.site import TODAY, Site
+from tests.support.claude import StandIn
+from tests.support.server import Server
+from tests.support.site import TODAY, Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")

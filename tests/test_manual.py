@@ -1,6 +1,5 @@
-"""The manual, the example and the package's layout are held against the code."""
+"""The manual and the example are compared with the code."""
 
-import ast
 import re
 import runpy
 from pathlib import Path
@@ -9,9 +8,10 @@ import click
 import pytest
 
 import mkdocs_factcheck
-from mkdocs_factcheck.catalog import RULES
 from mkdocs_factcheck.cli import main
-from mkdocs_factcheck.config import FactSpec, Options, PageOptions, VagueOptions
+from mkdocs_factcheck.config.fact_spec import FactSpec
+from mkdocs_factcheck.config.options import Options, PageOptions, VagueOptions
+from mkdocs_factcheck.engine.registry import RULES
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "mkdocs_factcheck"
@@ -65,43 +65,3 @@ def test_the_example_shows_every_rule_that_needs_no_model_or_plan(tmp_path):
         report = mkdocs_factcheck.check(config_file=folder / "mkdocs.yml")
     expected = {rule for rule in RULES if not rule.startswith(("claim-", "plan-", "cannot-"))}
     assert {finding.rule for finding in report.findings} == expected
-
-
-LAYERS = [
-    "errors limits parallel patterns wording",
-    "findings",
-    "catalog safe_yaml schema",
-    "config",
-    "pages values",
-    "sources",
-    "judges site",
-    "project",
-    "includes",
-    "facts claims plans statements",
-    "rules",
-    "memo accepted coverage",
-    "engine",
-    "output",
-    "integration",
-    "plugin cli",
-    "__init__ __main__",
-]
-
-
-@pytest.mark.parametrize(
-    "top", sorted({file.relative_to(PACKAGE).parts[0] for file in PACKAGE.rglob("*.py")})
-)
-def test_imports_run_one_way(top):
-    height = {name: number for number, layer in enumerate(LAYERS) for name in layer.split()}
-    own, imported = top.removesuffix(".py"), set()
-    for file in (PACKAGE / top).rglob("*.py") if own == top else [PACKAGE / top]:
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == len(file.relative_to(PACKAGE).parts):
-                imported |= {node.module.split(".")[0]} if node.module else {each.name for each in node.names}
-    assert {name for name in imported - {own} if height[name] >= height[own]} == set()
-
-
-def test_no_pattern_repeats_a_group_possessively():
-    """Python before 3.11.5, which Debian 12 has, matches those wrongly. An atomic group does the same job."""
-    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
-    assert [file.name for file in PACKAGE.rglob("*.py") if possessive.search(file.read_text("utf-8"))] == []

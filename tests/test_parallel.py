@@ -11,21 +11,13 @@ pytestmark = pytest.mark.skipif(
 )
 
 PRELUDE = """
-import os, time
-from mkdocs_factcheck.parallel import share
+import os, signal, time
+from mkdocs_factcheck.parallel import map_in_processes
 
 parent = os.getpid()
 
-def shared(in_fork):
-    '''The parent waits with its first item until a fork has drawn one.'''
-    waiting, drawn = os.pipe()
-    def work(number):
-        if os.getpid() != parent:
-            os.write(drawn, b".")
-            return in_fork(number)
-        os.write(drawn, os.read(waiting, 1))
-        return number
-    return share(work, range(600), characters=10**9)
+def mapped(work, characters=10**9):
+    return map_in_processes(work, range(600), characters=characters)
 """
 
 
@@ -34,31 +26,37 @@ def run(code):
     return done.stdout.strip() + done.stderr
 
 
-def test_results_come_back_in_order():
-    code = "got = shared(lambda n: n + 0.0); print(got == [*range(600)], float in map(type, got))"
-    assert run(code) == "True True"
+def test_results_come_back_in_order_from_other_processes():
+    code = """
+numbers, processes = zip(*mapped(lambda n: (n, os.getpid())))
+print(numbers == tuple(range(600)), parent in processes)
+"""
+    assert run(code) == "True False"
 
 
-@pytest.mark.parametrize("fate", ["os._exit(9)", "1 / 0", "(lambda: 'no pickle takes this')"])
-def test_what_a_fork_fails_to_bring_back_is_done_again(fate):
-    assert run(f"print(shared(lambda n: {fate}) == [*range(600)])") == "True"
+def test_little_work_is_done_in_this_process():
+    assert run("print(set(mapped(lambda n: os.getpid(), characters=10)) == {parent})") == "True"
+
+
+def test_the_work_is_done_again_if_a_worker_dies():
+    assert (
+        run("print(mapped(lambda n: n if os.getpid() == parent else os._exit(9)) == [*range(600)])") == "True"
+    )
 
 
 def test_an_error_is_raised_and_no_process_is_left():
     code = """
 try:
-    share(lambda n: 1 / 0 if os.getpid() == parent else time.sleep(600), range(9), characters=10**9)
+    mapped(lambda n: 1 / 0)
 except ZeroDivisionError:
     os.wait()
 """
     assert run(code).endswith("No child processes\n")
 
 
-def test_a_fork_ends_though_its_parent_was_killed():
-    """`run` returns only when no process holds the output open. The alarm ends a fork that hangs."""
+def test_a_worker_ends_though_its_parent_was_killed():
+    """`run` returns only when no process holds the output open. The alarm ends a worker that hangs."""
     code = """
-import signal
-
 def orphaned(number):
     signal.signal(signal.SIGALRM, lambda *_: (os.write(1, b"hung"), os._exit(0)))
     signal.alarm(20)
@@ -66,6 +64,6 @@ def orphaned(number):
         os.kill(parent, signal.SIGKILL)
     return str(number) * 10**4
 
-share(lambda n: time.sleep(20) if os.getpid() == parent else orphaned(n), range(600), characters=10**9)
+mapped(orphaned)
 """
     assert run(code) == ""

@@ -8,10 +8,10 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import Literal
 
-from .. import limits
-from ..sources.cache import Cache
-from ..sources.files import read_bytes, stamp, write_bytes
-from .records import Claim, Copy
+from mkdocs_factcheck import limits
+from mkdocs_factcheck.claims.records import Claim, Copy
+from mkdocs_factcheck.files import file_stamp, read_bytes, write_bytes
+from mkdocs_factcheck.sources.cache import Cache
 
 State = Literal["intact", "missing", "altered"]
 
@@ -77,7 +77,7 @@ class Archive:
     def _hash(self, name: str) -> str | None:
         """A file is hashed again only when it was touched."""
         path = f"{self.folder}/{name}"  # For thousands of files, pathlib takes half as long as the hashing.
-        version = stamp(path)
+        version = file_stamp(path)
         if self._hashes.get(name, [""])[0] != version:
             status = os.stat(path)  # noqa: PTH116
             if not S_ISREG(status.st_mode) or status.st_size > limits.SOURCE_BYTES:

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Generic, TypeVar
 
-from ..errors import SourceError
-from ..judges.passes import Passage, Precedent, Question
-from ..judges.terms import PassName
-from ..project import Project
-from ..site import MARKDOWN
-from ..values import fold
-from .quotes import Source, file_source
-from .records import PASSES, Claim
-from .scope import confidential_files, readable_pages
-from .sheet import Sheet
-from .statements import Statement
+from mkdocs_factcheck.claims.quotes import Source, file_source
+from mkdocs_factcheck.claims.records import PASSES, Claim
+from mkdocs_factcheck.claims.scope import confidential_files, readable_pages
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.statements import Statement
+from mkdocs_factcheck.config.site import MARKDOWN
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.llm.passes import Passage, Precedent, Question
+from mkdocs_factcheck.llm.terms import PassName
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.values import fold
 
 T = TypeVar("T")
 

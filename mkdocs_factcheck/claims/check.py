@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..findings import Outcome
-from ..pages import Page
-from ..project import Project
-from . import FOLDER
+from mkdocs_factcheck.claims import FOLDER
+from mkdocs_factcheck.findings import Outcome
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
 
 
 def has_ledger(project: Project) -> bool:
@@ -19,6 +19,6 @@ def wants_sign_off(page: Page) -> bool:
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
     project.watched.add(project.root / FOLDER / "claims")
     if has_ledger(project) or any(map(wants_sign_off, pages)):
-        from .standing import check_pages
+        from mkdocs_factcheck.claims.standing import check_pages
 
         yield from check_pages(project, pages)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ..errors import FactcheckError
-from ..pages import Page
-from ..project import Project
-from .check import has_ledger
+from mkdocs_factcheck.claims.check import has_ledger
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
 
 if TYPE_CHECKING:
-    from .ledger import Ledger
+    from mkdocs_factcheck.claims.ledger import Ledger
 
 
 def notes(project: Project, page: Page) -> list[str]:
@@ -28,6 +28,6 @@ def _ledger(project: Project) -> Ledger | None:
     """A build asks about each of its pages, and looks at the disk once."""
     if not has_ledger(project):
         return None
-    from .ledger import ledger_of
+    from mkdocs_factcheck.claims.ledger import ledger_of
 
     return ledger_of(project)

@@ -8,10 +8,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..errors import FactcheckError, missing_extra
-from ..findings import relative
-from ..sources.files import read_bytes, read_text
-from .records import Credentials
+from mkdocs_factcheck.claims.records import Credentials
+from mkdocs_factcheck.errors import FactcheckError, missing_extra
+from mkdocs_factcheck.files import read_bytes, read_text
+from mkdocs_factcheck.findings import relative
 
 _JSON = "application/json"
 _IMAGES = {

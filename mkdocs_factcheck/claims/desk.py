@@ -6,20 +6,29 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from ..errors import FactcheckError, SourceError
-from ..findings import relative
-from ..judges.terms import Category, Role, Stance
-from ..pages import Page
-from ..site import absolute
-from ..sources.addresses import shown
-from .credentials import read_image
-from .ledger import Ledger
-from .quotes import Source, Sources, file_source
-from .records import Claim, Correction, Decision, Exhibit, Response, ResponseOutcome, Review, stamp
-from .seal import alteration
-from .sheet import Sheet
-from .standing import damage, refuse_damaged
-from .statements import Statement
+from mkdocs_factcheck.claims.credentials import read_image
+from mkdocs_factcheck.claims.ledger import Ledger
+from mkdocs_factcheck.claims.quotes import Source, Sources, file_source
+from mkdocs_factcheck.claims.records import (
+    Claim,
+    Correction,
+    Decision,
+    Exhibit,
+    Response,
+    ResponseOutcome,
+    Review,
+    stamp,
+)
+from mkdocs_factcheck.claims.seal import alteration
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.standing import damage, refuse_damaged
+from mkdocs_factcheck.claims.statements import Statement
+from mkdocs_factcheck.errors import FactcheckError, SourceError
+from mkdocs_factcheck.files import absolute
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.llm.terms import Category, Role, Stance
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.sources.web.addresses import redact_url
 
 # An image says only as much as is known of where it comes from.
 _IMAGE_ROLES: dict[str, Role] = {"valid": "secondary", "absent": "contextual", "invalid": "contextual"}
@@ -98,7 +107,7 @@ class Desk:
             else:
                 source.confirm(quote)
         except SourceError as error:
-            raise FactcheckError(f"{shown(where)}: {error}") from None
+            raise FactcheckError(f"{redact_url(where)}: {error}") from None
         stance = stance or ("neutral" if credentials else "supports")
         exhibit = self._exhibit(source, quote=quote, stance=stance, role=role, **details)
         return self._with(sheet, claim, exhibit)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import SourceError
-from ..judges.passes import Citation, Reply
-from ..judges.terms import AGAINST, PassName
-from ..sources.addresses import shown
-from .archive import Archive
-from .quotes import Sources
-from .records import Exhibit, Lead, Pass
+from mkdocs_factcheck.claims.archive import Archive
+from mkdocs_factcheck.claims.quotes import Sources
+from mkdocs_factcheck.claims.records import Exhibit, Lead, Pass
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.llm.passes import Citation, Reply
+from mkdocs_factcheck.llm.terms import AGAINST, PassName
+from mkdocs_factcheck.sources.web.addresses import redact_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,5 +54,5 @@ class Examiner:
             source = self.sources.open(citation.url, page)
             source.confirm(citation.quote)
         except SourceError as error:
-            return Lead(url=shown(citation.url), problem=str(error))
+            return Lead(url=redact_url(citation.url), problem=str(error))
         return source.exhibit(self.archive, **citation.model_dump(exclude={"url"}))

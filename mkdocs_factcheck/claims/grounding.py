@@ -4,9 +4,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from ..judges.terms import AGAINST, Confidence, Role
-from .origins import count_independent
-from .records import FALSE, Claim, Exhibit, Grounding, Pass, Rating, Score, SiftVerdict, SupportType, Verdict
+from mkdocs_factcheck.claims.origins import count_independent
+from mkdocs_factcheck.claims.records import (
+    FALSE,
+    Claim,
+    Exhibit,
+    Grounding,
+    Pass,
+    Rating,
+    Score,
+    SiftVerdict,
+    SupportType,
+    Verdict,
+)
+from mkdocs_factcheck.llm.terms import AGAINST, Confidence, Role
 
 _CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
 _ROLES: tuple[Role, ...] = get_args(Role)

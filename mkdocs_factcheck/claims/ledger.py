@@ -8,17 +8,25 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from ..errors import FactcheckError, SourceError
-from ..findings import relative
-from ..pages import Page
-from ..project import Project
-from ..sources.git import work_tree
-from . import FOLDER
-from .archive import Archive
-from .ledger_files import file_name, hide_from_git, locked, may_have_corrections, page_named, read, write
-from .records import FORMAT, Claim, Correction, Stored
-from .sheet import Sheet
-from .statements import fingerprint, read_statements
+from mkdocs_factcheck.claims import FOLDER
+from mkdocs_factcheck.claims.archive import Archive
+from mkdocs_factcheck.claims.ledger_files import (
+    file_name,
+    hide_from_git,
+    locked,
+    may_have_corrections,
+    page_named,
+    read,
+    write,
+)
+from mkdocs_factcheck.claims.records import FORMAT, Claim, Correction, Stored
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.statements import fingerprint, read_statements
+from mkdocs_factcheck.errors import FactcheckError, SourceError
+from mkdocs_factcheck.files import work_tree
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
 
 _EMPTY = Stored(format=FORMAT)
 # A shorter sentence, such as "The default is 30.", means something else on another page.

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from .. import limits
-from ..errors import FactcheckError, SourceError
-from ..findings import relative
-from ..schema import validate
-from ..site import absolute
-from ..sources.files import parse_json, read_text, write_bytes
-from .records import FORMAT, Stored
+from mkdocs_factcheck import limits
+from mkdocs_factcheck.claims.records import FORMAT, Stored
+from mkdocs_factcheck.config.validation import validate
+from mkdocs_factcheck.errors import FactcheckError, SourceError
+from mkdocs_factcheck.files import absolute, parse_json, read_text, write_bytes
+from mkdocs_factcheck.findings import relative
 
 _UP = "__parent__"
 _FILE_BYTES = 200 * limits.MEGABYTE

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..errors import SourceError
-from ..judges.claim_finding import Excerpt, Found, find_claims
-from ..judges.claude import Claude
-from .grounding import refutation
-from .seal import alteration
-from .sheet import Sheet
-from .statements import Statement
+from mkdocs_factcheck.claims.grounding import refutation
+from mkdocs_factcheck.claims.seal import alteration
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.statements import Statement
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.llm.claim_finding import Found, SentenceInContext, find_claims
+from mkdocs_factcheck.llm.claude import Claude
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +32,12 @@ def list_claims(claude: Claude, sheet: Sheet, statements: Sequence[Statement]) -
     return failure
 
 
-def _excerpts(sheet: Sheet, statements: Sequence[Statement]) -> Iterator[Excerpt]:
+def _excerpts(sheet: Sheet, statements: Sequence[Statement]) -> Iterator[SentenceInContext]:
     previous = None
     for number, statement in enumerate(statements, 1):
         before = sheet.before(statement)
         leaned_on = statement.header or (before.text if before and before is not previous else "")
-        yield Excerpt(number, sheet.section_of(statement), leaned_on, statement.text)
+        yield SentenceInContext(number, sheet.section_of(statement), leaned_on, statement.text)
         previous = statement
 
 

@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..errors import NotChecked, SourceError
-from ..findings import relative
-from ..project import Project
-from ..sources import documents, stand_ins
-from ..sources.files import read_bytes
-from ..sources.web import Request
-from ..values import find_phrase, fold
-from .archive import Archive, content_type_of
-from .records import Exhibit, stamp
+from mkdocs_factcheck.claims.archive import Archive, content_type_of
+from mkdocs_factcheck.claims.records import Exhibit, stamp
+from mkdocs_factcheck.errors import NotChecked, SourceError
+from mkdocs_factcheck.files import read_bytes
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources import documents, holding_pages
+from mkdocs_factcheck.sources.web.client import WebRequest
+from mkdocs_factcheck.values import find_phrase, fold
 
 # Fewer bytes, such as "yes" or "2019", stand in almost any page.
 _SHORTEST_QUOTE = 8
@@ -40,7 +40,7 @@ class Source:
         """Raises SourceError if readers would see no text, or only a stand-in for the page."""
         document = documents.from_bytes(self.data, self.content_type, self.url.partition("?")[0])
         if self.is_web:
-            stand_ins.refuse(document, self.url)
+            holding_pages.refuse(document, self.url)
         return document
 
     @cached_property
@@ -76,7 +76,7 @@ class Sources:
         self._project, self._opened = project, dict(files or {})
 
     def prefetch(self, urls: Iterable[str]) -> None:
-        self._project.web.prefetch(Request(url) for url in urls if url not in self._opened)
+        self._project.web.prefetch(WebRequest(url) for url in urls if url not in self._opened)
 
     def open(self, url: str, page: Path) -> Source:
         """A source for the claims of `page`, which is no evidence for itself."""
@@ -88,7 +88,7 @@ class Sources:
     def _fetch(self, url: str) -> Source:
         if url not in self._opened:
             try:
-                response = self._project.web.get(Request(url))
+                response = self._project.web.get(WebRequest(url))
             except NotChecked as reason:
                 raise SourceError(str(reason)) from None
             time = stamp(response.fetched_at)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..judges.terms import Category, Confidence, Element, PassName, PassVerdict, Role, Stance
+from mkdocs_factcheck.llm.terms import Category, Confidence, Element, PassName, PassVerdict, Role, Stance
 
 FORMAT = 1
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import TypeVar
 
-from ..errors import SourceError
-from ..judges.claude import Usage
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.llm.claude import Usage
 
 T = TypeVar("T")
 Progress = Callable[[int, int, str], None]

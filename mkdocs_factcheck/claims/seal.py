@@ -2,8 +2,8 @@
 
 import hashlib
 
-from .grounding import exceeds, reconcile, score
-from .records import Claim
+from mkdocs_factcheck.claims.grounding import exceeds, reconcile, score
+from mkdocs_factcheck.claims.records import Claim
 
 _UNSEALED = {"section", "due", "seal"}
 

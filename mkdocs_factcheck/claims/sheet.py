@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from ..pages import Page
-from ..pages.silence import Silence
-from .records import FORMAT, Claim, Correction, Stored
-from .seal import alteration, sealed
-from .statements import Statement, fingerprint, read_statements
+from mkdocs_factcheck.claims.records import FORMAT, Claim, Correction, Stored
+from mkdocs_factcheck.claims.seal import alteration, sealed
+from mkdocs_factcheck.claims.statements import Statement, fingerprint, read_statements
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.suppressions import Suppressions
 
 _RULES = ("claim-refuted", "claim-unverified", "claim-unreviewed")
 
 
-def _is_exempt(silence: Silence, offset: int) -> bool:
+def _is_exempt(silence: Suppressions, offset: int) -> bool:
     return all(silence.covers(rule, offset) for rule in _RULES)
 
 
@@ -93,8 +93,8 @@ class Sheet:
     @cached_property
     def exempt(self) -> set[Statement]:
         """The statements for which the author has turned off all rules about claims."""
-        silence, origin = Silence(self.page), self.page.origin
-        return {each for each in self.statements if _is_exempt(silence, origin(each.parts[0].first))}
+        silence, origin = Suppressions(self.page), self.page.source_offset
+        return {each for each in self.statements if _is_exempt(silence, origin(each.parts[0].prose_start))}
 
     @cached_property
     def checkable(self) -> list[Statement]:
@@ -112,9 +112,11 @@ class Sheet:
 
     @cached_property
     def _exempt_headings(self) -> set[str]:
-        silence, prose = Silence(self.page), self.page.layout.prose
+        silence, prose = Suppressions(self.page), self.page.layout.prose
         headings = (block for block in self.page.layout.blocks if block.kind == "heading")
-        return {prose[each.first : each.last] for each in headings if _is_exempt(silence, each.start)}
+        return {
+            prose[each.prose_start : each.prose_end] for each in headings if _is_exempt(silence, each.start)
+        }
 
     def before(self, statement: Statement) -> Statement | None:
         """The checkable statement that leads up to this one."""

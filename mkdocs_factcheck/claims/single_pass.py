@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..errors import SourceError
-from ..judges.local import LocalJudge
-from ..sources.addresses import shown
-from ..values import find_values
-from .ledger import Ledger
-from .quotes import Sources
-from .records import Claim, Exhibit, Lead, Pass, stamp
-from .schedule import BATCH, Progress, batched
-from .scope import needing_sign_off
-from .seal import alteration
-from .sheet import Sheet
-from .statements import Statement
+from mkdocs_factcheck.claims.ledger import Ledger
+from mkdocs_factcheck.claims.quotes import Sources
+from mkdocs_factcheck.claims.records import Claim, Exhibit, Lead, Pass, stamp
+from mkdocs_factcheck.claims.schedule import BATCH, Progress, batched
+from mkdocs_factcheck.claims.scope import needing_sign_off
+from mkdocs_factcheck.claims.seal import alteration
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.statements import Statement
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.llm.local.judge import LocalJudge
+from mkdocs_factcheck.sources.web.addresses import redact_url
+from mkdocs_factcheck.values import find_values
 
 # These send the reader somewhere, and say nothing themselves.
 _POINTER = re.compile(
@@ -48,13 +48,17 @@ class SinglePassRun:
     def _enter_claims(self, sheet: Sheet) -> None:
         # This judge cannot tell a claim from an opinion, so where all must be signed off, the editor has to.
         takes_all = sheet.page.file in self._signed_off
-        in_notes = {at for note in sheet.page.footnotes.values() for at in range(note.first, note.last)}
+        in_notes = {
+            at for note in sheet.page.footnotes.values() for at in range(note.prose_start, note.prose_end)
+        }
         for statement in sheet.checkable:
             for claim in sheet.claims_of(statement):
                 if claim.is_single_pass and alteration(claim):
                     sheet.drop(claim)
         for statement in sheet.unread():
-            is_cited = statement.urls and statement.parts[0].first not in in_notes and _asserts(statement)
+            is_cited = (
+                statement.urls and statement.parts[0].prose_start not in in_notes and _asserts(statement)
+            )
             if takes_all or is_cited:
                 category = "quantitative" if any(find_values(statement.text)) else "citation"
                 sheet.add(
@@ -112,13 +116,13 @@ class SinglePassRun:
             try:
                 evidence, reason = self._hold(judge, sources, url, case)
             except SourceError as error:
-                leads.append(Lead(url=shown(url), problem=str(error)))
+                leads.append(Lead(url=redact_url(url), problem=str(error)))
                 continue
             if evidence:
                 risk = "A small model compared the wording; it did not weigh the source."
                 found = {"verdict": "verified", "reasoning": reason, "evidence": evidence, "risk": risk}
                 return outcome.model_copy(update=found)
-            reasons.append(f"{shown(url)}: {reason}")
+            reasons.append(f"{redact_url(url)}: {reason}")
         reasoning = "; ".join([*reasons, *(f"{lead.url}: {lead.problem}" for lead in leads)])
         return outcome.model_copy(
             update={"reasoning": reasoning, "leads": tuple(leads), "failed": not reasons}

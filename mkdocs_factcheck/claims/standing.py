@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import FactcheckError
-from ..findings import Evidence, Finding, Level, Span, relative
-from ..pages import Page
-from ..project import Project
-from .archive import Archive, State
-from .grounding import detectors_disagree, owes_response, reconcile, refutation, score
-from .ledger import ledger_of
-from .records import Claim, Copy, Exhibit, Score
-from .scope import needing_sign_off, unverifiable
-from .seal import alteration
-from .sheet import Sheet
-from .statements import Statement
+from mkdocs_factcheck.claims.archive import Archive, State
+from mkdocs_factcheck.claims.grounding import detectors_disagree, owes_response, reconcile, refutation, score
+from mkdocs_factcheck.claims.ledger import ledger_of
+from mkdocs_factcheck.claims.records import Claim, Copy, Exhibit, Score
+from mkdocs_factcheck.claims.scope import needing_sign_off, unverifiable
+from mkdocs_factcheck.claims.seal import alteration
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.statements import Statement
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.findings import Evidence, Finding, Level, Span, relative
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
 
 # The rule, problem and advice of a finding.
 _Problem = tuple[str, str, str]
@@ -27,7 +27,7 @@ _RESTORE = f"restore it from git, or {_VERIFY}"
 def check_pages(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
     ledger = ledger_of(project)
     signed_off = needing_sign_off(project, pages)
-    is_on = project.options.level("claim-unverified") is not Level.IGNORE
+    is_on = not project.options.ignores("claim-unverified")
     for page in pages:
         if not (ledger.concerns(page) or page.file in signed_off):
             continue
@@ -40,7 +40,7 @@ def check_pages(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
             yield from (each for each in findings if is_on or each.rule != "claim-unverified")
         if page.file in signed_off:
             yield from _unverifiable(project, page)
-    yield from (_not_checked(project.in_config(), error) for error in ledger.unreadable_orphans())
+    yield from (_not_checked(project.config_span(), error) for error in ledger.unreadable_orphans())
     ledger.archive.remember_hashes()
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..findings import Span
-from ..pages import Page, Sentence
-from ..pages.layout import OBJECT
-from ..sources.addresses import shown
-from ..sources.files import digest
-from ..values import find_phrase
+from mkdocs_factcheck.files import digest
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.pages import Page, Sentence
+from mkdocs_factcheck.pages.layout import MASK
+from mkdocs_factcheck.sources.web.addresses import redact_url
+from mkdocs_factcheck.values import find_phrase
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Statement:
 
     @property
     def span(self) -> Span:
-        return self.page.prose_span(self.parts[0].first, self.parts[-1].last)
+        return self.page.prose_span(self.parts[0].prose_start, self.parts[-1].prose_end)
 
     @cached_property
     def section(self) -> str:
@@ -44,7 +44,7 @@ class Statement:
     @property
     def links(self) -> tuple[str, ...]:
         """The URLs as they may be sent and stored."""
-        return tuple(map(shown, self.urls))
+        return tuple(map(redact_url, self.urls))
 
     @property
     def is_heading(self) -> bool:
@@ -65,7 +65,9 @@ def _statements(page: Page) -> Iterator[Statement]:
     rows: defaultdict[int, list[Sentence]] = defaultdict(list)
     for block in page.layout.blocks:
         if block.kind == "cell":
-            rows[page.line_range(block.start)[0]].append(Sentence(page, block, block.first, block.last))
+            rows[page.line_range(block.start)[0]].append(
+                Sentence(page, block, block.prose_start, block.prose_end)
+            )
     header = ""
     for block in page.layout.blocks:
         if block.kind == "table":
@@ -82,14 +84,18 @@ def _statements(page: Page) -> Iterator[Statement]:
 
 def _wording(sentence: Sentence) -> str:
     text, page = sentence.text, sentence.page
-    if OBJECT in text:  # A changed formula is an edit too.
+    if MASK in text:  # A changed formula is an edit too.
 
         def written(offset: int) -> str:
-            end = page.origin(offset + 1) if offset + 1 < sentence.block.last else sentence.block.end
-            return page.source[page.origin(offset) : end]
+            end = (
+                page.source_offset(offset + 1)
+                if offset + 1 < sentence.block.prose_end
+                else sentence.block.end
+            )
+            return page.source[page.source_offset(offset) : end]
 
         text = "".join(
-            written(at) if sign == OBJECT else sign for at, sign in enumerate(text, sentence.first)
+            written(at) if sign == MASK else sign for at, sign in enumerate(text, sentence.prose_start)
         )
     return " ".join(text.split())
 

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 from functools import partial
 from math import ceil
 
-from ..errors import SourceError
-from ..judges.passes import CALLS_PER_PASS, Question, Reply, run_pass
-from ..judges.terms import PassName
-from ..wording import counted
-from .briefing import Briefing
-from .examiner import Examiner
-from .grounding import refutation
-from .ledger import Ledger
-from .listing import Listing, enter_claims, list_claims
-from .quotes import Sources
-from .records import PASSES, Claim, Pass, stamp
-from .schedule import BATCH, Job, Schedule, batched
-from .seal import alteration
-from .sheet import Sheet
-from .statements import Statement
+from mkdocs_factcheck.claims.briefing import Briefing
+from mkdocs_factcheck.claims.examiner import Examiner
+from mkdocs_factcheck.claims.grounding import refutation
+from mkdocs_factcheck.claims.ledger import Ledger
+from mkdocs_factcheck.claims.listing import Listing, enter_claims, list_claims
+from mkdocs_factcheck.claims.quotes import Sources
+from mkdocs_factcheck.claims.records import PASSES, Claim, Pass, stamp
+from mkdocs_factcheck.claims.schedule import BATCH, Job, Schedule, batched
+from mkdocs_factcheck.claims.seal import alteration
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.statements import Statement
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.llm.passes import CALLS_PER_PASS, Question, Reply, run_pass
+from mkdocs_factcheck.llm.terms import PassName
+from mkdocs_factcheck.wording import pluralize
 
 _SENTENCES_PER_CALL = 40
 
@@ -51,10 +51,10 @@ class Estimate:
     calls: int
 
     def __str__(self) -> str:
-        claims, calls = counted(self.claims, "claim"), counted(self.calls, "call")
+        claims, calls = pluralize(self.claims, "claim"), pluralize(self.calls, "call")
         if not self.sentences:
             return f"{claims} in {calls}"
-        return f"{counted(self.sentences, 'sentence')} to read, and about {claims} in {calls}"
+        return f"{pluralize(self.sentences, 'sentence')} to read, and about {claims} in {calls}"
 
 
 @dataclass

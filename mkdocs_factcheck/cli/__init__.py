@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from ..errors import FactcheckError
-from ..output.text import printable
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.output.text import printable
 
 # Each is a module here, with a click command of the same name.
 _COMMANDS = ("check", "get", "baseline", "apply", "accept", "verify", "review", "export", "audit")

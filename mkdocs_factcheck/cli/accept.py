@@ -3,14 +3,16 @@ from pathlib import Path
 
 import click
 
-from .. import accepted, engine
-from ..findings import Finding, Report, relative
-from ..output.text import describe
-from ..pages import Page
-from ..project import Project
-from ..site import absolute, load_site
-from ..wording import counted
-from .common import config_option, say, show_progress
+from mkdocs_factcheck import engine
+from mkdocs_factcheck.cli.common import config_option, say, show_progress
+from mkdocs_factcheck.config.site import load_site
+from mkdocs_factcheck.engine import accepted
+from mkdocs_factcheck.files import absolute
+from mkdocs_factcheck.findings import Finding, Report, relative
+from mkdocs_factcheck.output.text import describe
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.wording import pluralize
 
 
 @click.command()
@@ -21,7 +23,7 @@ def accept(config_file: Path | None, offline: bool) -> None:
 
     Findings about facts cannot be accepted; the exit code is 1 if any of those still fail.
     """
-    site = load_site(config_file).overridden(offline=offline)
+    site = load_site(config_file).with_flags(offline=offline)
     with Project(site, progress=show_progress) as project:
         report = engine.run(project, engine.select_files(site))
     new = [finding for finding in report.findings if accepted.can_accept(finding)]
@@ -35,13 +37,13 @@ def accept(config_file: Path | None, offline: bool) -> None:
     for finding in new:
         say(f"+ {finding.span}: {finding.rule}: {finding.problem}")
     if mended := known.total() - len(report.accepted) - kept.total():
-        say(f"- {counted(mended, 'accepted finding')} that no page has any more")
+        say(f"- {pluralize(mended, 'accepted finding')} that no page has any more")
     file = relative(site.root / accepted.FILE)
     if entries == known:
         say("There is nothing new to accept.")
     else:
         accepted.write(site.root, entries.elements())
-        say(f"{file} now holds {counted(entries.total(), 'finding')}. Commit it.")
+        say(f"{file} now holds {pluralize(entries.total(), 'finding')}. Commit it.")
     _show_refused([each for each in report.findings if each.level.fails and not accepted.can_accept(each)])
 
 
@@ -63,6 +65,7 @@ def _maybe_unchecked(
 
 def _show_refused(findings: list[Finding]) -> None:
     if findings:
-        say(f"\n{counted(len(findings), 'finding')} cannot be accepted, because the site asks for the check:")
+        count = pluralize(len(findings), "finding")
+        say(f"\n{count} cannot be accepted, because the site asks for the check:")
         click.echo("\n".join(describe(finding, with_level=True) for finding in findings))
         raise SystemExit(1)

@@ -5,20 +5,17 @@ from pathlib import Path
 
 import click
 
-from .. import engine
-from ..catalog import RULES
-from ..errors import FactcheckError
-from ..facts import edits
-from ..facts.assessment import Assessment
-from ..findings import Finding, Level, Status
-from ..output.text import describe
-from ..project import Project
-from ..wording import counted
-from .baseline import capture, preview, reading_afresh, survey
-from .common import config_option, has_terminal, say, target_option, yes_option
-
-# Besides the facts' rules, these know the right value.
-_MENDING_RULES = ("release-date", "runtime-version")
+from mkdocs_factcheck import engine
+from mkdocs_factcheck.cli.baseline import capture, preview, reading_afresh, survey
+from mkdocs_factcheck.cli.common import config_option, has_terminal, say, target_option, yes_option
+from mkdocs_factcheck.engine.registry import RULES
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.facts import edits
+from mkdocs_factcheck.facts.assessment import Assessment
+from mkdocs_factcheck.findings import Finding, Level, Status
+from mkdocs_factcheck.output.text import describe
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.wording import pluralize
 
 
 @click.command()
@@ -27,7 +24,7 @@ _MENDING_RULES = ("release-date", "runtime-version")
 @click.option("--dry-run", is_flag=True, help="Show the edits, and change nothing.")
 @yes_option
 def apply(config_file: Path | None, targets: tuple[str, ...], dry_run: bool, yes: bool) -> None:
-    """Mend stale values in the pages, and refresh their baselines.
+    """Fix stale values in the pages, and refresh their baselines.
 
     With --yes, only values that a marker or a rule points at are edited: a bare match in a citation scope
     may be another number, so it waits for a person.
@@ -48,8 +45,8 @@ def apply(config_file: Path | None, targets: tuple[str, ...], dry_run: bool, yes
     for each in unread:
         say(f"{each.fact.label} was left alone: {each.error}", err=True)
     left = f"; {len(waiting)} left" if waiting else ""
-    done = f"Mended {counted(len(mended), 'value')} and refreshed {counted(refreshed, 'baseline')}{left}."
-    say(f"Found {counted(len(stale), 'stale value')}, and changed nothing." if dry_run else done)
+    done = f"Mended {pluralize(len(mended), 'value')} and refreshed {pluralize(refreshed, 'baseline')}{left}."
+    say(f"Found {pluralize(len(stale), 'stale value')}, and changed nothing." if dry_run else done)
     if (stale or drifted) and not acts and not dry_run:
         say("There is no terminal to ask at; pass --yes to make the edits that are sure.", err=True)
     raise SystemExit(1 if waiting or unread or refreshed < len(drifted) else 0)
@@ -61,7 +58,7 @@ def _stale(assessment: Assessment, project: Project) -> list[Finding]:
         finding
         for finding in assessment.findings()
         if finding.rule in ("fact-drift", "fact-mismatch") and finding.span in places
-        if project.options.level(finding.rule) is not Level.IGNORE
+        if not project.options.ignores(finding.rule)
     ]
 
 
@@ -69,13 +66,15 @@ def _others(project: Project) -> list[Finding]:
     """The findings of the other rules that know their mend. Pages are shared, so each is read only once."""
     if project.targets:
         return []
-    levels = {rule: project.options.level(rule) if rule in _MENDING_RULES else Level.IGNORE for rule in RULES}
-    site = replace(project.site, options=replace(project.options, rules=levels))
+    levels = project.options.rules | {
+        rule.id: Level.IGNORE for rule in RULES.values() if not rule.fixable or rule.id.startswith("fact-")
+    }
+    site = replace(project.site, options=project.options.model_copy(update={"rules": levels}))
     others = replace(project, site=site)
-    others.shelf = project.shelf
+    others.page_cache = project.page_cache
     with others:
         report = engine.run(others, engine.select_files(site))
-    return [finding for finding in report.findings if finding.mend]
+    return [finding for finding in report.findings if finding.fix]
 
 
 def _choose(
@@ -86,9 +85,9 @@ def _choose(
     dismissed: list[Finding] = []
     for finding in stale:
         _show(finding, project)
-        if finding.mend and asks:
+        if finding.fix and asks:
             (chosen if click.confirm("Make this edit?") else dismissed).append(finding)
-        elif finding.mend and acts and finding.mend.sure:
+        elif finding.fix and acts and finding.fix.safe:
             chosen.append(finding)
     return chosen, dismissed
 
@@ -107,16 +106,16 @@ def _refresh(drifted: Sequence[Assessment], project: Project, *, asks: bool, act
 
 
 def _show(finding: Finding, project: Project) -> None:
-    click.echo(describe(replace(finding, advice="" if finding.mend else finding.advice)))
-    if not finding.mend:
+    click.echo(describe(replace(finding, advice="" if finding.fix else finding.advice)))
+    if not finding.fix:
         say("    this one needs an edit by hand")
         return
-    text, spans = project.text(finding.span.file), sorted(edit.span for edit in finding.mend.edits)
+    text, spans = project.text(finding.span.file), sorted(edit.span for edit in finding.fix.edits)
     start = max(text.line_range(spans[0].start)[0], spans[0].start - 100)
     end = min(text.line_range(spans[-1].end)[1], spans[-1].end + 100)
     say(f"    - {text.source[start:end].strip()}")
-    say(f"    + {edits.edited(text.source, finding.mend.edits, start, end).strip()}")
-    if not finding.mend.sure:
+    say(f"    + {edits.edited(text.source, finding.fix.edits, start, end).strip()}")
+    if not finding.fix.safe:
         say("    the source may mean another value or unit than this, so a person has to confirm it")
 
 
@@ -127,7 +126,7 @@ def _save(chosen: Sequence[Finding], project: Project) -> list[Finding]:
         by_file[finding.span.file].append(finding)
     mended: list[Finding] = []
     for file, findings in by_file.items():
-        wanted = [edit for finding in findings if finding.mend for edit in finding.mend.edits]
+        wanted = [edit for finding in findings if finding.fix for edit in finding.fix.edits]
         try:
             edits.save(project.text(file), wanted)
             mended += findings

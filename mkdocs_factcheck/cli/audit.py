@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from ..errors import FactcheckError
-from ..output.audit import Ending, inert, render_json, render_text
-from ..project import Project
-from ..site import absolute, load_site
-from ..sources.files import digest
-from .common import config_option, has_terminal, say
+from mkdocs_factcheck.cli.common import config_option, has_terminal, say
+from mkdocs_factcheck.config.site import load_site
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.files import absolute, digest
+from mkdocs_factcheck.output.audit import Ending, inert, render_json, render_text
+from mkdocs_factcheck.project import Project
 
 if TYPE_CHECKING:
-    from ..plans.model import Audit
+    from mkdocs_factcheck.plans.model import Audit
 
 
 class _Audit(click.Command):
@@ -76,7 +76,7 @@ def _run(
     repin: bool,
 ) -> Audit:
     # Imported here, so that `--help` stays quick and a broken install still ends with a verdict.
-    from ..plans.audit import audit_branch
+    from mkdocs_factcheck.plans.audit import audit_branch
 
     if repin and not section:
         raise FactcheckError("`--repin` needs the file to pin: add `--section FILE`")
@@ -86,7 +86,7 @@ def _run(
             result = audit_branch(project, absolute(plan), base)
             unused = ["The judging text was not used, since there is no `--judge`."] if section else []
             return replace(result, notes=(*result.notes, *unused))
-        from ..plans.judging import PlanJudge
+        from mkdocs_factcheck.plans.judging import PlanJudge
 
         claude = PlanJudge(project, guidance)
         result = audit_branch(project, absolute(plan), base, claude)
@@ -94,7 +94,7 @@ def _run(
 
 
 def _guidance(root: Path, file: Path, *, repin: bool) -> str:
-    from ..plans.pins import JudgingText
+    from mkdocs_factcheck.plans.pins import JudgingText
 
     section = JudgingText.read(root, file)
     if not section.is_pinned():

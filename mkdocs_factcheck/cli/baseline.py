@@ -2,16 +2,23 @@ from pathlib import Path
 
 import click
 
-from .. import engine
-from ..facts import baselines
-from ..facts.assessment import Assessment, has_drifted
-from ..facts.declared import gather
-from ..facts.survey import Survey
-from ..findings import relative
-from ..project import Project
-from ..site import load_site
-from ..wording import counted
-from .common import config_option, has_terminal, say, show_progress, target_option, yes_option
+from mkdocs_factcheck import engine
+from mkdocs_factcheck.cli.common import (
+    config_option,
+    has_terminal,
+    say,
+    show_progress,
+    target_option,
+    yes_option,
+)
+from mkdocs_factcheck.config.site import load_site
+from mkdocs_factcheck.facts import baselines
+from mkdocs_factcheck.facts.assessment import Assessment, has_drifted
+from mkdocs_factcheck.facts.declared import gather
+from mkdocs_factcheck.facts.survey import Survey
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.wording import pluralize
 
 
 @click.command()
@@ -36,7 +43,7 @@ def baseline(config_file: Path | None, targets: tuple[str, ...], yes: bool) -> N
                 capture(project, each)
                 saved += 1
         current = len(assessments) - len(unread) - len(changed)
-        say(f"Saved {counted(saved, 'baseline')}; {current} already current.")
+        say(f"Saved {pluralize(saved, 'baseline')}; {current} already current.")
         if changed and not yes and not has_terminal():
             say("There is no terminal to ask at; pass --yes to save what is shown.", err=True)
         if assessments and (warning := baselines.ignored_by_git(project, assessments[0].fact)):
@@ -49,7 +56,7 @@ def reading_afresh(config_file: Path | None, targets: tuple[str, ...]) -> Projec
 
 
 def survey(project: Project) -> list[Assessment]:
-    pages, _ = engine.load_pages(project, engine.select_files(project.site))
+    pages = engine.load_pages(project, engine.select_files(project.site)).pages
     facts, bad_markers = gather(project, pages)
     for finding in bad_markers:
         say(f"{finding.span}: {finding.message}", err=True)

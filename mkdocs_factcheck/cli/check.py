@@ -4,14 +4,13 @@ from pathlib import Path
 
 import click
 
-from .. import engine
-from ..findings import Report, Span, relative
-from ..output import data, text
-from ..project import Project
-from ..site import load_site
-from ..sources.files import write_bytes
-from ..sources.git import work_tree
-from .common import config_option, say, show_progress, target_option
+from mkdocs_factcheck import engine
+from mkdocs_factcheck.cli.common import config_option, say, show_progress, target_option
+from mkdocs_factcheck.config.site import load_site
+from mkdocs_factcheck.files import work_tree, write_bytes
+from mkdocs_factcheck.findings import Report, Span, relative
+from mkdocs_factcheck.output import data, text
+from mkdocs_factcheck.project import Project
 
 # Each is a module of `output`. What reads them wants paths from the repository's top.
 _FOR_CI = ("sarif", "github", "markdown")
@@ -41,7 +40,7 @@ def check(
     """Check the site, or only the pages at PATHS."""
     if uncited and (targets or output_format in _FOR_CI):
         raise click.UsageError("--uncited goes with neither --target nor a format other than text and json")
-    site = load_site(config_file).overridden(offline=offline, ci=ci)
+    site = load_site(config_file).with_flags(offline=offline, ci=ci)
     with Project(
         site, "refresh" if refresh else "live", bool(paths), frozenset(targets), show_progress
     ) as project:
@@ -69,7 +68,7 @@ def _uncited(project: Project, report: Report) -> Iterator[Span]:
 
 
 def _save_snapshot(project: Project, report: Report) -> None:
-    from ..output import snapshot
+    from mkdocs_factcheck.output import snapshot
 
     file = project.root / snapshot.path(project.today)
     write_bytes(file, snapshot.render(report, project.today).encode())

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from ..errors import FactcheckError
-from ..output.text import printable
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.output.text import printable
 
 FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 

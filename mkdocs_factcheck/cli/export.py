@@ -2,18 +2,18 @@ from pathlib import Path
 
 import click
 
-from ..claims.ledger import belongs, ledger_of, scratch_ledger
-from ..claims.package import Package
-from ..claims.records import stamp
-from ..claims.scope import page_at, unverifiable, with_included
-from ..claims.validation import check_package
-from ..errors import FactcheckError
-from ..findings import relative
-from ..output.evidence_package import earlier_files, render, summary, write
-from ..project import Project
-from ..site import load_site
-from ..wording import counted
-from .common import FILE, agrees, config_option, say, yes_option
+from mkdocs_factcheck.claims.export.package import Package
+from mkdocs_factcheck.claims.export.validation import check_package
+from mkdocs_factcheck.claims.ledger import belongs, ledger_of, scratch_ledger
+from mkdocs_factcheck.claims.records import stamp
+from mkdocs_factcheck.claims.scope import page_at, unverifiable, with_included
+from mkdocs_factcheck.cli.common import FILE, agrees, config_option, say, yes_option
+from mkdocs_factcheck.config.site import load_site
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.output.evidence_package import earlier_files, render, summary, write
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.wording import pluralize
 
 
 @click.command()
@@ -70,7 +70,7 @@ def export(
     if earlier and not agrees(f"Replace the package in {relative(out)}?", yes):
         raise FactcheckError("nothing was written")
     write(files, out, earlier)
-    say(f"Wrote {counted(len(files), 'file')} to {relative(out)}{', signed' if cert else ''}.")
+    say(f"Wrote {pluralize(len(files), 'file')} to {relative(out)}{', signed' if cert else ''}.")
     for line in summary(package):
         say(line)
 
@@ -80,8 +80,8 @@ def _validate(folder: Path, trust: Path | None) -> int:
     for problem in result.problems:
         say(problem)
     if result.problems:
-        say(f"The package has {counted(len(result.problems), 'problem')}.")
+        say(f"The package has {pluralize(len(result.problems), 'problem')}.")
         return 1
-    say(f"The package is consistent: {result.approved} of {counted(result.claims, 'claim')} approved.")
+    say(f"The package is consistent: {result.approved} of {pluralize(result.claims, 'claim')} approved.")
     say(f"Its signature is {result.signature}." if result.signature else "It has no C2PA signature.")
     return 0

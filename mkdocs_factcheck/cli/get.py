@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from ..errors import FactcheckError, did_you_mean
-from ..facts.declared import CONFIG_ONLY, configured, in_place
-from ..facts.reading import Reader
-from ..pages.markers import read_keys
-from ..project import Project
-from ..site import load_site
-from .common import config_option, say
+from mkdocs_factcheck.cli.common import config_option, say
+from mkdocs_factcheck.config.site import load_site
+from mkdocs_factcheck.errors import FactcheckError, did_you_mean
+from mkdocs_factcheck.facts.declared import CONFIG_ONLY, configured, in_place
+from mkdocs_factcheck.facts.reading import Reader
+from mkdocs_factcheck.pages.markers import read_keys
+from mkdocs_factcheck.project import Project
 
 
 @click.command()

@@ -7,21 +7,21 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from ..claims.desk import Desk
-from ..claims.grounding import rate
-from ..claims.ledger import Ledger, ledger_of
-from ..claims.records import Claim, Decision
-from ..claims.scope import page_at, pages_at, readable_pages, with_included
-from ..claims.sheet import Sheet
-from ..errors import FactcheckError, SourceError
-from ..findings import relative
-from ..judges.terms import Category, Stance
-from ..output.claim_text import details, headline
-from ..project import Project
-from ..site import load_site
-from ..sources.files import read_text
-from ..wording import counted
-from .common import FILE, config_option, has_terminal, say
+from mkdocs_factcheck.claims.desk import Desk
+from mkdocs_factcheck.claims.grounding import rate
+from mkdocs_factcheck.claims.ledger import Ledger, ledger_of
+from mkdocs_factcheck.claims.records import Claim, Decision
+from mkdocs_factcheck.claims.scope import page_at, pages_at, readable_pages, with_included
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.cli.common import FILE, config_option, has_terminal, say
+from mkdocs_factcheck.config.site import load_site
+from mkdocs_factcheck.errors import FactcheckError, SourceError
+from mkdocs_factcheck.files import read_text
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.llm.terms import Category, Stance
+from mkdocs_factcheck.output.claim_text import details, headline
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.wording import pluralize
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -115,7 +115,7 @@ def walk(paths: tuple[Path, ...], config_file: Path | None, by: str | None) -> N
             say()
     sheets = {sheet for sheet, _, _ in waiting}
     left = sum(not claim.review for sheet in sheets for claim in sheet.live())
-    say(f"Reviewed {counted(decided, 'claim')}; {left} left.")
+    say(f"Reviewed {pluralize(decided, 'claim')}; {left} left.")
 
 
 @review.command("list")
@@ -146,7 +146,7 @@ def list_claims(
     for path, line, claim in rows:
         say(f"{path}:{line or 'gone'}  {headline(claim)}")
     waiting = sum(bool(line and not claim.review) for _, line, claim in rows)
-    say(f"{counted(len(rows), 'claim')}, {waiting} unreviewed.")
+    say(f"{pluralize(len(rows), 'claim')}, {waiting} unreviewed.")
 
 
 def _decision(name: str, decision: Decision, summary: str) -> None:

@@ -4,28 +4,29 @@ from pathlib import Path
 
 import click
 
-from .. import limits
-from ..claims.ledger import Ledger, belongs, ledger_of, scratch_ledger
-from ..claims.records import stamp
-from ..claims.schedule import Schedule
-from ..claims.scope import confidential_files, pages_at, with_included
-from ..claims.sheet import Sheet
-from ..claims.single_pass import SinglePassRun
-from ..claims.standing import check_sheet, damage, stands_refuted
-from ..claims.two_pass import TwoPassRun
-from ..config import Options
-from ..errors import FactcheckError
-from ..findings import relative
-from ..judges import local
-from ..judges.claude import KEY, has_key
-from ..output.claim_results import EXCEPTIONS, RESULTS, Results
-from ..output.text import describe
-from ..pages import Page
-from ..project import Project
-from ..site import Site, absolute, load_site
-from ..sources.files import decode
-from ..wording import counted
-from .common import agrees, config_option, say, show_progress, yes_option
+from mkdocs_factcheck import limits
+from mkdocs_factcheck.claims.ledger import Ledger, belongs, ledger_of, scratch_ledger
+from mkdocs_factcheck.claims.records import stamp
+from mkdocs_factcheck.claims.schedule import Schedule
+from mkdocs_factcheck.claims.scope import confidential_files, pages_at, with_included
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.single_pass import SinglePassRun
+from mkdocs_factcheck.claims.standing import check_sheet, damage, stands_refuted
+from mkdocs_factcheck.claims.two_pass import TwoPassRun
+from mkdocs_factcheck.cli.common import agrees, config_option, say, show_progress, yes_option
+from mkdocs_factcheck.config.options import Options
+from mkdocs_factcheck.config.site import Site, load_site
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.files import absolute, decode
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.llm.claude import KEY, has_key
+from mkdocs_factcheck.llm.local import judge as local_judge
+from mkdocs_factcheck.llm.local.model import is_installed
+from mkdocs_factcheck.output.claim_results import EXCEPTIONS, RESULTS, Results
+from mkdocs_factcheck.output.text import describe
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.wording import pluralize
 
 _STDIN = "-"
 # A turn of research on eight claims takes minutes.
@@ -79,10 +80,10 @@ def verify(
                 # The advice names `review`, which knows only the committed ledger.
                 click.echo(describe(replace(finding, advice="") if ledger.is_scratch else finding))
         if damaged := sum(bool(damage(row.claim, ledger.archive)) for row in results.rows):
-            problems.append(f"{counted(damaged, 'claim')} still cannot be trusted; see above")
-    say(f"{counted(len(results.rows), 'claim')}: {results.tally}.")
+            problems.append(f"{pluralize(damaged, 'claim')} still cannot be trusted; see above")
+    say(f"{pluralize(len(results.rows), 'claim')}: {results.tally}.")
     if unread := sum(len(sheet.unread()) for sheet in sheets):
-        say(f"Not searched for claims: {counted(unread, 'sentence')}.")
+        say(f"Not searched for claims: {pluralize(unread, 'sentence')}.")
     if may_write:
         results.write(folder)
         say(f"Wrote {relative(folder / RESULTS)} and {relative(folder / EXCEPTIONS)}.")
@@ -93,19 +94,21 @@ def verify(
 
 def _with_model_options(site: Site, model: str | None) -> Site:
     options = site.options
-    timeout = _MODEL_TIMEOUT if options.model_timeout == Options.model_timeout else options.model_timeout
-    return replace(site, options=replace(options, model=model or options.model, model_timeout=timeout))
+    timeout = _MODEL_TIMEOUT if options.model_timeout == Options().model_timeout else options.model_timeout
+    return replace(
+        site, options=options.model_copy(update={"model": model or options.model, "model_timeout": timeout})
+    )
 
 
 def _default_judge() -> str:
-    return "local" if not has_key() and local.is_installed() else "claude"
+    return "local" if not has_key() and is_installed() else "claude"
 
 
 def _check_ready(site: Site, judge: str) -> None:
     if site.options.offline:
         raise FactcheckError("`verify` has to fetch its sources, and the config says `offline: true`")
-    if not (has_key() if judge == "claude" else local.is_installed()):
-        extra = "" if local.is_installed() else "pip install 'mkdocs-factcheck[local]' and "
+    if not (has_key() if judge == "claude" else is_installed()):
+        extra = "" if is_installed() else "pip install 'mkdocs-factcheck[local]' and "
         raise FactcheckError(f"`verify` needs a judge: set {KEY} for Claude, or {extra}use `--judge local`")
 
 
@@ -187,9 +190,9 @@ def _with_claude(
     finally:
         tokens = f"{usage.input_tokens:,} input and {usage.output_tokens:,} output tokens"
         searches = f"{usage.searches:,} web search{'' if usage.searches == 1 else 'es'}"
-        say(f"Used {counted(usage.calls, 'call')}, {tokens}, and {searches}.")
+        say(f"Used {pluralize(usage.calls, 'call')}, {tokens}, and {searches}.")
     if run.reworded:
-        say(f"Claude reworded {counted(len(run.reworded), 'claim')}; whole sentences take the place of:")
+        say(f"Claude reworded {pluralize(len(run.reworded), 'claim')}; whole sentences take the place of:")
         for text in run.reworded:
             say(f'    "{text}"')
     command = "the same command without --refresh" if refresh else "the same command"
@@ -200,9 +203,9 @@ def _with_claude(
 def _with_local_model(
     ledger: Ledger, sheets: list[Sheet], model: str | None, refresh: bool, yes: bool
 ) -> list[str]:
-    model = model or local.DEFAULT_MODEL
+    model = model or local_judge.DEFAULT_MODEL
     run = SinglePassRun(ledger, sheets, model, refresh=refresh)
-    claims = counted(len(run.cases), "claim")
+    claims = pluralize(len(run.cases), "claim")
     say(f"Planned with {model}: {claims}, in a single pass on this machine.")
     question = f"{KEY} is not set. Use the local judge, which may have to be downloaded?"
     if run.cases and not agrees(question, yes):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..errors import NotChecked, SourceError
-from ..findings import Evidence, FactResult, Finding, Status
-from .baselines import Baseline
-from .comparison import Citation
-from .declared import Fact
-from .reading import Reading
+from mkdocs_factcheck.errors import NotChecked, SourceError
+from mkdocs_factcheck.facts.baselines import Baseline
+from mkdocs_factcheck.facts.comparison import Citation
+from mkdocs_factcheck.facts.declared import Fact
+from mkdocs_factcheck.facts.reading import Reading
+from mkdocs_factcheck.findings import Evidence, FactResult, Finding, Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class Assessment:
                 for each in self.citations:
                     if each.complaint:
                         advice = (
-                            _APPLY if each.mend else f"{each.complaint}, so edit the page and run {command}"
+                            _APPLY if each.fix else f"{each.complaint}, so edit the page and run {command}"
                         )
                     elif self.stale:
                         advice = "this already agrees; the baseline is refreshed with the other citations"
@@ -91,7 +91,7 @@ class Assessment:
                 where = "its baseline" if self.baseline and not self.reading else self.fact.source
                 says = f"{name} is {known.value} in {where}" if known else f"{name} is declared"
                 for each in self.stale:
-                    advice = _APPLY if each.mend and self.reading else ""
+                    advice = _APPLY if each.fix and self.reading else ""
                     yield self._finding("fact-mismatch", each, f"{says}, but {each.complaint}", advice)
             case Status.NEW:
                 problem, advice = f"{name} has no baseline", "run `mkdocs-factcheck baseline`, and commit it"
@@ -104,7 +104,7 @@ class Assessment:
             (Evidence(fact.source, known.quote, label, self.is_private),) if known and known.quote else ()
         )
         # A baseline may be the stale one, so only a reading can mend a page.
-        expected, mend = known.value if known else None, citation.mend if known and self.reading else None
+        expected, mend = known.value if known else None, citation.fix if known and self.reading else None
         return Finding(rule, citation.span, problem, advice, expected, evidence, mend, fact.id)
 
 

@@ -5,15 +5,14 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from pathlib import Path
 
-from ..config import Text
-from ..errors import FactcheckError, SourceError
-from ..findings import relative
-from ..project import Project
-from ..schema import validate
-from ..site import absolute
-from ..sources.files import read_json, write_json
-from ..values import read_date
-from .declared import Fact
+from mkdocs_factcheck.config.types import Text
+from mkdocs_factcheck.config.validation import validate
+from mkdocs_factcheck.errors import FactcheckError, SourceError
+from mkdocs_factcheck.facts.declared import Fact
+from mkdocs_factcheck.files import absolute, read_json, write_json
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.values import read_date
 
 
 @dataclass(frozen=True, slots=True)

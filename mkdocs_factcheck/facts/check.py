@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..findings import Finding, Level, Outcome, Status
-from ..pages import Page
-from ..project import Project
-from ..wording import listed
-from .declared import gather
+from mkdocs_factcheck.facts.declared import gather
+from mkdocs_factcheck.findings import Finding, Level, Outcome, Status
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.wording import join_some
 
 if TYPE_CHECKING:
-    from .assessment import Assessment
+    from mkdocs_factcheck.facts.assessment import Assessment
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
@@ -20,8 +20,8 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
         yield from bad_markers
     if not facts and not project.targets:
         return
-    from .baselines import ignored_by_git
-    from .survey import Survey
+    from mkdocs_factcheck.facts.baselines import ignored_by_git
+    from mkdocs_factcheck.facts.survey import Survey
 
     assessments = Survey(project, pages).assess(facts)
     for assessment in assessments:
@@ -33,7 +33,7 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
     yield from _unchecked(assessments, fails=project.options.ci)
     remembered = next((each.fact for each in assessments if each.baseline), None)
     if remembered and (warning := ignored_by_git(project, remembered)):
-        yield Finding("cannot-check", project.in_config("baseline_dir"), warning)
+        yield Finding("cannot-check", project.config_span("baseline_dir"), warning)
 
 
 def _unchecked(assessments: Sequence["Assessment"], *, fails: bool) -> Iterator[Finding]:
@@ -42,7 +42,7 @@ def _unchecked(assessments: Sequence["Assessment"], *, fails: bool) -> Iterator[
         if assessment.status is Status.UNCHECKED:
             by_cause[str(assessment.error)].append(assessment)
     for cause, group in by_cause.items():
-        names = listed((each.fact.label for each in group), most=5)
+        names = join_some((each.fact.label for each in group), most=5)
         yield Finding(
             "cannot-check",
             group[0].citations[0].span,

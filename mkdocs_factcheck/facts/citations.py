@@ -8,16 +8,16 @@ from functools import cache
 from itertools import islice
 from operator import attrgetter
 
-from ..findings import Span
-from ..pages import Comment, Page, Text
-from ..values import Number, Value, Version
-from ..values.expected import Expected
-from ..values.model import end_with_unit
-from ..values.series import Series
-from . import code_spans, passages
-from .code_spans import Stretch
-from .comparison import Citation, of_stale_phrase, of_value
-from .passages import Passage
+from mkdocs_factcheck.facts import code_spans, passages
+from mkdocs_factcheck.facts.code_spans import Stretch
+from mkdocs_factcheck.facts.comparison import Citation, of_stale_phrase, of_value
+from mkdocs_factcheck.facts.passages import Passage
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.pages import Comment, Page, TextFile
+from mkdocs_factcheck.values import Number, Value, Version
+from mkdocs_factcheck.values.expected import Expected
+from mkdocs_factcheck.values.model import end_with_unit
+from mkdocs_factcheck.values.series import Series
 
 _NAME_STEM = re.compile(r"[A-Za-z][-/_]$")
 _OTHER_BASE = re.compile(r"\b0[xob]\w")
@@ -43,7 +43,7 @@ class Citations:
         if comment.alone:
             return self._in_block([*map(self._shared, passages.below(page, comment))], marker, expected, old)
         passage: Passage = self._shared(passages.around(page, comment))
-        at = comment.at - passage.first
+        at = comment.prose_offset - passage.first
         if expected.value is None:
             return [self._phrase(page, passage, at, marker, expected, old)]
         for values in self._candidates(passage, expected):
@@ -118,7 +118,7 @@ class Citations:
                 ]
         return [Citation(marker, "the block below the marker does not hold that")]
 
-    def by_scope(self, files: Sequence[Text], expected: Expected, old: Expected | None) -> list[Citation]:
+    def by_scope(self, files: Sequence[TextFile], expected: Expected, old: Expected | None) -> list[Citation]:
         """Every old value that is left, then each file's first value that agrees."""
         texts = [self._throughout(file) for file in files]
         stale = [each.unsure() for text in texts for each in _stale(text, expected, old)] if old else []

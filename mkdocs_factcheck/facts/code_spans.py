@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from ..pages import Page
-from ..values import fold
-from .passages import Passage
+from mkdocs_factcheck.facts.passages import Passage
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.values import fold
 
 Stretch = tuple[int, int]
 
@@ -15,8 +15,8 @@ _BETWEEN_CHOICES = re.compile(r"\s*+(?:[,/|]\s*+)?(?:(?:and|or)\s++)?")
 
 def before(page: Page, passage: Passage, at: int) -> list[Stretch]:
     """The code spans that lead up to the marker, if the last of them ends right before it."""
-    codes = page.codes_between(passage.first + max(at - _REACH, 0), passage.first + at)
-    spans = [(code.first - passage.first, code.last - passage.first) for code in codes]
+    codes = page.code_spans_between(passage.first + max(at - _REACH, 0), passage.first + at)
+    spans = [(code.prose_start - passage.first, code.prose_end - passage.first) for code in codes]
     return spans if spans and spans[-1][0] < spans[-1][1] >= at - 2 else []
 
 

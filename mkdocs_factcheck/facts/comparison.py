@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from ..findings import Mend, Span
-from ..values import Date, Number, Value, Version, as_kind
-from ..values.expected import Expected
-from ..values.units import in_smaller_units, whole_duration
-from ..wording import listed
-from . import mends
-from .passages import Passage
+from mkdocs_factcheck.facts import mends
+from mkdocs_factcheck.facts.passages import Passage
+from mkdocs_factcheck.findings import Fix, Span
+from mkdocs_factcheck.values import Date, Number, Value, Version, as_kind
+from mkdocs_factcheck.values.expected import Expected
+from mkdocs_factcheck.values.units import in_smaller_units, whole_duration
+from mkdocs_factcheck.wording import join_some
 
 _BEFORE_A_YEAR = re.compile(r"(?:\b\d\d?\S{0,2} (?:de )?[^\W\d]{3,}\.? (?:de )?|\bQ[1-4] )$")
 
@@ -21,10 +21,10 @@ class Citation:
 
     span: Span
     complaint: str = ""
-    mend: Mend | None = None
+    fix: Fix | None = None
 
     def unsure(self) -> "Citation":
-        return replace(self, mend=self.mend and replace(self.mend, sure=False))
+        return replace(self, fix=self.fix and replace(self.fix, safe=False))
 
 
 def of_value(passage: Passage, said: Value, expected: Expected, old: Expected | None = None) -> Citation:
@@ -38,7 +38,7 @@ def of_value(passage: Passage, said: Value, expected: Expected, old: Expected | 
     whole = whole_duration(passage.text, passage.values, said)
     if expected.accepts(said) or (whole and expected.accepts(whole)):
         is_stale = outdated and old and old.accepts(said)
-        return Citation(span, f"the page still says {listed(outdated)}" if is_stale else "")
+        return Citation(span, f"the page still says {join_some(outdated)}" if is_stale else "")
     if whole and whole.unit:
         return Citation(span, f"the page says {passage.text[whole.start : whole.unit.end]}")
     edges = [said, said.unit] if isinstance(said, Number) and said.unit else [said]

@@ -7,17 +7,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..config import FactSpec, Options, check_fact_id
-from ..errors import FactcheckError, SourceError, did_you_mean
-from ..findings import Finding, Span, relative
-from ..pages import FactMarker, Page
-from ..project import Project, locate
-from ..schema import validate
-from ..site import absolute
-from ..sources.addresses import shown
-from ..sources.files import digest, read_json
-from ..values.expected import Expected
-from ..values.units import unit_in_name
+from mkdocs_factcheck.config.fact_spec import FactSpec, check_fact_id
+from mkdocs_factcheck.config.options import Options
+from mkdocs_factcheck.config.validation import validate
+from mkdocs_factcheck.errors import FactcheckError, SourceError, did_you_mean
+from mkdocs_factcheck.files import absolute, digest, read_json
+from mkdocs_factcheck.findings import Finding, Span, relative
+from mkdocs_factcheck.pages import FactMarker, Page
+from mkdocs_factcheck.project import Project, locate
+from mkdocs_factcheck.sources.web.addresses import redact_url
+from mkdocs_factcheck.values.expected import Expected
+from mkdocs_factcheck.values.units import unit_in_name
 
 CONFIG_ONLY = ("render", "extract", "headers", "citation_files", "citation_globs", "doc_slug")
 
@@ -40,7 +40,7 @@ class Fact:
     @property
     def source(self) -> str:
         spec = self.spec
-        place = shown(spec.url) if spec.url else spec.file or f"git {spec.git}"
+        place = redact_url(spec.url) if spec.url else spec.file or f"git {spec.git}"
         return f"{spec.repo}: {place}" if spec.repo else place
 
     @property
@@ -129,7 +129,7 @@ def configured(project: Project) -> dict[str, Fact]:
     facts = {name: Fact(name, spec, project.site.config_file) for name, spec in project.options.facts.items()}
     file = absolute(project.root / project.options.facts_file)
     project.watched.add(file)
-    if file.exists() or project.options.facts_file != Options.facts_file:
+    if file.exists() or project.options.facts_file != Options().facts_file:
         for fact in _targets(file):
             if facts.setdefault(fact.id, fact) is not fact:
                 raise FactcheckError(f"{relative(file)}: the fact `{fact.id}` is declared twice")

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ..errors import FactcheckError
-from ..findings import Edit, relative
-from ..pages import Text
-from ..sources.files import decode, read_bytes, write_bytes
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.files import decode, read_bytes, write_bytes
+from mkdocs_factcheck.findings import Edit, relative
+from mkdocs_factcheck.pages import TextFile
 
 
 def edited(source: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
@@ -20,7 +20,7 @@ def edited(source: str, edits: Iterable[Edit], start: int = 0, end: int | None =
     return "".join(pieces) + source[start:end]
 
 
-def save(planned: Text, edits: Iterable[Edit]) -> None:
+def save(planned: TextFile, edits: Iterable[Edit]) -> None:
     """Make all of the edits to the file as it was when they were planned, or raise and make none."""
     name, data = relative(planned.file), read_bytes(planned.file)
     saved = decode(data)

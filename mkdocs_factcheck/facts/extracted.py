@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..errors import NotChecked, SourceError
-from ..judges.claude import KEY, has_key
-from ..judges.extraction import Extraction, extract, refuse_unfounded
-from ..project import Project
-from ..sources.files import digest
-from ..values import Value, find_values, fold, quote_around, respell, same
-from ..values.find import without_values
-from ..values.phrases import phrase_pattern
-from .baselines import Baseline
+from mkdocs_factcheck.errors import NotChecked, SourceError
+from mkdocs_factcheck.facts.baselines import Baseline
+from mkdocs_factcheck.files import digest
+from mkdocs_factcheck.llm.claude import KEY, has_key
+from mkdocs_factcheck.llm.extraction import Extraction, extract, refuse_unfounded
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.values import Value, find_values, fold, quote_around, respell, same
+from mkdocs_factcheck.values.find import without_values
+from mkdocs_factcheck.values.phrases import phrase_pattern
 
 
 @dataclass(frozen=True, slots=True)

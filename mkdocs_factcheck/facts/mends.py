@@ -2,17 +2,17 @@
 
 import re
 
-from ..findings import Edit, Mend
-from ..values import Number, Value, fold, respell
-from ..values.model import Unit
-from ..values.respell import ordinal_suffix
-from .passages import Passage
+from mkdocs_factcheck.facts.passages import Passage
+from mkdocs_factcheck.findings import Edit, Fix
+from mkdocs_factcheck.values import Number, Value, fold, respell
+from mkdocs_factcheck.values.model import Unit
+from mkdocs_factcheck.values.respell import ordinal_suffix
 
 # A source's words must stay words once they are in a page.
 _MARKUP = re.compile(r"[<>`\[\]{}|*\\\0-\x1f]|&#?\w+;")
 
 
-def for_value(passage: Passage, said: Value, source: Value) -> Mend | None:
+def for_value(passage: Passage, said: Value, source: Value) -> Fix | None:
     changes = [(said.start, said.end, respell(said, source))]
     if isinstance(source, Number) and passage.text[said.end : said.end + 2] in ("st", "nd", "rd", "th"):
         changes.append((said.end, said.end + 2, ordinal_suffix(int(source.amount))))
@@ -27,12 +27,12 @@ def for_value(passage: Passage, said: Value, source: Value) -> Mend | None:
         if (more := _edits(passage, *change)) is None:
             return None
         edits += more
-    return Mend(tuple(edits))
+    return Fix(tuple(edits))
 
 
-def for_phrase(passage: Passage, start: int, end: int, new: str) -> Mend | None:
+def for_phrase(passage: Passage, start: int, end: int, new: str) -> Fix | None:
     edits = None if _MARKUP.search(new) else _edits(passage, start, end, new)
-    return Mend(tuple(edits)) if edits else None
+    return Fix(tuple(edits)) if edits else None
 
 
 def _edits(passage: Passage, start: int, end: int, new: str) -> list[Edit] | None:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..findings import Span
-from ..pages import Block, Comment, Page, Text
-from ..pages.front_matter import front_matter
-from ..values import Number, Value, Version, find_values
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.pages import Block, Comment, Page, TextFile
+from mkdocs_factcheck.pages.front_matter import front_matter
+from mkdocs_factcheck.values import Number, Value, Version, find_values
 
 _REACH = 5000
 
@@ -19,7 +19,7 @@ _REACH = 5000
 class Passage:
     """Part of a page's prose or, for code and files that are not Markdown, of the source itself."""
 
-    file: Text
+    file: TextFile
     first: int
     last: int
     is_prose: bool = False
@@ -61,9 +61,11 @@ def around(page: Page, comment: Comment) -> Passage:
     block = page.block_around(comment)
     within = block if block.kind == "cell" else page.sentence_before(comment)
     # In a sentence with no end, only the text near the marker is read. Neighbours share that stretch.
-    mark = comment.at // _REACH * _REACH
-    first = max(within.first, page.layout.prose.rfind(" ", within.first, max(mark - _REACH, 0)) + 1)
-    return Passage(page, first, min(within.last, mark + 2 * _REACH), is_prose=True)
+    mark = comment.prose_offset // _REACH * _REACH
+    first = max(
+        within.prose_start, page.layout.prose.rfind(" ", within.prose_start, max(mark - _REACH, 0)) + 1
+    )
+    return Passage(page, first, min(within.prose_end, mark + 2 * _REACH), is_prose=True)
 
 
 def below(page: Page, comment: Comment) -> Iterator[Passage]:
@@ -73,14 +75,14 @@ def below(page: Page, comment: Comment) -> Iterator[Passage]:
             if block.kind == "code":
                 yield _code(page, block)
             elif not block.is_container:
-                yield Passage(page, block.first, block.last, is_prose=True)
+                yield Passage(page, block.prose_start, block.prose_end, is_prose=True)
 
 
 def _code(page: Page, block: Block) -> Passage:
     return Passage(page, page.code_start(block), block.end)
 
 
-def throughout(file: Text) -> Iterator[Passage]:
+def throughout(file: TextFile) -> Iterator[Passage]:
     """All that readers see of a file. Comments and link targets are no part of it."""
     if not isinstance(file, Page):
         yield Passage(file, 0, len(file.source))

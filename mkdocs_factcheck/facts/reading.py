@@ -8,16 +8,16 @@ from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
 
-from ..errors import NotChecked, Outage, SourceError
-from ..project import Project
-from ..site import absolute
-from ..sources import documents, git_facts, selectors
-from ..sources.files import digest
-from ..sources.selectors import Match
-from ..sources.symbols import Python
-from ..sources.web import Request
-from .baselines import Baseline
-from .declared import Fact
+from mkdocs_factcheck.codebase.python.resolver import Python
+from mkdocs_factcheck.errors import NotChecked, Outage, SourceError
+from mkdocs_factcheck.facts.baselines import Baseline
+from mkdocs_factcheck.facts.declared import Fact
+from mkdocs_factcheck.files import absolute, digest
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources import documents, selectors
+from mkdocs_factcheck.sources.git import queries
+from mkdocs_factcheck.sources.selectors import Match
+from mkdocs_factcheck.sources.web.client import WebRequest
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +85,7 @@ class Reader:
         repository = project.repository_named(spec.repo)
         folder = project.related[spec.repo] if spec.repo else project.root
         if spec.file is None:
-            return self._settle(fact, [git_facts.answer(repository, folder, spec)], baseline, project.now)
+            return self._settle(fact, [queries.answer(repository, folder, spec)], baseline, project.now)
 
         def admit(file: Path) -> Path:
             admitted = file if fact.config else project.guard.admit(file)
@@ -106,7 +106,9 @@ class Reader:
         if spec.regex:
             matches = selectors.narrow(matches, spec.regex)
         if spec.extract and matches:
-            from . import extracted  # It brings the model's client, and pydantic with it.
+            from mkdocs_factcheck.facts import (
+                extracted,  # It brings the model's client, and pydantic with it.
+            )
 
             text = "\n".join(match.value for match in matches)
             answer = extracted.read(self._project, spec.extract, text, baseline)
@@ -129,12 +131,12 @@ class Reader:
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
-def _request(fact: Fact) -> Request:
+def _request(fact: Fact) -> WebRequest:
     headers = tuple(
         (name, _VARIABLE.sub(lambda variable: os.environ.get(variable[1], ""), value or "").strip())
         for name, value in sorted(fact.spec.headers.items())
     )
-    return Request(fact.spec.url or "", fact.config is not None, fact.spec.render, headers)
+    return WebRequest(fact.spec.url or "", fact.config is not None, fact.spec.render, headers)
 
 
 def _unset_variable(fact: Fact) -> str | None:

@@ -5,17 +5,17 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
-from ..errors import FactcheckError, NotChecked, SourceError, did_you_mean
-from ..pages import Page, Text
-from ..pages.silence import Silence
-from ..project import Project
-from ..values.expected import Expected
-from . import baselines
-from .assessment import Assessment, has_drifted
-from .citations import Citations
-from .comparison import Citation
-from .declared import Fact
-from .reading import Reader
+from mkdocs_factcheck.errors import FactcheckError, NotChecked, SourceError, did_you_mean
+from mkdocs_factcheck.facts import baselines
+from mkdocs_factcheck.facts.assessment import Assessment, has_drifted
+from mkdocs_factcheck.facts.citations import Citations
+from mkdocs_factcheck.facts.comparison import Citation
+from mkdocs_factcheck.facts.declared import Fact
+from mkdocs_factcheck.facts.reading import Reader
+from mkdocs_factcheck.pages import Page, TextFile
+from mkdocs_factcheck.pages.suppressions import Suppressions
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.values.expected import Expected
 
 
 class Survey:
@@ -23,7 +23,7 @@ class Survey:
         self._project = project
         self._checked = {page.file for page in pages}
         self._citations = Citations()
-        self._silence = cache(Silence)
+        self._silence = cache(Suppressions)
         self._glob = cache(project.site.glob)
 
     def assess(self, facts: dict[str, Fact]) -> list[Assessment]:
@@ -43,7 +43,7 @@ class Survey:
         is_cited_here = bool(fact.markers) or not self._checked.isdisjoint(self._scope(fact))
         return is_cited_here or not self._project.is_partial
 
-    def _is_silenced(self, text: Text, offset: int) -> bool:
+    def _is_silenced(self, text: TextFile, offset: int) -> bool:
         rules = "fact-drift", "fact-mismatch"
         return isinstance(text, Page) and all(self._silence(text).covers(rule, offset) for rule in rules)
 
@@ -77,7 +77,7 @@ class Survey:
             else:
                 yield Citation(page.span(marker.comment.start, marker.comment.end))
 
-    def _read_scope(self, fact: Fact) -> tuple[list[Text], list[str]]:
+    def _read_scope(self, fact: Fact) -> tuple[list[TextFile], list[str]]:
         """The files of the fact's citation scope, and why any others cannot be had."""
         texts, gaps = [], []
         for file in self._scope(fact):
@@ -90,7 +90,12 @@ class Survey:
         return texts, [*gaps, *(f"there is no file {name}" for name in missing)]
 
     def _by_scope(
-        self, fact: Fact, texts: list[Text], gaps: list[str], expected: Expected | None, old: Expected | None
+        self,
+        fact: Fact,
+        texts: list[TextFile],
+        gaps: list[str],
+        expected: Expected | None,
+        old: Expected | None,
     ) -> list[Citation]:
         if not fact.scope:
             return []

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ..findings import Finding, Level, Report, Status
-from ..wording import counted
+from mkdocs_factcheck.findings import Finding, Level, Report, Status
+from mkdocs_factcheck.wording import pluralize
 
 
 class _Step(NamedTuple):
@@ -14,7 +14,7 @@ class _Step(NamedTuple):
     sentence: str
 
 
-_BY_HAND = _Step("finding", "Mend {}, as described below.")
+_BY_HAND = _Step("finding", "Fix {}, as described below.")
 _APPLY = _Step("stale value", "Run `mkdocs-factcheck apply` to review {}.")
 # The most pressing come first.
 _STEPS = {
@@ -22,7 +22,7 @@ _STEPS = {
     "fact-mismatch": _APPLY,
     "release-date": _APPLY,
     "runtime-version": _APPLY,
-    "fact-error": _Step("citation", "Mend the source behind {}; `mkdocs-factcheck get` tries one out."),
+    "fact-error": _Step("citation", "Fix the source behind {}; `mkdocs-factcheck get` tries one out."),
     "fact-new": _Step("citation", "Run `mkdocs-factcheck baseline` to record the source of {}."),
     "bad-marker": _Step("marker", "Correct {} that cannot be read."),
     "human-input": _Step("HUMAN_INPUT marker", "Fill in {}."),
@@ -40,9 +40,9 @@ def verdict(report: Report) -> Verdict:
     if failing := counts[Level.ERROR] + counts[Level.WARN]:
         tone, build = ("bad", "the build") if counts[Level.ERROR] else ("warn", "a strict build")
         verb = "fails" if failing == 1 else "fail"
-        return Verdict(tone, f"{counted(failing, 'finding')} {verb} {build}")
+        return Verdict(tone, f"{pluralize(failing, 'finding')} {verb} {build}")
     if unconfirmed := sum(fact.status is not Status.OK for fact in report.facts):
-        facts = f"{counted(unconfirmed, 'fact')} {'is' if unconfirmed == 1 else 'are'}"
+        facts = f"{pluralize(unconfirmed, 'fact')} {'is' if unconfirmed == 1 else 'are'}"
         return Verdict("info", f"A strict build passes, but {facts} not confirmed")
     return Verdict("ok", "A strict build passes")
 
@@ -54,7 +54,7 @@ def next_steps(report: Report) -> list[str]:
     for step in dict.fromkeys([*_STEPS.values(), _BY_HAND]):
         if steps[step]:
             noun = f"other {step.noun}" if step is _BY_HAND and lines else step.noun
-            lines.append(step.sentence.format(counted(steps[step], noun)))
+            lines.append(step.sentence.format(pluralize(steps[step], noun)))
     if not failing and any(fact.status is Status.UNCHECKED for fact in report.facts):
         lines.append("Run `mkdocs-factcheck check --ci` where every source can be reached.")
     if not failing and not report.facts:
@@ -65,4 +65,4 @@ def next_steps(report: Report) -> list[str]:
 def _step_for(finding: Finding) -> _Step:
     step = _STEPS.get(finding.rule, _BY_HAND)
     # `apply` has nothing to offer where a finding carries no edit, such as a fact that nothing cites.
-    return _BY_HAND if step is _APPLY and finding.mend is None else step
+    return _BY_HAND if step is _APPLY and finding.fix is None else step

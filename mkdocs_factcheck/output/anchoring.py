@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from itertools import accumulate
 from operator import attrgetter
 
-from ..findings import Span
-from ..pages import Block, Page
-from ..pages.excerpt import prose_offset
-from ..pages.layout import TEXT_KINDS
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.pages import Block, Page
+from mkdocs_factcheck.pages.excerpt import prose_offset
+from mkdocs_factcheck.pages.layout import TEXT_KINDS
 
 Stretch = tuple[int, int]
 
@@ -94,8 +94,12 @@ class Original:
         """What a reader sees of a block between two offsets in the source."""
         page = self._page
         if block.kind != "code":
-            first = block.first if start <= block.start else max(prose_offset(page, start), block.first)
-            last = block.last if end >= block.end else min(prose_offset(page, end), block.last)
+            first = (
+                block.prose_start
+                if start <= block.start
+                else max(prose_offset(page, start), block.prose_start)
+            )
+            last = block.prose_end if end >= block.end else min(prose_offset(page, end), block.prose_end)
             return page.layout.prose[first:last]
         return page.source[max(start, page.code_start(block)) : min(end, block.end)]
 

@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from ..findings import relative
-from ..plans.model import Audit, Row, Standing
-from ..wording import counted
-from .text import printable
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.output.text import printable
+from mkdocs_factcheck.plans.model import Audit, Row, Standing
+from mkdocs_factcheck.wording import pluralize
 
 _VERDICTS = ("CLEAN", "DRIFT", "COULD-NOT-RUN")
 _FILES_SHOWN = 20
@@ -45,7 +45,7 @@ class Ending:
         parts = ", ".join(
             f"{counts[standing]} {standing.lower()}" for standing in Standing if counts[standing]
         )
-        return f"{counted(counts.total(), 'item')}: {parts}"
+        return f"{pluralize(counts.total(), 'item')}: {parts}"
 
     @property
     def verdict_line(self) -> str:
@@ -114,6 +114,6 @@ def _body(audit: Audit) -> list[str]:
         *lines,
         *(f"Note: {inert(note)}" for note in audit.notes),
         f"COMPLETION: {counts[Standing.DONE]}/{counts.total()} DONE, {others}",
-        f"Ignored: {counted(audit.ignored, 'item')} (context, out of scope, or only running something)",
+        f"Ignored: {pluralize(audit.ignored, 'item')} (context, out of scope, or only running something)",
         f"Plan: {inert(relative(audit.plan))}  Base: {inert(audit.base)}",
     ]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
-from ..claims.records import Claim, Exhibit
-from .markdown import literal
-from .text import printable
+from mkdocs_factcheck.claims.records import Claim, Exhibit
+from mkdocs_factcheck.output.markdown import literal
+from mkdocs_factcheck.output.text import printable
 
 
 def _link(url: str) -> str:

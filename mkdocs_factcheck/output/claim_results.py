@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from ..claims.grounding import rate, reconcile
-from ..claims.records import PASSES, Claim, Pass, Verdict
-from ..claims.sheet import Sheet
-from ..findings import relative
-from ..sources.files import write_bytes, write_json
-from .claim_lists import describe_claim
-from .markdown import literal
+from mkdocs_factcheck.claims.grounding import rate, reconcile
+from mkdocs_factcheck.claims.records import PASSES, Claim, Pass, Verdict
+from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.files import write_bytes, write_json
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.output.claim_lists import describe_claim
+from mkdocs_factcheck.output.markdown import literal
 
 RESULTS, EXCEPTIONS = "fact-check-results.json", "fact-check-exceptions.md"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..claims.grounding import rate
-from ..claims.records import Claim
+from mkdocs_factcheck.claims.grounding import rate
+from mkdocs_factcheck.claims.records import Claim
 
 
 def headline(claim: Claim) -> str:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from ..findings import FactResult, Finding, Level, Report, Span, relative
+from mkdocs_factcheck.findings import FactResult, Finding, Level, Report, Span, relative
 
 
 def dump(document: object) -> str:

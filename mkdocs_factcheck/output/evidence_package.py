@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..claims import manifests
-from ..claims import package as names
-from ..claims.archive import KEEP_BYTES
-from ..claims.credentials import sign
-from ..claims.package import Package, evidence_id, raw_path, signature_hash
-from ..claims.records import Claim, Exhibit
-from ..errors import FactcheckError, SourceError
-from ..findings import relative
-from ..sources.files import read_json, write_bytes
-from ..wording import counted
-from .claim_lists import describe_claim
-from .markdown import literal
+from mkdocs_factcheck.claims.archive import KEEP_BYTES
+from mkdocs_factcheck.claims.credentials import sign
+from mkdocs_factcheck.claims.export import manifests
+from mkdocs_factcheck.claims.export import package as names
+from mkdocs_factcheck.claims.export.package import Package, evidence_id, raw_path, signature_hash
+from mkdocs_factcheck.claims.records import Claim, Exhibit
+from mkdocs_factcheck.errors import FactcheckError, SourceError
+from mkdocs_factcheck.files import read_json, write_bytes
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.output.claim_lists import describe_claim
+from mkdocs_factcheck.output.markdown import literal
+from mkdocs_factcheck.wording import pluralize
 
 
 def render(package: Package, *, spotlight: bool, signer: tuple[Path, Path] | None) -> dict[str, bytes]:
@@ -74,21 +74,23 @@ def summary(package: Package) -> list[str]:
     """What a reader has to know first."""
     approved = sum(claim.decision == "approved" for claim in package.claims)
     readiness = "Ready to publish" if package.is_ready else "Not ready to publish"
-    lines = [f"{readiness}: {approved} of {counted(len(package.claims), 'claim')} approved."]
+    lines = [f"{readiness}: {approved} of {pluralize(len(package.claims), 'claim')} approved."]
     if unread := package.sheet.unread():
-        lines.append(f"Not searched for claims: {counted(len(unread), 'sentence')}.")
+        lines.append(f"Not searched for claims: {pluralize(len(unread), 'sentence')}.")
     if exempt := package.sheet.exempt:
-        lines.append(f"Exempted by the author: {counted(len(exempt), 'sentence')}.")
+        lines.append(f"Exempted by the author: {pluralize(len(exempt), 'sentence')}.")
     if gaps := package.unverifiable:
-        lines.append(f"Not verified: the text that other tools put in at {counted(len(gaps), 'place')}.")
+        lines.append(f"Not verified: the text that other tools put in at {pluralize(len(gaps), 'place')}.")
     if package.included:
         lines.append(
-            f"Pulled in, and not in this package: {', '.join(sheet.name for sheet in package.included)}."
+            f"Includes in, and not in this package: {', '.join(sheet.name for sheet in package.included)}."
         )
     if package.missing:
-        lines.append(f"Provenance is incomplete: no saved copy of {counted(len(package.missing), 'source')}.")
+        lines.append(
+            f"Provenance is incomplete: no saved copy of {pluralize(len(package.missing), 'source')}."
+        )
     if private := sum(exhibit.private for exhibit in package.exhibits.values()):
-        lines.append(f"It holds {counted(private, 'private source')}, from files or the editor's log.")
+        lines.append(f"It holds {pluralize(private, 'private source')}, from files or the editor's log.")
     return lines
 
 

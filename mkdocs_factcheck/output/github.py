@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ..findings import Finding, Level, Report, relative
-from .text import printable, public_lines, summarize
+from mkdocs_factcheck.findings import Finding, Level, Report, relative
+from mkdocs_factcheck.output.text import printable, public_lines, summarize
 
 _COMMANDS = {Level.ERROR: "error", Level.WARN: "warning", Level.INFO: "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from ..findings import Finding, Report, relative
-from ..sources.addresses import shown
-from ..wording import counted
-from .advice import next_steps, verdict
-from .text import printable, summarize
+from mkdocs_factcheck.findings import Finding, Report, relative
+from mkdocs_factcheck.output.advice import next_steps, verdict
+from mkdocs_factcheck.output.text import printable, summarize
+from mkdocs_factcheck.sources.web.addresses import redact_url
+from mkdocs_factcheck.wording import pluralize
 
 # GitHub refuses a comment of more than 65,536 characters.
 _LONGEST = 60_000
@@ -20,13 +20,13 @@ _CODE = re.compile(r"`([\w ./:=,-]{1,200})`")
 
 def literal(text: str) -> str:
     """Markdown that shows the text as it is, on one line or in one cell."""
-    line = printable(shown(text)).strip()
+    line = printable(redact_url(text)).strip()
     return _SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], f"\\{sign[0]}"), line)
 
 
 def message(text: str) -> str:
     """As `literal`, but a command or a name in backticks stays code."""
-    parts = _CODE.split(printable(shown(text)))
+    parts = _CODE.split(printable(redact_url(text)))
     return "".join(f"`{part}`" if index % 2 else _keeping_spaces(part) for index, part in enumerate(parts))
 
 
@@ -44,7 +44,8 @@ def render(report: Report, repository: Path) -> str:
         item = _item(finding, repository)
         if (room := room - len(item) - 2) < 0:
             blocks.append(
-                f"And {counted(len(findings) - listed, 'more finding')}; `mkdocs-factcheck check` lists all."
+                f"And {pluralize(len(findings) - listed, 'more finding')}; "
+                "`mkdocs-factcheck check` lists all."
             )
             break
         blocks.append(item)

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from markupsafe import escape
 
-from ..findings import Evidence, FactResult, Finding, Level, Report, Span, Status
-from ..pages import HumanInput, Marker
-from . import templates
-from .anchoring import Original, Rendering, Stretch
-from .text import visible
-from .tokens import token
-from .view import View, link
+from mkdocs_factcheck.findings import Evidence, FactResult, Finding, Level, Report, Span, Status
+from mkdocs_factcheck.output import templates
+from mkdocs_factcheck.output.anchoring import Original, Rendering, Stretch
+from mkdocs_factcheck.output.text import visible
+from mkdocs_factcheck.output.tokens import token
+from mkdocs_factcheck.output.view import View, link
+from mkdocs_factcheck.pages import HumanInput, Marker
 
 # Placing a mark takes a search of the page. Past this many, the report lists the rest.
 _MOST = 500

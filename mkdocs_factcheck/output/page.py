@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..findings import Finding, Level, Report, Status
-from . import templates
-from .advice import next_steps, verdict
-from .view import View
+from mkdocs_factcheck.findings import Finding, Level, Report, Status
+from mkdocs_factcheck.output import templates
+from mkdocs_factcheck.output.advice import next_steps, verdict
+from mkdocs_factcheck.output.view import View
 
 TITLE = "Fact check"
 _LEAST_CITED = 8

@@ -6,10 +6,10 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from ..catalog import RULES
-from ..findings import Finding, Level, Report, relative
-from .data import dump
-from .text import public_lines
+from mkdocs_factcheck.engine.registry import RULES
+from mkdocs_factcheck.findings import Finding, Level, Report, relative
+from mkdocs_factcheck.output.data import dump
+from mkdocs_factcheck.output.text import public_lines
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {Level.ERROR: "error", Level.WARN: "warning", Level.INFO: "note"}

@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from ..findings import FactResult, Report, Status
-from .markdown import literal, message
+from mkdocs_factcheck.findings import FactResult, Report, Status
+from mkdocs_factcheck.output.markdown import literal, message
 
 
 def path(day: date) -> str:

@@ -10,11 +10,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from ..findings import Level, Span, Status
-from ..sources.files import digest
-from ..wording import counted
-from .text import visible
-from .view import View
+from mkdocs_factcheck.files import digest
+from mkdocs_factcheck.findings import Level, Span, Status
+from mkdocs_factcheck.output.text import visible
+from mkdocs_factcheck.output.view import View
+from mkdocs_factcheck.wording import pluralize
 
 _ASSETS = Path(__file__).with_name("assets")
 _CODE = re.compile(r"`([^`]{1,200})`|(&lt;!--.{1,200}?--&gt;)")
@@ -77,7 +77,7 @@ def _environment() -> Environment:
         auto_reload=False,
         optimized=False,  # A build compiles the report to fill it once.
     )
-    environment.filters |= {"message": _message, "counted": counted, "moment": _moment}
+    environment.filters |= {"message": _message, "counted": pluralize, "moment": _moment}
     environment.tests["web_address"] = _WEB_ADDRESS.fullmatch
     environment.globals |= {"asset": _asset, "anchor": anchor}
     environment.globals |= {"Look": Look, "LEVELS": LEVELS, "STATUSES": _STATUSES}

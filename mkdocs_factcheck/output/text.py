@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ..findings import Evidence, Finding, Level, Report, Span, Status
-from ..sources.addresses import shown
-from ..wording import counted
+from mkdocs_factcheck.findings import Evidence, Finding, Level, Report, Span, Status
+from mkdocs_factcheck.sources.web.addresses import redact_url
+from mkdocs_factcheck.wording import pluralize
 
 # Control characters, and those that turn the direction of text.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,7 +26,7 @@ def printable(text: str) -> str:
 
 def _lines(first: str, evidence: Iterable[Evidence], advice: str) -> list[str]:
     details = [f'{each.label}: "{each.quote}" ({each.source})' for each in evidence]
-    return [printable(shown(line)) for line in (first, *details, advice) if line]
+    return [printable(redact_url(line)) for line in (first, *details, advice) if line]
 
 
 def describe(finding: Finding, *, with_level: bool = False) -> str:
@@ -45,7 +45,7 @@ def summarize(report: Report) -> str:
     found = ", ".join(f"{counts[level]} {level}" for level in reversed(Level) if counts[level])
     facts = ", ".join(f"{statuses[status]} {status}" for status in Status if statuses[status])
     found = f"{found or 'no new findings'} ({len(report.accepted)} accepted)" if report.accepted else found
-    summary = f"Checked {counted(report.pages, 'page')}: {found or 'no findings'}."
+    summary = f"Checked {pluralize(report.pages, 'page')}: {found or 'no findings'}."
     return f"{summary} Facts: {facts}." if facts else summary
 
 
@@ -54,5 +54,5 @@ def render(report: Report, uncited: Sequence[Span] | None = None) -> str:
     if uncited is not None:
         values = sum(each.values for each in report.contents)
         lines += [printable(f"{span}: uncited: {span.text}") for span in uncited]
-        lines.append(f"{values - len(uncited):,} of {counted(values, 'value')} cited.")
+        lines.append(f"{values - len(uncited):,} of {pluralize(values, 'value')} cited.")
     return "\n".join([*lines, summarize(report)])

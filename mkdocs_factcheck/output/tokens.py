@@ -2,7 +2,7 @@
 
 import re
 
-from ..sources.files import digest
+from mkdocs_factcheck.files import digest
 
 # Escaped, it is a marker that the site's Markdown extensions took for code.
 _TOKEN = re.compile(r"(?:<|&lt;)!--fc:\w{12}--(?:>|&gt;)")

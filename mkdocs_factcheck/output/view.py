@@ -10,12 +10,12 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, urljoin
 
-from ..findings import Evidence, FactResult, Finding, Report, Span, relative
-from ..pages import Page
-from ..pages.excerpt import Excerpt, excerpt
-from ..project import Project
-from ..sources.addresses import shown
-from ..sources.git import work_tree
+from mkdocs_factcheck.files import work_tree
+from mkdocs_factcheck.findings import Evidence, FactResult, Finding, Report, Span, relative
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.excerpt import SentenceInContext, excerpt
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources.web.addresses import redact_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,14 +92,14 @@ class View:
     def _top(self) -> Path:
         return work_tree(self.project.root) or self.project.root
 
-    def excerpt(self, span: Span) -> Excerpt | None:
+    def excerpt(self, span: Span) -> SentenceInContext | None:
         """A published report does not quote a file that the site does not show, such as a README."""
         is_shown = span.file in self.pages and (self.is_preview or span.file in self._homes)
         return excerpt(self.pages[span.file], span) if is_shown else None
 
     def change(self, finding: Finding) -> tuple[str, str] | None:
         """The old value and the new. The old one is empty where the finding knows only what is right."""
-        edits = finding.mend.edits if finding.mend else ()
+        edits = finding.fix.edits if finding.fix else ()
         if len(edits) == 1 and edits[0].span == finding.span:
             return finding.text, edits[0].replacement
         fact = self.facts.get(finding.fact or "")
@@ -121,7 +121,7 @@ class View:
             name = names[path[1]]
             return "" if name == "." and path[2] else name + path[2]
 
-        return shown(pattern.sub(renamed, text) if "/" in text else text)
+        return redact_url(pattern.sub(renamed, text) if "/" in text else text)
 
     @cached_property
     def _folders(self) -> tuple[re.Pattern[str], dict[str, str]]:

@@ -1,12 +1,16 @@
 """Markdown to located prose, sentences and markers. Nothing here reads a file."""
 
-from .layout import Block, Comment, Link
-from .markers import Directive, FactMarker, HumanInput, Malformed, Marker
-from .page import Page, Sentence
-from .text import Text
+from mkdocs_factcheck.pages.code_blocks import CodeBlock
+from mkdocs_factcheck.pages.layout import Block, Comment, Link
+from mkdocs_factcheck.pages.markers import Directive, FactMarker, HumanInput, Malformed, Marker
+from mkdocs_factcheck.pages.page import Page, Sentence
+from mkdocs_factcheck.pages.tables import Cell, Row, Table
+from mkdocs_factcheck.pages.text_file import TextFile
 
 __all__ = [
     "Block",
+    "Cell",
+    "CodeBlock",
     "Comment",
     "Directive",
     "FactMarker",
@@ -15,6 +19,8 @@ __all__ = [
     "Malformed",
     "Marker",
     "Page",
+    "Row",
     "Sentence",
-    "Text",
+    "Table",
+    "TextFile",
 ]

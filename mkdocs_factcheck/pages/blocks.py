@@ -14,11 +14,11 @@ from typing import cast
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.parser_block import RuleFuncBlockType
 
-from .front_matter import front_matter
-from .inline import GAP, UNSEEN_TAGS
-from .layout import Comment, Layout
-from .state import State
-from .text import plain
+from mkdocs_factcheck.pages.front_matter import front_matter
+from mkdocs_factcheck.pages.inline import GAP, UNSEEN_TAGS
+from mkdocs_factcheck.pages.layout import Comment, Layout, RowBounds
+from mkdocs_factcheck.pages.state import State
+from mkdocs_factcheck.text.characters import normalize_spaces
 
 _FENCE = re.compile(r"(`{3,}+(?=[^`]*+$)|~{3,}+)[ \t{.]*+([\w+#-]*)")
 _HEADING = re.compile(r"(#{1,6}+)(?:[ \t]++|$|(?=[^\W\d]))")
@@ -184,18 +184,30 @@ def _lone_comment(state: State, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _write_cells(state: State, line: int) -> None:
-    """A pipe within a code span or a comment does not end a cell."""
-    position = cell = state.start(line)
+def _split_cells(state: State, line: int) -> list[tuple[int, int]]:
+    """Return the bounds of a row's cells. A pipe within a code span or a comment does not end a cell."""
+    position = cell_start = state.start(line)
     end = state.eMarks[line]
+    cells = []
     while part := _CELL_PARTS.search(state.src, position, end):
         position = part.end()
         if part[0] == "|":
-            state.write("cell", cell, part.start())
-            cell = position
+            if part.start() > state.start(line):  # A pipe that opens the row ends no cell.
+                cells.append((cell_start, part.start()))
+            cell_start = position
         elif not part[0].startswith("\\"):
-            position = state.after("-->" if part[0] == "<!--" else part[0], position, end) or position
-    state.write("cell", cell, end)
+            closer = "-->" if part[0] == "<!--" else part[0]
+            position = state.after(closer, position, end) or position
+    if state.src[cell_start:end].strip():
+        cells.append((cell_start, end))
+    return cells
+
+
+def _write_cells(state: State, line: int) -> None:
+    cells = _split_cells(state, line)
+    state.layout.table_rows.append(RowBounds(state.start(line), state.eMarks[line], cells))
+    for start, end in cells:
+        state.write("cell", start, end)
 
 
 def _table(state: State, line: int, end: int, silent: bool) -> bool:
@@ -278,7 +290,7 @@ def _parser() -> MarkdownIt:
 
 
 def parse(source: str) -> Layout:
-    source = plain(source)
+    source = normalize_spaces(source)
     state = State(source, _parser())
     _, body = front_matter(source)
     state.layout.comments += (Comment(*gap.span(), 0, alone=True) for gap in GAP.finditer(source, 0, body))

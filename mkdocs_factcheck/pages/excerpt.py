@@ -5,16 +5,16 @@ from bisect import bisect_left, bisect_right
 from operator import attrgetter
 from typing import NamedTuple
 
-from ..findings import Span
-from .layout import OBJECT
-from .page import Page
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.pages.layout import MASK
+from mkdocs_factcheck.pages.page import Page
 
 _REACH = 120
 _CELL_END = re.compile(r"\n\s*")
 _START = attrgetter("start")
 
 
-class Excerpt(NamedTuple):
+class SentenceInContext(NamedTuple):
     before: str
     words: str
     after: str
@@ -22,7 +22,7 @@ class Excerpt(NamedTuple):
 
 def prose_offset(page: Page, offset: int) -> int:
     """Where the prose is when the source is at `offset`. The inverse of `Page.origin`."""
-    return bisect_left(range(len(page.layout.prose)), offset, key=page.origin)
+    return bisect_left(range(len(page.layout.prose)), offset, key=page.source_offset)
 
 
 def is_in_code(page: Page, span: Span) -> bool:
@@ -31,28 +31,34 @@ def is_in_code(page: Page, span: Span) -> bool:
     return index > 0 and blocks[index - 1].kind == "code" and span.start < blocks[index - 1].end
 
 
-def excerpt(page: Page, span: Span) -> Excerpt | None:
+def excerpt(page: Page, span: Span) -> SentenceInContext | None:
     """The sentence, row or line of code around a span. None if it is in none, as front matter is."""
     if is_in_code(page, span):
         start, end = page.line_range(span.start)[0], page.line_range(span.end)[1]
         return _trimmed(*_parts(page.source, start, span.start, span.end, end))
     blocks = page.text_blocks
     index = bisect_right(blocks, span.start, key=_START)
-    if not index or span.start >= (block := blocks[index - 1]).end or block.first == block.last:
+    if not index or span.start >= (block := blocks[index - 1]).end or block.prose_start == block.prose_end:
         return None
-    first, last = (min(max(prose_offset(page, at), block.first), block.last) for at in (span.start, span.end))
+    first, last = (
+        min(max(prose_offset(page, at), block.prose_start), block.prose_end) for at in (span.start, span.end)
+    )
     if block.kind == "cell":  # A value in a table means little without its row.
         start, end = (bisect_left(blocks, edge, key=_START) for edge in page.line_range(span.start))
         cells = _parts(
-            page.layout.prose, blocks[min(start, index - 1)].first, first, last, blocks[end - 1].last
+            page.layout.prose,
+            blocks[min(start, index - 1)].prose_start,
+            first,
+            last,
+            blocks[end - 1].prose_end,
         )
         return _trimmed(
             _CELL_END.sub(" | ", cells[0].lstrip()), cells[1], _CELL_END.sub(" | ", cells[2].rstrip())
         )
-    opening = page.sentence_at(first if first < last else max(first - 1, block.first))
-    closing = page.sentence_at(max(last - 1, block.first))
+    opening = page.sentence_at(first if first < last else max(first - 1, block.prose_start))
+    closing = page.sentence_at(max(last - 1, block.prose_start))
     return _trimmed(
-        *_parts(page.layout.prose, min(opening.first, first), first, last, max(closing.last, last))
+        *_parts(page.layout.prose, min(opening.prose_start, first), first, last, max(closing.prose_end, last))
     )
 
 
@@ -61,11 +67,11 @@ def _parts(text: str, start: int, first: int, last: int, end: int) -> tuple[str,
     return text[max(start, first - reach) : first], text[first:last], text[last : min(end, last + reach)]
 
 
-def _trimmed(*parts: str) -> Excerpt:
+def _trimmed(*parts: str) -> SentenceInContext:
     """How the lines are wrapped and indented makes no difference to it."""
-    before, words, after = (re.sub(r"\s+", " ", part).replace(OBJECT, "…") for part in parts)
+    before, words, after = (re.sub(r"\s+", " ", part).replace(MASK, "…") for part in parts)
     if len(before) > _REACH:
         before = "…" + before[-_REACH:].split(" ", 1)[-1]
     if len(after) > _REACH:
         after = after[:_REACH].rsplit(" ", 1)[0] + "…"
-    return Excerpt(before.lstrip(), words, after.rstrip())
+    return SentenceInContext(before.lstrip(), words, after.rstrip())

@@ -4,18 +4,17 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from .. import safe_yaml
-from ..errors import SourceError
-from ..patterns import lazy
-from .text import plain
+from mkdocs_factcheck import safe_yaml
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.text.characters import normalize_spaces
 
-_FRONT_MATTER = lazy(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_TOP_KEY = lazy(r"^(?=[\w\"'][^\n:]*:(?:\s|$))", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_TOP_KEY = re.compile(r"^(?=[\w\"'][^\n:]*:(?:\s|$))", re.MULTILINE)
 
 
 def front_matter(source: str) -> tuple[str, int]:
     """The front matter's YAML, and the offset at which the page's body starts."""
-    match = _FRONT_MATTER.match(plain(source)) if source.startswith("---") else None
+    match = _FRONT_MATTER.match(normalize_spaces(source)) if source.startswith("---") else None
     return (match[1], match.end()) if match and _TOP_KEY.search(match[1]) else ("", 0)
 
 

@@ -9,7 +9,7 @@ import html
 import re
 from collections.abc import Callable, Mapping
 
-from .layout import OBJECT, Block, Code, Comment, Layout, Link, TextKind
+from mkdocs_factcheck.pages.layout import MASK, Block, CodeSpan, Comment, Layout, Link, TextKind
 
 # Each branch starts with one literal sign, which lets `re` skip all other text quickly. With a
 # space among those signs it would stop at every word, so that is left to the few blocks that need it.
@@ -153,14 +153,14 @@ class _Scan:
 
     def backslash(self, at: int) -> int | None:
         if self.text.startswith("\\(", at) and (end := self.after(r"\\\)", at)):
-            return self.drop(at, end, OBJECT)
+            return self.drop(at, end, MASK)
         if at == 0 and self.text.startswith("\\[") and self.text.rstrip().endswith("\\]"):
-            return self.drop(at, len(self.text), OBJECT)
+            return self.drop(at, len(self.text), MASK)
         return self.drop(at, at + 1) + 1 if _ESCAPE.match(self.text, at) else None
 
     def formula(self, at: int) -> int | None:
         end = self.after(r"\$\$", at + 2)
-        return end and self.drop(at, end, OBJECT)
+        return end and self.drop(at, end, MASK)
 
     def emoji(self, at: int) -> int | None:
         end = self.text.index(":", at + 1) + 1
@@ -182,7 +182,7 @@ class _Scan:
         self.drop(at, end)
         first = self.out.length
         self.out.copy(content.strip(), self.base + inside + len(content) - len(content.lstrip()))
-        self.out.layout.codes.append(Code(first, self.out.length))
+        self.out.layout.code_spans.append(CodeSpan(first, self.out.length))
         return end
 
     def emphasis(self, at: int) -> int:
@@ -202,7 +202,7 @@ class _Scan:
             return self.drop(at, attributes.end())
         closer = _TEMPLATE_ENDS.get(self.text[at : at + 2])
         if closer and (end := self.after(closer, at + 2)):
-            return self.drop(at, end, OBJECT if closer == "}}" else "")
+            return self.drop(at, end, MASK if closer == "}}" else "")
         return None
 
     def target(self, brackets: re.Match[str]) -> tuple[str, int] | None:
@@ -239,7 +239,7 @@ class _Scan:
         if not (link := self.open_links.pop(at, None)):
             return None
         end = self.skip(at, link.end - self.base)
-        self.out.layout.links.append(link._replace(last=self.out.length))
+        self.out.layout.links.append(link._replace(prose_end=self.out.length))
         return end
 
     def angle(self, at: int) -> int | None:
@@ -278,10 +278,10 @@ class _Scan:
                 self.out.wrappers.append("markdown" not in attributes)
         elif name in _CODE_TAGS:
             if closing and self.open_code is not None:
-                self.out.layout.codes.append(Code(self.open_code, self.out.length))
+                self.out.layout.code_spans.append(CodeSpan(self.open_code, self.out.length))
             self.open_code = None if closing else self.out.length
         elif name == "a" and closing and (link := self.open_anchor):
-            self.out.layout.links.append(link._replace(last=self.out.length, end=self.base + end))
+            self.out.layout.links.append(link._replace(prose_end=self.out.length, end=self.base + end))
             self.open_anchor = None
         elif name == "a" and (href := _HREF.search(attributes)):
             url = html.unescape(href[href.lastindex or 0])

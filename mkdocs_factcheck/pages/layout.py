@@ -1,7 +1,8 @@
 """What parsing a page yields.
 
-`start` and `end` are offsets in the page's source; `first` and `last` are offsets in its prose. Ends are
-exclusive. The rows are named tuples because a large site loads tens of thousands of them from JSON.
+`start` and `end` are offsets in the page's source; `prose_start` and `prose_end` are offsets in its prose.
+Ends are exclusive.
+The rows are named tuples because a large site loads tens of thousands of them from JSON.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ Kind = TextKind | Literal["code", "embed", "list", "item", "quote", "box", "foot
 TEXT_KINDS = frozenset({"paragraph", "heading", "title", "cell"})
 
 # Stands in the prose for what readers see but is no words: a formula, a template variable, masked code.
-OBJECT = "\ufffc"
+MASK = "\ufffc"
 
 
 class Block(NamedTuple):
@@ -26,8 +27,8 @@ class Block(NamedTuple):
     kind: Kind
     start: int
     end: int
-    first: int
-    last: int
+    prose_start: int
+    prose_end: int
     depth: int
     label: str = ""
 
@@ -37,29 +38,37 @@ class Block(NamedTuple):
 
 
 class Comment(NamedTuple):
-    """An HTML comment. `at` is its place in the prose; `alone` says that no text stands beside it."""
+    """An HTML comment. `alone` says that no text stands beside it."""
 
     start: int
     end: int
-    at: int
+    prose_offset: int
     alone: bool = False
 
 
-class Code(NamedTuple):
+class CodeSpan(NamedTuple):
     """A code span's content."""
 
-    first: int
-    last: int
+    prose_start: int
+    prose_end: int
 
 
 class Link(NamedTuple):
     """A link, or with a `url` of `^name` a reference to a footnote."""
 
-    first: int
-    last: int
+    prose_start: int
+    prose_end: int
     start: int
     end: int
     url: str
+
+
+class RowBounds(NamedTuple):
+    """A row of a Markdown table, with the start and end of each of its cells, empty ones too."""
+
+    start: int
+    end: int
+    cells: list[tuple[int, int]]
 
 
 @dataclass(slots=True)
@@ -75,22 +84,24 @@ class Layout:
     origins: array[int] = field(default_factory=lambda: array("I"))
     blocks: list[Block] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
-    codes: list[Code] = field(default_factory=list)
+    code_spans: list[CodeSpan] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    table_rows: list[RowBounds] = field(default_factory=list)
 
     def to_json(self) -> list[Any]:
-        rows = [self.blocks, self.comments, self.codes, self.links]
+        rows = [self.blocks, self.comments, self.code_spans, self.links, self.table_rows]
         return [self.prose, self.runs.tolist(), self.origins.tolist(), *rows]
 
     @classmethod
     def from_json(cls, data: list[Any]) -> Layout:
-        prose, runs, origins, blocks, comments, codes, links = data
+        prose, runs, origins, blocks, comments, codes, links, table_rows = data
         return cls(
             prose,
             array("I", runs),
             array("I", origins),
             list(map(Block._make, blocks)),
             list(map(Comment._make, comments)),
-            list(map(Code._make, codes)),
+            list(map(CodeSpan._make, codes)),
             list(map(Link._make, links)),
+            [RowBounds(start, end, list(map(tuple, cells))) for start, end, cells in table_rows],
         )

@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ..catalog import RULES
-from ..errors import FactcheckError, did_you_mean
-from ..patterns import lazy
-from .layout import Comment
-from .text import plain
+from mkdocs_factcheck.errors import FactcheckError, did_you_mean
+from mkdocs_factcheck.pages.layout import Comment
+from mkdocs_factcheck.rule_ids import RULE_IDS
+from mkdocs_factcheck.text.characters import normalize_spaces
 
 # What a marker starts with, behind `<!--`. The plugin strips published comments by it.
-OPENING = lazy(
+OPENING = re.compile(
     r"-*+\s*+(?:(?P<human>human[_-]input(?:[_-]\w+)?|(?-i:HUMAN INPUT)|human input(?=\s*:))\b\s*:?"
     # A fact's keys, behind a label that is mistyped or missing.
     r"|(?P<stray>fact[-_ ]?check\s*:(?=\s*\w+=)|(?:(?!facts?\b)f[\w-]{2,9}\s*:\s*)?"
@@ -21,8 +20,10 @@ OPENING = lazy(
     r"|(?P<fact>fact\s*[:：]|facts?(?:\s*[:：]|(?=\s))(?=\s*(?:\w+=|[\w.+-]+\s*-->))))",
     re.IGNORECASE,
 )
-_KEY = lazy(r"""\s*+(\w++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|[“„](.*?)[”“]|‘(.*?)’|([^\s"'“„‘]\S*+))(?!\S)""")
-_QUOTE_SIGNS = lazy(r"\n[ \t]*+(?>(?:>[ \t]*+)*)")
+_KEY = re.compile(
+    r"""\s*+(\w++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|[“„](.*?)[”“]|‘(.*?)’|([^\s"'“„‘]\S*+))(?!\S)"""
+)
+_QUOTE_SIGNS = re.compile(r"\n[ \t]*+(?>(?:>[ \t]*+)*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ def may_hold_markers(text: str) -> bool:
 
 def read_marker(comment: Comment, source: str) -> Marker | None:
     """The marker that this comment is; None for an ordinary comment."""
-    text = plain(source[comment.start + 4 : comment.end])
+    text = normalize_spaces(source[comment.start + 4 : comment.end])
     if not (opening := OPENING.match(text)):
         return None
     if not text.endswith("-->"):
@@ -106,9 +107,9 @@ def _directive(comment: Comment, body: str) -> Directive:
     """What follows ` -- ` is the author's reason."""
     action, *rules = re.split(r"[\s,]+", body.partition(" -- ")[0].lower().strip(" ,"))
     for rule in rules:
-        if rule not in RULES:
-            raise FactcheckError(f"unknown rule `{rule}`{did_you_mean(rule, RULES)}")
+        if rule not in RULE_IDS:
+            raise FactcheckError(f"unknown rule `{rule}`{did_you_mean(rule, RULE_IDS)}")
     match action:
         case "ignore" | "off" | "on":
-            return Directive(comment, action, frozenset(rules or RULES))
+            return Directive(comment, action, frozenset(rules or RULE_IDS))
     raise FactcheckError(f"expected `ignore`, `off` or `on` after `factcheck:`, not `{action}`")

@@ -3,26 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from ..patterns import lazy
-
-_STOP = lazy(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+ ++|[。！？]++[」』”）]*+ *+""")
-_ABBREVIATION = lazy(
+_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+ ++|[。！？]++[」』”）]*+ *+""")
+_ABBREVIATION = re.compile(
     r"(?<![\w.])(?:e\.g|i\.e|eg|ie|vs|cf|al|approx|ca|incl|esp|resp|Mr|Mrs|Ms|Dr|Prof|St|U\.S|U\.K)\.$",
     re.IGNORECASE,
 )
 # These also end sentences, so the next word decides.
-_SHORTENED = lazy(
+_SHORTENED = re.compile(
     r"(?<![\w.])(?:etc|no|fig|sec|min|max|ver|v|pp?|vol|inc|ltd|co|[ap]\.m"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.$|\.\.\.$|…$",
     re.IGNORECASE,
 )
-_INITIAL = lazy(r"\b[A-Z][a-z]*\.? [A-Z]\.$")
+_INITIAL = re.compile(r"\b[A-Z][a-z]*\.? [A-Z]\.$")
 # Much of Europe writes "15. März 2026".
-_DAY = lazy(r"(?<![\w.,])\d\d?\.$")
-_MONTH_AND_YEAR = lazy(
+_DAY = re.compile(r"(?<![\w.,])\d\d?\.$")
+_MONTH_AND_YEAR = re.compile(
     r"(?i)(?:j[aä]n|feb|m[aä]r|apr|ma[iyj]|ju[nl]|aug|sep|o[ck]t|nov|de[csz])\w*\.? \d{4}\b"
 )
-_KOREAN_DATE = lazy(r"\b\d{4}\.(?: \d\d?\.)?$")
+_KOREAN_DATE = re.compile(r"\b\d{4}\.(?: \d\d?\.)?$")
 
 
 def split(text: str) -> Iterator[tuple[int, int]]:

@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from .. import limits
-from ..errors import SourceError
-from .inline import ProseWriter, reference_key
-from .layout import Block, Kind, Layout, TextKind
+from mkdocs_factcheck import limits
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.pages.inline import ProseWriter, reference_key
+from mkdocs_factcheck.pages.layout import Block, Kind, Layout, TextKind
 
 _REFERENCE = re.compile(r"\n[ \t>]*+\[([^\[\]\n^][^\[\]\n]*+)\]:[ \t]*+\n?[ \t]*+<?([^\s>]++)")
 _CONTAINERS: dict[str, Kind] = {"ul": "list", "ol": "list", "li": "item", "blockquote": "quote"}

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .comments import without_comments
-from .content import Content
-from .ground import File
-from .tokens import Phrase, phrase_of
-from .words import WORD, lower_words
+from mkdocs_factcheck.plans.comments import without_comments
+from mkdocs_factcheck.plans.content import Content
+from mkdocs_factcheck.plans.ground import File
+from mkdocs_factcheck.plans.tokens import Phrase, phrase_of
+from mkdocs_factcheck.plans.words import WORD, lower_words
 
 _DEFINITION = re.compile(
     r"(?>(?:(?:export|default|async|pub|public|private|static|local) )*)"

@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from .. import limits
-from ..errors import FactcheckError
-from ..findings import relative
-from ..pages import Page
-from ..project import Project
-from ..site import absolute
-from ..sources.diff import Diff, diff_against
-from ..sources.files import read_text
-from .model import Audit, FileClaim, Plan, Row
-from .places import Place, Places
-from .reading import read_plan
-from .settle import settle
-from .words import WORD
+from mkdocs_factcheck import limits
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.files import absolute, read_text
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.plans.model import Audit, FileClaim, Plan, Row
+from mkdocs_factcheck.plans.places import Place, Places
+from mkdocs_factcheck.plans.reading import read_plan
+from mkdocs_factcheck.plans.settle import settle
+from mkdocs_factcheck.plans.words import WORD
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources.git.diff import Diff, diff_against
 
 Judge = Callable[[list[Row], Places], list[Row]]
 

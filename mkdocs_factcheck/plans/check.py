@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..findings import Outcome
-from ..pages import Page
-from ..project import Project
-from ..site import absolute
+from mkdocs_factcheck.files import absolute
+from mkdocs_factcheck.findings import Outcome
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
     for options in project.options.plans:
         file = absolute(project.root / options.path)
         if not project.is_partial or any(page.file == file for page in pages):
-            from .progress import outcomes  # Most sites have no plan, and should not pay for the import.
+            from mkdocs_factcheck.plans.progress import (
+                outcomes,  # Most sites have no plan, and should not pay for the import.
+            )
 
             yield from outcomes(project, file, options)

@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..pages.page import Sentence
-from .clauses import clauses_of
-from .listings import Listing, claims_of_commands, purpose_after
-from .model import MAX_NAMES, Claim, CodeClaim, EditClaim, FileClaim, Name, Subject
-from .paths import extension, is_prose, paths_in, subject_of, tails_of
-from .requests import Request, request_of
-from .steps import Step
-from .verbs import Verb
-from .words import single_spaced, stems_of
+from mkdocs_factcheck.pages.page import Sentence
+from mkdocs_factcheck.plans.clauses import clauses_of
+from mkdocs_factcheck.plans.listings import Listing, claims_of_commands, purpose_after
+from mkdocs_factcheck.plans.model import MAX_NAMES, Claim, CodeClaim, EditClaim, FileClaim, Name, Subject
+from mkdocs_factcheck.plans.paths import extension, is_prose, paths_in, subject_of, tails_of
+from mkdocs_factcheck.plans.requests import Request, request_of
+from mkdocs_factcheck.plans.steps import Step
+from mkdocs_factcheck.plans.verbs import Verb
+from mkdocs_factcheck.plans.words import single_spaced, stems_of
 
 _TESTS = re.compile(r"(?i:\b(?:tests?|assertions?|fixtures?|coverage|regressions?)\b)|\bRED\b")
 _TEST_NAME = re.compile(r"(?:\w+ ){0,2}(?:test_|Test[A-Z])\w*(?![\w./])")
@@ -125,7 +125,7 @@ class _Walk:
             self._claims.append(CodeClaim(listing.lines, old, files, is_prose(f"a.{listing.language}")))
 
     def _sentence(self, sentence: Sentence, *, is_title: bool) -> None:
-        self._lead = single_spaced(sentence.words)
+        self._lead = single_spaced(sentence.masked_text)
         if _REMARK.match(self._lead) and not is_title:
             return
         around, is_placed = self._around, self._is_entry

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from ..pages.page import Sentence
-from .kinds import TYPES, Kind, kind_of
-from .paths import paths_in
-from .verbs import VERBS, Verb, participle_of
-from .words import single_spaced
+from mkdocs_factcheck.pages.page import Sentence
+from mkdocs_factcheck.plans.kinds import TYPES, Kind, kind_of
+from mkdocs_factcheck.plans.paths import paths_in
+from mkdocs_factcheck.plans.verbs import VERBS, Verb, participle_of
+from mkdocs_factcheck.plans.words import single_spaced
 
 _WORD = re.compile(
     r"\ufffc+|->|[\w.~$/*{-][\w./*{}@+'’\\-]*+(?>(?:(?<=\w)[,:][\w./*{}-]++)*)(?:\(\))?|[,;:—–→()]"
@@ -84,7 +84,7 @@ class Clause:
 def words_of(sentence: Sentence) -> Iterator[tuple[str, bool]]:
     """Each word or code span, and whether it is code."""
     text, page = sentence.text, sentence.page
-    for word in _WORD.finditer(sentence.words):
+    for word in _WORD.finditer(sentence.masked_text):
         if word[0][0] == "\ufffc":
             yield single_spaced(text[word.start() : word.end()]), True
         elif "." in word[0].rstrip("."):

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..wording import counted, listed
-from .arrival import Arrival, lines_of, weight_of
-from .ground import File, Ground
-from .model import CodeClaim, Proof, Standing, shortened
-from .paths import is_prose, subject_of
-from .tokens import Phrase, phrase_of
-from .words import WORD
+from mkdocs_factcheck.plans.arrival import Arrival, lines_of, weight_of
+from mkdocs_factcheck.plans.ground import File, Ground
+from mkdocs_factcheck.plans.model import CodeClaim, Proof, Standing, shortened
+from mkdocs_factcheck.plans.paths import is_prose, subject_of
+from mkdocs_factcheck.plans.tokens import Phrase, phrase_of
+from mkdocs_factcheck.plans.words import WORD
+from mkdocs_factcheck.wording import join_some, pluralize
 
 # Shares of a listing's new lines, by their length.
 _ARRIVED = 0.8
@@ -92,7 +92,7 @@ def _judge(claim: CodeClaim, arrival: Arrival) -> Proof | None:
         problem = f"its code was in {file} at the base already; check the base"
         return Proof(Standing.UNVERIFIABLE, problem, files, weak=True, outside=True)
     new, lacking = arrival.names()
-    total = counted(len(arrival.arrived) + len(arrival.missing), "new line")
+    total = pluralize(len(arrival.arrived) + len(arrival.missing), "new line")
     count = f"{len(arrival.arrived)} of {total} in {file.at(arrival.line_number)}"
     count += f", with {_quoted(new)}" if new else ""
     if not lacking and share >= _ARRIVED and not arrival.loses_a_name:
@@ -115,7 +115,7 @@ def _judge(claim: CodeClaim, arrival: Arrival) -> Proof | None:
 
 
 def _quoted(texts: Iterable[str]) -> str:
-    return listed(f"`{shortened(text)}`" for text in texts)
+    return join_some(f"`{shortened(text)}`" for text in texts)
 
 
 def _removal(claim: CodeClaim, files: Sequence[File], grounds: Sequence[Ground]) -> Proof | None:
@@ -140,7 +140,7 @@ def _removal(claim: CodeClaim, files: Sequence[File], grounds: Sequence[Ground])
         return None
     gone = 1 - weight_of(left) / weight_of(had)
     if gone >= _ARRIVED:
-        count = f"{len(had) - len(left)} of {counted(len(had), 'old line')}"
+        count = f"{len(had) - len(left)} of {pluralize(len(had), 'old line')}"
         return Proof(Standing.DONE, f"{count} gone from {shown}", (shown,))
     problem = f"{shown} still has {_quoted([left[0].text])}"
     return Proof(Standing.PARTIAL, problem, (shown,)) if gone >= _BEGUN else Proof(Standing.NOT_DONE, problem)

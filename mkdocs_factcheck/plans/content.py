@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from .comments import without_comments
-from .tokens import Phrase, TokenRun
-from .words import WORD, lower_words, stems_of
+from mkdocs_factcheck.plans.comments import without_comments
+from mkdocs_factcheck.plans.tokens import Phrase, TokenRun
+from mkdocs_factcheck.plans.words import WORD, lower_words, stems_of
 
 _PROMISE = re.compile(r"\s*+<!--|\W*+(?:TODO|TBD|FIXME)\b")
 _UNFINISHED = re.compile(

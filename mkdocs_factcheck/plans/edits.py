@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from ..wording import listed
-from .ground import File, Ground
-from .keywords import Echo
-from .model import MAX_NAMES, Claim, CodeClaim, EditClaim, Proof, Standing
-from .names import bare, is_distinct, is_within
-from .traces import Fate, Search, Trace
-from .words import WORD
+from mkdocs_factcheck.plans.ground import File, Ground
+from mkdocs_factcheck.plans.keywords import Echo
+from mkdocs_factcheck.plans.model import MAX_NAMES, Claim, CodeClaim, EditClaim, Proof, Standing
+from mkdocs_factcheck.plans.names import bare, is_distinct, is_within
+from mkdocs_factcheck.plans.traces import Fate, Search, Trace
+from mkdocs_factcheck.plans.words import WORD
+from mkdocs_factcheck.wording import join_some
 
 _SOME_WORDS = 0.5
 
@@ -70,7 +70,7 @@ class Edits:
 
 
 def _told(traces: Iterable[Trace]) -> str:
-    return listed(trace.evidence for trace in traces if trace.evidence)
+    return join_some(trace.evidence for trace in traces if trace.evidence)
 
 
 def _is_absent(claim: EditClaim, files: Sequence[File], lacking: list[Trace], delivered: list[Trace]) -> bool:

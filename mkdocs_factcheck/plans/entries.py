@@ -2,13 +2,13 @@
 
 import re
 
-from ..pages.page import Sentence
-from .clauses import words_of
-from .model import Action, FileClaim
-from .paths import paths_in
-from .steps import HEAD_LENGTH, Step
-from .verbs import VERBS
-from .words import single_spaced
+from mkdocs_factcheck.pages.page import Sentence
+from mkdocs_factcheck.plans.clauses import words_of
+from mkdocs_factcheck.plans.model import Action, FileClaim
+from mkdocs_factcheck.plans.paths import paths_in
+from mkdocs_factcheck.plans.steps import HEAD_LENGTH, Step
+from mkdocs_factcheck.plans.verbs import VERBS
+from mkdocs_factcheck.plans.words import single_spaced
 
 _ACTIONS: dict[str, Action] = {
     **dict.fromkeys(["create", "new", "add"], "create"),
@@ -29,7 +29,7 @@ _JOINS = (",", "and", "to", "→", "->")
 
 
 def _text(step: Step) -> str:
-    return step.page.layout.prose[step.first : min(step.head.last, step.first + HEAD_LENGTH)].strip()
+    return step.page.layout.prose[step.first : min(step.head.prose_end, step.first + HEAD_LENGTH)].strip()
 
 
 def is_untouched(step: Step) -> bool:
@@ -42,7 +42,7 @@ def entries_of(step: Step) -> list[FileClaim]:
     label = ENTRY.match(text)
     sentences = step.sentences_from(step.first + (label.end() if label else 0))
     paths = _leading_paths(sentences[0], is_labelled=bool(label)) if sentences else []
-    cells = (prose[cell.first : cell.last] for cell in step.body if cell.kind == "cell")
+    cells = (prose[cell.prose_start : cell.prose_end] for cell in step.body if cell.kind == "cell")
     named = (
         label
         or _NOTED.search("\n".join([text, *cells]))

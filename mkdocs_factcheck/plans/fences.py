@@ -6,7 +6,7 @@ and from there on code is read as steps and steps as code.
 
 import re
 
-from ..pages.text import plain
+from mkdocs_factcheck.text.characters import normalize_spaces
 
 _FENCE = re.compile(r"[ \t]*+(`{3,}+)([^`]*+)")
 _QUOTES_MARKDOWN = ("markdown", "md", "mdx")
@@ -14,7 +14,7 @@ _QUOTES_MARKDOWN = ("markdown", "md", "mdx")
 
 def unnested(source: str) -> str:
     """The source with the signs of inner fences masked. Every character keeps its offset."""
-    lines = plain(source).split("\n")
+    lines = normalize_spaces(source).split("\n")
     pieces: list[str] = []
     inner: list[tuple[int, int]] = []
     signs = language = ""

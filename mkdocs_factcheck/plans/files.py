@@ -5,10 +5,10 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Collection
 
-from ..wording import counted
-from .model import FileClaim, Proof, Standing
-from .paths import tails_of
-from .places import Place, Places, out_of_sight
+from mkdocs_factcheck.plans.model import FileClaim, Proof, Standing
+from mkdocs_factcheck.plans.paths import tails_of
+from mkdocs_factcheck.plans.places import Place, Places, out_of_sight
+from mkdocs_factcheck.wording import pluralize
 
 _KIN = (("js", "cjs", "mjs", "ts", "mts", "jsx", "tsx"), ("yml", "yaml"), ("md", "mdx", "rst"))
 
@@ -84,7 +84,7 @@ class Files:
         diff, before, after = place.ground.diff, place.before, place.after
         gone = _shown(place, [path for path in before if path not in diff.after.files])
         if after and gone:
-            return Proof(Standing.PARTIAL, f"{place} still has {counted(len(after), 'file')}", gone)
+            return Proof(Standing.PARTIAL, f"{place} still has {pluralize(len(after), 'file')}", gone)
         if after:
             return Proof(Standing.NOT_DONE, f"{place} is still there")
         if not gone:
@@ -93,7 +93,7 @@ class Files:
             return out_of_sight(f"{place} was not there at the base either; check the path and the base")
         if (heir := diff.moves.get(place.path)) and heir not in self._named:
             return Proof(Standing.CHANGED, f"{place} moved to {heir}", (*gone, *_shown(place, [heir])))
-        size = f" ({counted(len(gone), 'file')})" if before != [place.path] else ""
+        size = f" ({pluralize(len(gone), 'file')})" if before != [place.path] else ""
         return Proof(Standing.DONE, f"{place} was deleted{size}", gone)
 
     def _move(self, source: Place, to: str) -> Proof:
@@ -156,7 +156,7 @@ def _added(place: Place, files: list[str], standing: Standing) -> Proof:
     verb = "was added" if ground.has_range else "exists"
     where = " in its place" if standing is Standing.CHANGED else ""
     if files != [place.path]:
-        return Proof(standing, f"{place} {verb}{where} ({counted(len(files), 'file')})", shown)
+        return Proof(standing, f"{place} {verb}{where} ({pluralize(len(files), 'file')})", shown)
     if not ground.is_readable(place.path):
         return Proof(standing, f"{place} {verb}{where}", shown)
     content, name = ground.now(place.path), posixpath.basename(place.path)
@@ -168,5 +168,5 @@ def _added(place: Place, files: list[str], standing: Standing) -> Proof:
         problem = f"{place} {verb}{where}, but its functions do nothing yet"
         return Proof(Standing.PARTIAL, problem, shown, weak=True)
     return Proof(
-        standing, f"{place} {verb}{where} ({counted(len(content.text.splitlines()), 'line')})", shown
+        standing, f"{place} {verb}{where} ({pluralize(len(content.text.splitlines()), 'line')})", shown
     )

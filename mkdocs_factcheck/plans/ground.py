@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from .. import limits
-from ..sources.diff import Diff, Snapshot
-from .content import Content
-from .paths import extension, is_prose
-from .tokens import Phrase
-from .words import WORD, WordRun, stems_of, words_in
+from mkdocs_factcheck import limits
+from mkdocs_factcheck.plans.content import Content
+from mkdocs_factcheck.plans.paths import extension, is_prose
+from mkdocs_factcheck.plans.tokens import Phrase
+from mkdocs_factcheck.plans.words import WORD, WordRun, stems_of, words_in
+from mkdocs_factcheck.sources.git.diff import Diff, Snapshot
 
 _KEPT_CHARACTERS = 24 * limits.MEGABYTE
 _PARSED_FILES = 24

@@ -9,15 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from ..errors import FactcheckError, NotChecked
-from ..judges.plan import Answer, Citation, instructions
-from ..project import Project
-from ..sources.diff import Line
-from ..sources.files import digest
-from ..wording import counted, listed
-from .model import Proof, Row, Standing, shortened
-from .places import Places
-from .words import WORD, stems_of
+from mkdocs_factcheck.errors import FactcheckError, NotChecked
+from mkdocs_factcheck.files import digest
+from mkdocs_factcheck.llm.plan import Answer, Citation, instructions
+from mkdocs_factcheck.plans.model import Proof, Row, Standing, shortened
+from mkdocs_factcheck.plans.places import Places
+from mkdocs_factcheck.plans.words import WORD, stems_of
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources.git.diff import Line
+from mkdocs_factcheck.wording import join_some, pluralize
 
 _FILES = 8
 _ITEM_CHARACTERS = 6_000
@@ -38,7 +38,7 @@ class PlanJudge:
     def notes(self) -> list[str]:
         """Why items went unjudged, once for each cause."""
         causes = sorted(Counter(self._failures).items())
-        return [f"Claude did not judge {counted(count, 'item')}: {cause}" for cause, count in causes]
+        return [f"Claude did not judge {pluralize(count, 'item')}: {cause}" for cause, count in causes]
 
     def __call__(self, rows: list[Row], places: Places) -> list[Row]:
         hunks = cache(places.home.diff.hunks)
@@ -65,7 +65,9 @@ class PlanJudge:
             remark = "Claude's answer was dropped, since it did not cite lines of the diff"
         else:
             files = tuple(citation.path for citation in answer.citations)
-            return Row(row.item, Proof(Standing(answer.status), f"Claude: {reason} ({listed(cited)})", files))
+            return Row(
+                row.item, Proof(Standing(answer.status), f"Claude: {reason} ({join_some(cited)})", files)
+            )
         return Row(row.item, replace(row.proof, evidence=f"{row.proof.evidence}; {remark}"))
 
     def _ask(self, row: Row, excerpts: dict[str, list[Line]]) -> Answer:

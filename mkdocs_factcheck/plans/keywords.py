@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..wording import listed
-from .ground import File
-from .model import EditClaim, Proof, Standing
-from .words import stems_of
+from mkdocs_factcheck.plans.ground import File
+from mkdocs_factcheck.plans.model import EditClaim, Proof, Standing
+from mkdocs_factcheck.plans.words import stems_of
+from mkdocs_factcheck.wording import join_some
 
 _MOST_WORDS = 0.7
 
@@ -33,7 +33,7 @@ class Echo:
         is_enough = self.share >= _MOST_WORDS and (is_sole_file or len(self._echoed) > 1)
         if not (file.ground.has_range and fresh and is_enough):
             return None
-        words = listed(f"“{word}”" for word in (*fresh, *self._echoed))
+        words = join_some(f"“{word}”" for word in (*fresh, *self._echoed))
         if self._claim.removes:
             return Proof(Standing.DONE, f"the lines with {words} are gone from {file}", (str(file),))
         number = max(self._lines.get(stem, 0) for stem in stems_of(fresh[0]))

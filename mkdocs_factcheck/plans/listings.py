@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ..pages import Page
-from ..pages.layout import Block
-from ..pages.text import plain
-from .model import Claim, CodeClaim, FileClaim
-from .paths import paths_in
-from .words import single_spaced
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.layout import Block
+from mkdocs_factcheck.plans.model import Claim, CodeClaim, FileClaim
+from mkdocs_factcheck.plans.paths import paths_in
+from mkdocs_factcheck.plans.words import single_spaced
+from mkdocs_factcheck.text.characters import normalize_spaces
 
 Purpose = Literal["new", "old", "removed", "shown"]
 
@@ -52,7 +52,7 @@ class Listing:
 
     @classmethod
     def of(cls, page: Page, block: Block) -> Listing:
-        lines = single_spaced(plain(page.source[block.start : block.end])).split("\n")
+        lines = single_spaced(normalize_spaces(page.source[block.start : block.end])).split("\n")
         captions = lines[:2]
         if lines[0].startswith(("```", "~~~")):
             quoted = lines[-1].count(">")

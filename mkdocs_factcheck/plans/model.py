@@ -9,9 +9,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
-from ..findings import Span
-from ..wording import listed
-from .kinds import Kind
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.plans.kinds import Kind
+from mkdocs_factcheck.wording import join_some
 
 Action = Literal["create", "modify", "test", "delete", "move"]
 Subject = Literal["code", "tests", "docs"]
@@ -166,7 +166,7 @@ def combine(proofs: Iterable[Proof]) -> Proof:
     open_parts = [proof for proof in parts if proof.standing is Standing.UNVERIFIABLE]
     return Proof(
         standing,
-        listed((proof.evidence for proof in parts), "; "),
+        join_some((proof.evidence for proof in parts), "; "),
         tuple(dict.fromkeys(file for proof in given for file in proof.files)),
         weak=parts[0].weak,
         outside=any(proof.outside for proof in open_parts),

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from .content import Content
-from .kinds import SECTION, Kind
-from .model import Name
-from .paths import is_prose, paths_in
-from .tokens import Phrase, phrase_of
-from .words import WORD, parts_of
+from mkdocs_factcheck.plans.content import Content
+from mkdocs_factcheck.plans.kinds import SECTION, Kind
+from mkdocs_factcheck.plans.model import Name
+from mkdocs_factcheck.plans.paths import is_prose, paths_in
+from mkdocs_factcheck.plans.tokens import Phrase, phrase_of
+from mkdocs_factcheck.plans.words import WORD, parts_of
 
 _PLAIN = re.compile(r"(?:--?|[$@.])?\w[\w./:-]*")
 _CALL = re.compile(r"([\w.:]+)\(.*\)(?: *->.*)?")

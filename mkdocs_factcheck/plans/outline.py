@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..pages import Page
-from ..pages.layout import Block
-from .entries import ENTRY
-from .steps import HEAD_LENGTH, Section, Step
-from .verbs import Verb, leading_verb
-from .words import single_spaced
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.layout import Block
+from mkdocs_factcheck.plans.entries import ENTRY
+from mkdocs_factcheck.plans.steps import HEAD_LENGTH, Section, Step
+from mkdocs_factcheck.plans.verbs import Verb, leading_verb
+from mkdocs_factcheck.plans.words import single_spaced
 
 _BOX = re.compile(r"\[[ xX~/-]?\](?: +|$)|[✅❌☐☑⬜✓✔]\ufe0f? *")
 _NUMBER = r" +#?(?:\d[\w.]*+|[A-Z]\d*+\b)"
@@ -120,14 +120,14 @@ class _Reader:
             self._label = self._text(block) if block.kind in ("paragraph", "title") else ""
 
     def _text(self, block: Block, first: int | None = None) -> str:
-        return single_spaced(self._as_written(block, block.first if first is None else first))
+        return single_spaced(self._as_written(block, block.prose_start if first is None else first))
 
     def _as_written(self, block: Block, first: int) -> str:
-        return self._page.words[first : min(block.last, first + HEAD_LENGTH)].rstrip()
+        return self._page.masked_prose[first : min(block.prose_end, first + HEAD_LENGTH)].rstrip()
 
     def _after(self, block: Block, *labels: re.Pattern[str]) -> int:
         """Where the block's text starts, behind those of the labels that it has."""
-        first = block.first
+        first = block.prose_start
         for label in labels:
             first += found.end() if (found := label.match(self._as_written(block, first))) else 0
         return first
@@ -220,7 +220,7 @@ class _Reader:
         if _BOX.match(text) or _STEP.match(text):
             step = self._begin(head, parent)
         elif is_listed and not self._takes_all:
-            section.entries.append(step := self._step(head, head.first))
+            section.entries.append(step := self._step(head, head.prose_start))
             self._open = None
         elif is_told and not (self._takes_all or is_aside):
             step = self._begin(head)
@@ -264,6 +264,6 @@ class _Reader:
             else:
                 heads, steps = told if lists_work else [], section.steps
             if heads:
-                steps.append(step := self._step(heads[0], heads[0].first))
+                steps.append(step := self._step(heads[0], heads[0].prose_start))
                 step.body = [cell for cell in told if cell is not heads[0]]
                 step.is_off |= is_off

@@ -4,7 +4,7 @@ import posixpath
 import re
 from itertools import islice, product
 
-from .model import Subject
+from mkdocs_factcheck.plans.model import Subject
 
 _PROSE = frozenset(["md", "markdown", "mdx", "rst", "txt", "adoc"])
 _EXTENSIONS = _PROSE | frozenset(

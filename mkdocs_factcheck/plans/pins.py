@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ..errors import FactcheckError
-from ..findings import relative
-from ..schema import validate
-from ..sources.files import digest, read_json, read_text, write_json
+from mkdocs_factcheck.config.validation import validate
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.files import digest, read_json, read_text, write_json
+from mkdocs_factcheck.findings import relative
 
 _VERSION = 1
 

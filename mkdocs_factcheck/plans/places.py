@@ -11,13 +11,13 @@ from functools import cache, cached_property
 
 from pathspec import GitIgnoreSpec
 
-from ..errors import SourceError
-from ..findings import relative
-from ..project import Project
-from ..sources.diff import Diff, diff_against, head_of
-from .ground import Ground
-from .model import Proof, Standing
-from .paths import ends_with
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.plans.ground import Ground
+from mkdocs_factcheck.plans.model import Proof, Standing
+from mkdocs_factcheck.plans.paths import ends_with
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources.git.diff import Diff, diff_against, head_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..config import PlanOptions
-from ..errors import FactcheckError, SourceError
-from ..findings import Finding, Level, Outcome, PlanProgress, relative
-from ..pages.silence import Silence
-from ..project import Project
-from ..sources.cache import derived_key
-from ..sources.diff import Diff, diff_against, head_of
-from .model import Standing
+from mkdocs_factcheck.config.options import PlanOptions
+from mkdocs_factcheck.errors import FactcheckError, SourceError
+from mkdocs_factcheck.findings import Finding, Level, Outcome, PlanProgress, relative
+from mkdocs_factcheck.pages.suppressions import Suppressions
+from mkdocs_factcheck.plans.model import Standing
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources.cache import cache_key
+from mkdocs_factcheck.sources.git.diff import Diff, diff_against, head_of
 
 _ADVICE = "deliver it, or mark it as out of scope in the plan"
 
@@ -26,13 +26,13 @@ def outcomes(project: Project, file: Path, options: PlanOptions) -> Iterator[Out
     try:
         page, level = project.page(file), floor
         diff = diff_against(project.repository, options.base)
-        rows = project.cache.remember(_key(project, file, diff), lambda: _rows(project, file, diff))
+        rows = project.cache.get_or_compute(_key(project, file, diff), lambda: _rows(project, file, diff))
     except FactcheckError as error:
         level = level if isinstance(error, SourceError) else Level.WARN
         problem = f"the plan {relative(file)} was not audited: {error}"
-        yield Finding("cannot-check", project.in_config(options.path, "plans"), problem, level=level)
+        yield Finding("cannot-check", project.config_span(options.path, "plans"), problem, level=level)
         return
-    silence, standings = Silence(page), [Standing(row[0]) for row in rows]
+    silence, standings = Suppressions(page), [Standing(row[0]) for row in rows]
     for standing, (_, start, end, label, evidence) in zip(standings, rows, strict=True):
         finding = Finding("plan-drift", page.span(start, end), f"{standing}: {label} — {evidence}", _ADVICE)
         if standing is Standing.UNVERIFIABLE:
@@ -56,13 +56,13 @@ def _key(project: Project, file: Path, diff: Diff) -> str:
         except FactcheckError:
             related.append(f"{name} {folder}")
     plans = [each.path for each in project.options.plans]
-    return derived_key(
+    return cache_key(
         "plan", str(file), project.page(file).source, diff.base, str(diff.start), diff.head, *plans, *related
     )
 
 
 def _rows(project: Project, file: Path, diff: Diff) -> list[list[Any]]:
-    from .audit import audit_page  # A rebuild finds the rows in the cache.
+    from mkdocs_factcheck.plans.audit import audit_page  # A rebuild finds the rows in the cache.
 
     rows = audit_page(project, project.page(file), diff).rows
     return [

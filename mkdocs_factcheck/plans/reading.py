@@ -6,17 +6,17 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from ..pages import Page
-from .claims import Surroundings, claims_of
-from .clauses import clauses_of
-from .entries import ENTRY, entries_of, is_untouched
-from .fences import unnested
-from .listings import Listing
-from .model import Claim, CodeClaim, EditClaim, FileClaim, Item, Plan, shortened
-from .outline import outline
-from .paths import tails_of
-from .steps import Section, Step
-from .verbs import Verb
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.plans.claims import Surroundings, claims_of
+from mkdocs_factcheck.plans.clauses import clauses_of
+from mkdocs_factcheck.plans.entries import ENTRY, entries_of, is_untouched
+from mkdocs_factcheck.plans.fences import unnested
+from mkdocs_factcheck.plans.listings import Listing
+from mkdocs_factcheck.plans.model import Claim, CodeClaim, EditClaim, FileClaim, Item, Plan, shortened
+from mkdocs_factcheck.plans.outline import outline
+from mkdocs_factcheck.plans.paths import tails_of
+from mkdocs_factcheck.plans.steps import Section, Step
+from mkdocs_factcheck.plans.verbs import Verb
 
 _LIVE = re.compile(r"\b(?:in|on|against|to) (?:the )?(?:production|prod|staging)\b", re.IGNORECASE)
 _SERVICE = re.compile(
@@ -159,7 +159,7 @@ def _goes_on_to_write(step: Step, *, in_template: bool) -> bool:
 
 def _is_all_commands(step: Step, *, has_commands: bool) -> bool:
     """Whether commands are the step itself, and not the way to check it."""
-    lead = step.page.layout.prose[step.body[0].first : step.body[0].last] if step.body else ""
+    lead = step.page.layout.prose[step.body[0].prose_start : step.body[0].prose_end] if step.body else ""
     if re.match(r"Run: (?:mkdir|chmod|cd) ", lead):
         return len(step.body) == 1
     return has_commands and not lead.startswith(("Run", "Verify", "Check", "Test"))

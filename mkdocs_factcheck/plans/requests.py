@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .clauses import ASIDES, PLACES, TARGETS, VALUE, Clause, Mention
-from .kinds import CALL, DEFINITION, DISABLED, ENABLED, KINDS, Kind
-from .model import EditClaim, FileClaim, Name, Role
-from .verbs import Verb
-from .words import keywords_of
+from mkdocs_factcheck.plans.clauses import ASIDES, PLACES, TARGETS, VALUE, Clause, Mention
+from mkdocs_factcheck.plans.kinds import CALL, DEFINITION, DISABLED, ENABLED, KINDS, Kind
+from mkdocs_factcheck.plans.model import EditClaim, FileClaim, Name, Role
+from mkdocs_factcheck.plans.verbs import Verb
+from mkdocs_factcheck.plans.words import keywords_of
 
 _SETTING = re.compile(rf"([\w.-]+) *[:=] *[\"']?({VALUE.pattern})[\"']?", re.IGNORECASE)
 _FUNCTION = re.compile(r"(?:[A-Z]\w*\.)?\w+\(\)|test_\w+")

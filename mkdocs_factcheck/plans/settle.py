@@ -8,13 +8,23 @@ from dataclasses import replace
 from functools import cache
 from itertools import product
 
-from .code import Code
-from .edits import Edits
-from .files import Files
-from .ground import File
-from .keywords import Echo
-from .model import MAX_PROSE, CodeClaim, EditClaim, FileClaim, Item, Proof, Row, Standing, combine
-from .places import Place, Places, out_of_sight
+from mkdocs_factcheck.plans.code import Code
+from mkdocs_factcheck.plans.edits import Edits
+from mkdocs_factcheck.plans.files import Files
+from mkdocs_factcheck.plans.ground import File
+from mkdocs_factcheck.plans.keywords import Echo
+from mkdocs_factcheck.plans.model import (
+    MAX_PROSE,
+    CodeClaim,
+    EditClaim,
+    FileClaim,
+    Item,
+    Proof,
+    Row,
+    Standing,
+    combine,
+)
+from mkdocs_factcheck.plans.places import Place, Places, out_of_sight
 
 _FILES_OF_A_FOLDER = 50
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..findings import Span
-from ..pages import Page
-from ..pages.layout import Block
-from ..pages.page import Sentence
-from .clauses import words_of
-from .model import MAX_PROSE
-from .paths import paths_in
-from .verbs import Verb, leading_verb
-from .words import single_spaced
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.layout import Block
+from mkdocs_factcheck.pages.page import Sentence
+from mkdocs_factcheck.plans.clauses import words_of
+from mkdocs_factcheck.plans.model import MAX_PROSE
+from mkdocs_factcheck.plans.paths import paths_in
+from mkdocs_factcheck.plans.verbs import Verb, leading_verb
+from mkdocs_factcheck.plans.words import single_spaced
 
 HEAD_LENGTH = 300
 
@@ -33,7 +33,11 @@ class Step:
 
     def sentences_from(self, first: int) -> list[Sentence]:
         found = self.page.sentences_in(self.head)
-        return [replace(each, first=max(each.first, first)) for each in found if each.last > first]
+        return [
+            replace(each, prose_start=max(each.prose_start, first))
+            for each in found
+            if each.prose_end > first
+        ]
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -46,7 +50,7 @@ class Step:
     @property
     def words(self) -> str:
         """The start of the title, with its code spans masked."""
-        return single_spaced(self.sentences[0].words[:HEAD_LENGTH]).strip() if self.sentences else ""
+        return single_spaced(self.sentences[0].masked_text[:HEAD_LENGTH]).strip() if self.sentences else ""
 
     @cached_property
     def paths(self) -> list[str]:
@@ -58,7 +62,7 @@ class Step:
     @property
     def is_too_long(self) -> bool:
         texts = (block for block in (self.head, *self.body) if block.kind != "code")
-        return sum(block.last - block.first for block in texts) > MAX_PROSE
+        return sum(block.prose_end - block.prose_start for block in texts) > MAX_PROSE
 
     @property
     def verb(self) -> Verb | None:
@@ -66,7 +70,7 @@ class Step:
 
     @property
     def span(self) -> Span:
-        start = self.page.origin(self.first) if self.first < self.head.last else self.head.start
+        start = self.page.source_offset(self.first) if self.first < self.head.prose_end else self.head.start
         # The prose starts behind the marks that open a code span or emphasis.
         lead = self.page.source[self.head.start : start]
         text = self.page.source[self.head.start : self.head.end].rstrip()

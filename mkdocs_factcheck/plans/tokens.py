@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from .words import places_of
+from mkdocs_factcheck.plans.words import places_of
 
 Phrase = tuple[str, ...]
 

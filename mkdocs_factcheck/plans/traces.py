@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
-from ..wording import listed
-from .content import Content
-from .ground import File, Ground
-from .kinds import DROPPED
-from .model import EditClaim, Name, shortened
-from .names import (
+from mkdocs_factcheck.plans.content import Content
+from mkdocs_factcheck.plans.ground import File, Ground
+from mkdocs_factcheck.plans.kinds import DROPPED
+from mkdocs_factcheck.plans.model import EditClaim, Name, shortened
+from mkdocs_factcheck.plans.names import (
     bare,
     fitting,
     is_distinct,
@@ -29,9 +28,10 @@ from .names import (
     whole,
     words_of_name,
 )
-from .paths import paths_in, subject_of
-from .tokens import Phrase
-from .words import WORD
+from mkdocs_factcheck.plans.paths import paths_in, subject_of
+from mkdocs_factcheck.plans.tokens import Phrase
+from mkdocs_factcheck.plans.words import WORD
+from mkdocs_factcheck.wording import join_some
 
 _CANDIDATES = 8
 _MANY_CANDIDATES = 200
@@ -182,7 +182,7 @@ class Search:
             if name.firm and claim.subject == "code" and not name.value and len(claim.names) > 1:
                 return Trace(name, Fate.MISSING, f"no changed file gained {self._shown}")
             return Trace(name, Fate.SILENT, f"{self._shown} was in {older} at the base already")
-        where = listed(map(str, self.files)) or f"the changed {claim.subject}"
+        where = join_some(map(str, self.files)) or f"the changed {claim.subject}"
         value = f" set to `{shortened(name.value)}`" if name.value else ""
         return Trace(name, Fate.MISSING, f"no {self._shown}{value} in {where}")
 
@@ -214,10 +214,12 @@ class Search:
             if found:
                 left.append(file.at(found[0]))
         if shrunk and not left:
-            return Trace(name, Fate.DELIVERED, f"{shown} is gone from {listed(map(str, shrunk))}", shrunk[0])
+            return Trace(
+                name, Fate.DELIVERED, f"{shown} is gone from {join_some(map(str, shrunk))}", shrunk[0]
+            )
         if not left or not name.firm:
             return Trace(name, Fate.SILENT, "" if left else f"{shown} was not there at the base either")
-        evidence = f"{shown} is still at {listed(left)}"
+        evidence = f"{shown} is still at {join_some(left)}"
         return Trace(name, Fate.HALF, evidence, shrunk[0]) if shrunk else Trace(name, Fate.MISSING, evidence)
 
     def _drop(self, files: Sequence[File]) -> Trace | None:

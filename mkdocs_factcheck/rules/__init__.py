@@ -1,1 +1,72 @@
-"""One small file for each rule. `catalog.py` lists them."""
+"""The rules. Each module here defines one `RULE`, and is named after its id."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from mkdocs_factcheck.config.options import Options
+from mkdocs_factcheck.findings import Level, Outcome
+from mkdocs_factcheck.mentions.subjects import Subjects
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Context:
+    """What a rule is given: all pages at once, so that it can batch what it asks of git or the web."""
+
+    project: Project
+    pages: Sequence[Page]
+    _shared: dict[Callable[..., Any], Any] = field(default_factory=dict)
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        """The projects that the pages may speak of, with their names and histories."""
+        return Subjects(self.project)
+
+    def shared(self, find: Callable[[Subjects, Sequence[Page]], T]) -> T:
+        """Return `find(subjects, pages)`, computed once for all the rules that ask for it."""
+        if find not in self._shared:
+            self._shared[find] = find(self.subjects, self.pages)
+        result: T = self._shared[find]
+        return result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """A check, with the traits that tell the engine how to treat its findings.
+
+    Attributes:
+        id: The name in configs, markers and reports.
+        level: The default level.
+        summary: What a finding means, in one line.
+        check: Yields the findings. Rules may share one function, which then runs once.
+        cacheable: The check reads only the pages, the config, the date and the repositories, so its
+            results hold until one of those changes.
+        fixable: `apply` offers the fixes of its findings.
+        acceptable: `accept` may record its findings as known.
+        skips_generated: Findings on pages that git ignores are dropped, as those are written elsewhere.
+        skips_past: Findings in changelogs, posts, migration guides and such sections are dropped.
+        reads_repository: The check compares pages with the repository, so a change to the code can
+            cause a finding.
+    """
+
+    id: str
+    level: Level
+    summary: str
+    check: Callable[[Context], Iterable[Outcome]]
+    cacheable: bool = False
+    fixable: bool = False
+    acceptable: bool = True
+    skips_generated: bool = False
+    skips_past: bool = False
+    reads_repository: bool = False
+
+    def level_in(self, options: Options) -> Level:
+        """Return the level that the site gives this rule, or else its default."""
+        return options.rules.get(self.id, self.level)

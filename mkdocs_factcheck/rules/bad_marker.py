@@ -1,15 +1,15 @@
 """`bad-marker`: a marker or page option that cannot be read. Those about facts are judged with the facts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ..errors import FactcheckError
-from ..findings import Finding
-from ..pages import Malformed, Page
-from ..project import Project
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.findings import Finding, Level
+from mkdocs_factcheck.pages import Malformed
+from mkdocs_factcheck.rules import Context, Rule
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    for page in pages:
+def check(context: Context) -> Iterator[Finding]:
+    for page in context.pages:
         for marker in page.markers:
             if isinstance(marker, Malformed):
                 yield Finding(
@@ -19,3 +19,11 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
             page.read_options()
         except FactcheckError as error:
             yield Finding("bad-marker", page.locate("^factcheck"), str(error))
+
+
+RULE = Rule(
+    id="bad-marker",
+    level=Level.WARN,
+    summary="A marker is malformed or names an unknown fact or rule",
+    check=check,
+)

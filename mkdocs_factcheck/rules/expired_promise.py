@@ -1,23 +1,30 @@
 """`expired-promise`: a future that was promised for a date which has passed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ..findings import Finding
-from ..pages import Page
-from ..project import Project
-from ..statements import genre, promises, quiet
-from ..statements.subjects import Subjects
+from mkdocs_factcheck.findings import Finding, Level
+from mkdocs_factcheck.mentions import promises
+from mkdocs_factcheck.rules import Context, Rule
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    findings = (
+def check(context: Context) -> Iterator[Finding]:
+    return (
         Finding(
             "expired-promise",
             promise.span,
             f"this is promised for {promise.when}, which has passed",
             "say what happened, or give the new date",
         )
-        for promise in quiet.gather(Subjects(project), pages, promises.find)
-        if promise.deadline < project.today
+        for promise in context.subjects.find_in(context.pages, promises.find)
+        if promise.deadline < context.project.today
     )
-    return genre.authored(project, pages, findings)
+
+
+RULE = Rule(
+    id="expired-promise",
+    level=Level.INFO,
+    summary="A promised date has passed",
+    check=check,
+    cacheable=True,
+    skips_generated=True,
+)

@@ -1,14 +1,14 @@
 """`human-input`: a value that a person still has to fill in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ..findings import Finding
-from ..pages import HumanInput, Page
-from ..project import Project
+from mkdocs_factcheck.findings import Finding, Level
+from mkdocs_factcheck.pages import HumanInput
+from mkdocs_factcheck.rules import Context, Rule
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    for page in pages:
+def check(context: Context) -> Iterator[Finding]:
+    for page in context.pages:
         for marker in page.markers:
             if isinstance(marker, HumanInput):
                 yield Finding(
@@ -17,3 +17,11 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
                     f"a person has to fill in: {marker.note or 'a value'}",
                     "write it in place of the marker",
                 )
+
+
+RULE = Rule(
+    id="human-input",
+    level=Level.WARN,
+    summary="A HUMAN_INPUT marker is still in the page",
+    check=check,
+)

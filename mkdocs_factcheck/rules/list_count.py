@@ -1,18 +1,16 @@
 """`list-count`: "there are three ways:" above a list of four."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ..findings import Finding
-from ..pages import Page
-from ..project import Project
-from ..statements import genre, lists, quiet
-from ..statements.lists import Miscount
-from ..statements.subjects import Subjects
-from ..values import Number, respell
+from mkdocs_factcheck.findings import Finding, Level
+from mkdocs_factcheck.mentions import lists
+from mkdocs_factcheck.mentions.lists import Miscount
+from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.values import Number, respell
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    return genre.authored(project, pages, map(_finding, quiet.gather(Subjects(project), pages, lists.find)))
+def check(context: Context) -> Iterator[Finding]:
+    return map(_finding, context.subjects.find_in(context.pages, lists.find))
 
 
 def _finding(miscount: Miscount) -> Finding:
@@ -25,3 +23,13 @@ def _finding(miscount: Miscount) -> Finding:
         f"write {right}, or complete the list" if miscount.listed < said.amount else f"write {right}",
         expected=listed,
     )
+
+
+RULE = Rule(
+    id="list-count",
+    level=Level.INFO,
+    summary="A count differs from the list below it",
+    check=check,
+    cacheable=True,
+    skips_generated=True,
+)

@@ -1,22 +1,22 @@
 """`quote-missing`: a link that highlights words which its page no longer has."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import unquote
 
-from ..errors import NotChecked, SourceError
-from ..findings import Evidence, Finding, Span
-from ..pages import Page
-from ..pages.page import BARE_URL
-from ..pages.silence import Silence
-from ..project import Project
-from ..sources import documents
-from ..sources.addresses import shown
-from ..sources.web import Request
-from ..values import fold
-from ..values.spelling import LETTER
+from mkdocs_factcheck.errors import NotChecked, SourceError
+from mkdocs_factcheck.findings import Evidence, Finding, Level, Span
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.page import BARE_URL
+from mkdocs_factcheck.pages.suppressions import Suppressions
+from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.sources import documents
+from mkdocs_factcheck.sources.web.addresses import redact_url
+from mkdocs_factcheck.sources.web.client import WebRequest
+from mkdocs_factcheck.values import fold
+from mkdocs_factcheck.values.spelling import LETTER
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,23 +50,23 @@ def _words(*terms: str) -> re.Pattern[str]:
     return re.compile(boundary + pattern + boundary)
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    links = [link for page in pages if ":~:" in page.source for link in _links(page)]
+def check(context: Context) -> Iterator[Finding]:
+    links = [link for page in context.pages if ":~:" in page.source for link in _links(page)]
     if not links:
         return
-    project.web.prefetch(Request(url) for _, url in links)
-    text_of = cache(lambda request: fold(documents.from_response(project.web.get(request)).text))
+    context.project.web.prefetch(WebRequest(url) for _, url in links)
+    text_of = cache(lambda request: fold(documents.from_response(context.project.web.get(request)).text))
     for span, url in links:
-        request = Request(url)
+        request = WebRequest(url)
         try:
             text = text_of(request)
         except NotChecked as cause:
             yield Finding("cannot-check", span, f"highlighted quotes went unchecked: {cause}")
             continue
         except SourceError as error:
-            project.web.forget(request)
+            context.project.web.forget(request)
             yield Finding(
-                "cannot-check", span, f"the quotes from {shown(request.url)} went unchecked: {error}"
+                "cannot-check", span, f"the quotes from {redact_url(request.url)} went unchecked: {error}"
             )
             continue
         for directive in re.findall(r"(?::~:|&)text=([^&]+)", url[url.index(":~:") :]):
@@ -74,9 +74,9 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
                 yield Finding(
                     "quote-missing",
                     span,
-                    f'"{highlight}" is no longer in {shown(request.url)}',
+                    f'"{highlight}" is no longer in {redact_url(request.url)}',
                     "see whether the page still says so, and link to its new words",
-                    evidence=_nearest(highlight, text, shown(request.url)),
+                    evidence=_nearest(highlight, text, redact_url(request.url)),
                 )
 
 
@@ -84,10 +84,12 @@ def _links(page: Page) -> Iterator[tuple[Span, str]]:
     found = [(page.span(link.start, link.end), link.url) for link in page.layout.links]
     found += [
         (page.prose_span(*bare.span()), bare[0])
-        for bare in BARE_URL.finditer(page.words)
-        if not any(link.last > link.first for link in page.links_between(bare.start(), bare.start()))
+        for bare in BARE_URL.finditer(page.masked_prose)
+        if not any(
+            link.prose_end > link.prose_start for link in page.links_between(bare.start(), bare.start())
+        )
     ]
-    silence = Silence(page)
+    silence = Suppressions(page)
     for span, url in found:
         if re.match(r"https?://[^#]*#.*?:~:.*?text=", url) and not silence.covers(
             "quote-missing", span.start
@@ -102,3 +104,11 @@ def _nearest(highlight: _Highlight, text: str, url: str) -> tuple[Evidence, ...]
         if (start := text.find(" ".join(words[:length]))) >= 0:
             return (Evidence(url, text[start : start + len(highlight.start) + 40], "nearest"),)
     return ()
+
+
+RULE = Rule(
+    id="quote-missing",
+    level=Level.WARN,
+    summary="The quote that a link highlights is gone",
+    check=check,
+)

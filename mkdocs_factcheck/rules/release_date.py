@@ -8,32 +8,31 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-from ..errors import SourceError
-from ..findings import Edit, Finding, Mend, Support
-from ..pages import Page
-from ..project import Project
-from ..sources.git import Tag
-from ..sources.history import SLACK, History
-from ..statements import genre, quiet, releases
-from ..statements.releases import Release, release_key
-from ..statements.series import Series, SeriesIndex
-from ..statements.skipped import skipped
-from ..statements.subjects import Subjects
-from ..values import Date, respell
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.findings import Edit, Finding, Fix, Level, Support, skipped
+from mkdocs_factcheck.mentions import page_kinds, releases
+from mkdocs_factcheck.mentions.releases import Release, release_key
+from mkdocs_factcheck.mentions.subjects import Subjects
+from mkdocs_factcheck.mentions.tag_series import Series, SeriesIndex
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.sources.git.history import SLACK, History
+from mkdocs_factcheck.sources.git.repository import Tag
+from mkdocs_factcheck.values import Date, respell
 
 # How long after its commit a lightweight tag may have been made.
 _WAIT = timedelta(days=6)
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    return genre.authored(project, pages, judge(Subjects(project), pages))
+def check(context: Context) -> Iterator[Finding]:
+    return (verdict for verdict in judge(context.subjects, context.pages) if isinstance(verdict, Finding))
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
     index, limit = SeriesIndex(subjects), subjects.project.options.releases
-    for listed in _changelogs(quiet.gather(subjects, pages, releases.in_headings)):
+    for listed in _changelogs(subjects.find_in(pages, releases.in_headings)):
         yield from _judge_all(index, listed, len(listed) if limit == "all" else limit)
-    for said in quiet.gather(subjects, pages, releases.in_sentences):
+    for said in subjects.find_in(pages, releases.in_sentences):
         yield from _judge_all(index, [said], 1)
 
 
@@ -60,11 +59,11 @@ def _judge_all(index: SeriesIndex, listed: list[Release], newest: int) -> Iterat
             if tags := index.tags(series, release.version):
                 yield _verdict(release, tags, history)
             else:
-                history.require_whole()
+                history.require_full_history()
                 if len(dated) > 1 and not history.repository.tags:
-                    raise history.lacking("the clone has no tags; run `git fetch --tags`")
+                    raise history.error("the clone has no tags; run `git fetch --tags`")
         except SourceError as error:
-            if release.subject or genre.is_changelog(index.subjects.project, release.page):
+            if release.subject or page_kinds.is_changelog(index.subjects.project, release.page):
                 yield skipped(release.span, error)
 
 
@@ -95,7 +94,7 @@ def _verdict(release: Release, tags: list[Tag], history: History) -> Finding | S
     right = respell(written, Date.of(day))
     has_weekday = re.search(r"(?i)day,? (?:the )?$", release.page.source[max(span.start - 9, 0) : span.start])
     is_sure = not (is_late or has_weekday or len(release.dates) > 1)
-    mend = Mend((Edit(span, right),), is_sure) if span.text == written.text else None
+    mend = Fix((Edit(span, right),), is_sure) if span.text == written.text else None
     return Finding(
         "release-date",
         span,
@@ -103,5 +102,16 @@ def _verdict(release: Release, tags: list[Tag], history: History) -> Finding | S
         f"write {right}" + (", or run `mkdocs-factcheck apply`" if mend else ""),
         expected=day.isoformat(),
         evidence=evidence,
-        mend=mend,
-    )
+    ).with_fix(mend)
+
+
+RULE = Rule(
+    id="release-date",
+    level=Level.WARN,
+    summary="A release is dated otherwise than its tag",
+    check=check,
+    cacheable=True,
+    fixable=True,
+    skips_generated=True,
+    reads_repository=True,
+)

@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..errors import SourceError
-from ..findings import Edit, Evidence, Finding, Mend, Support, relative
-from ..pages import Page
-from ..project import Project
-from ..sources.manifests import Manifest, Requirement, version_parts
-from ..statements import genre, quiet, runtimes
-from ..statements.runtimes import RuntimeClaim
-from ..statements.skipped import skipped
-from ..statements.subjects import Subjects
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.findings import Edit, Evidence, Finding, Fix, Level, Support, relative, skipped
+from mkdocs_factcheck.mentions import runtimes
+from mkdocs_factcheck.mentions.runtimes import RuntimeClaim
+from mkdocs_factcheck.mentions.subjects import Subjects
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.sources.package_metadata import PackageMetadata, Requirement, version_parts
 
 # Before this release, the `go` line chose the language's features and was no minimum.
 _GO_ENFORCES = (1, 21)
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    return genre.authored(project, pages, judge(Subjects(project), pages))
+def check(context: Context) -> Iterator[Finding]:
+    return (verdict for verdict in judge(context.subjects, context.pages) if isinstance(verdict, Finding))
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
-    for claim in quiet.gather(subjects, pages, runtimes.find):
+    for claim in subjects.find_in(pages, runtimes.find):
         try:
             manifest = _manifest(subjects.manifests(claim.subject), claim.runtime)
         except SourceError as error:
@@ -31,7 +31,7 @@ def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Suppo
             yield from _verdict(claim, manifest, requirement, subjects.project)
 
 
-def _manifest(manifests: list[Manifest], runtime: str) -> Manifest | None:
+def _manifest(manifests: list[PackageMetadata], runtime: str) -> PackageMetadata | None:
     found = next(
         (each for each in manifests if each.runtime == runtime and (each.requires or each.error)), None
     )
@@ -41,7 +41,7 @@ def _manifest(manifests: list[Manifest], runtime: str) -> Manifest | None:
 
 
 def _verdict(
-    claim: RuntimeClaim, manifest: Manifest, requirement: Requirement, project: Project
+    claim: RuntimeClaim, manifest: PackageMetadata, requirement: Requirement, project: Project
 ) -> Iterator[Finding | Support]:
     repo = claim.subject.repo
     file = f"{repo}: {manifest.file.name}" if repo else relative(manifest.file, project.root)
@@ -70,5 +70,16 @@ def _verdict(
         advice if is_mendable else "give the versions that the manifest allows",
         expected=right if wrong[0] == versions[0] else None,
         evidence=evidence,
-        mend=Mend((Edit(span, right),), claim.is_open_ended and is_too_low) if is_mendable else None,
-    )
+    ).with_fix(Fix((Edit(span, right),), claim.is_open_ended and is_too_low) if is_mendable else None)
+
+
+RULE = Rule(
+    id="runtime-version",
+    level=Level.WARN,
+    summary="A required runtime differs from the manifest",
+    check=check,
+    cacheable=True,
+    fixable=True,
+    skips_generated=True,
+    reads_repository=True,
+)

@@ -4,24 +4,24 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ..errors import SourceError
-from ..findings import Finding
-from ..pages import Page
-from ..project import Project
-from ..sources.history import History, Removal
-from ..statements import genre, paths, quiet
-from ..statements.paths import Mention
-from ..statements.skipped import skipped
-from ..statements.subjects import OWN, Subjects
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.findings import Finding, Level, skipped
+from mkdocs_factcheck.mentions import page_kinds, paths
+from mkdocs_factcheck.mentions.paths import Mention
+from mkdocs_factcheck.mentions.subjects import OWN, Subjects
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.sources.git.history import History, Removal
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    return genre.authored(project, pages, _findings(Subjects(project), pages))
+def check(context: Context) -> Iterator[Finding]:
+    return _findings(context.subjects, context.pages)
 
 
 def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
     project = subjects.project
-    mentions = quiet.gather(subjects, pages, paths.find)
+    mentions = subjects.find_in(pages, paths.find)
     for subject in subjects.all if mentions else ():
         folder = project.related[subject.repo] if subject.repo else project.repository.root
         entries = {entry.name for entry in folder.iterdir()} if folder.is_dir() else set()
@@ -49,7 +49,7 @@ def _is_missing(mention: Mention, project: Project) -> bool:
         each and os.path.lexists(each / mention.path) for each in folders
     ):
         return False
-    return mention.is_about_repository and not genre.tells_past(project, mention.page, mention.block)
+    return mention.is_about_repository and not page_kinds.describes_past(project, mention.page, mention.block)
 
 
 def _stale(mentions: list[Mention], history: History) -> Iterator[Finding]:
@@ -103,3 +103,14 @@ def _finding(mention: Mention, history: History, file: str, removal: Removal, mo
         expected=now or None,
         evidence=(history.evidence(f"commit {removal.commit[:8]}", f"{removal.day} removed {file}"),),
     )
+
+
+RULE = Rule(
+    id="stale-path",
+    level=Level.INFO,
+    summary="A path was deleted or moved",
+    check=check,
+    cacheable=True,
+    skips_generated=True,
+    reads_repository=True,
+)

@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
-from ..errors import SourceError
-from ..findings import Finding, Support
-from ..pages import Page
-from ..project import Project
-from ..sources.history import SLACK, Commit, History
-from ..statements import genre, quiet, timelines
-from ..statements.series import SeriesIndex
-from ..statements.skipped import skipped
-from ..statements.subjects import OWN, Subjects
-from ..statements.tallies import Tallies
-from ..statements.timelines import EVER, STAGE, Count, Stage, Start, Statement, stage_number
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.findings import Finding, Level, Support, skipped
+from mkdocs_factcheck.mentions import timelines
+from mkdocs_factcheck.mentions.git_counts import Tallies
+from mkdocs_factcheck.mentions.subjects import OWN, Subjects
+from mkdocs_factcheck.mentions.tag_series import SeriesIndex
+from mkdocs_factcheck.mentions.timelines import EVER, STAGE, Count, Stage, Start, Statement, stage_number
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.sources.git.history import SLACK, Commit, History
 
 _IMPORT = (
     r"(?i)^(?:initial )?import(?:ed)?(?: (?:from|of|code|sources?)\b|\W*$)"
@@ -26,19 +25,19 @@ _PLANNING = r"(?i)\b(?:plan\w*|prepar\w+|draft\w*|propos\w+|roadmap|todo|defer\w
 _FINISHING = r"(?i)\b(?:complet\w+|finish\w*|done|clos\w+|wrap\w*|end)\b"
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    return genre.authored(project, pages, judge(Subjects(project), pages))
+def check(context: Context) -> Iterator[Finding]:
+    return (verdict for verdict in judge(context.subjects, context.pages) if isinstance(verdict, Finding))
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
     tallies = Tallies(SeriesIndex(subjects))
-    for statement in quiet.gather(subjects, pages, timelines.find):
+    for statement in subjects.find_in(pages, timelines.find):
         if not isinstance(statement, Start) and (statement.as_of or EVER)[0] > subjects.project.today:
             continue  # A forecast.
         try:
             history = subjects.history(statement.subject)
             if not history.commits:
-                raise history.lacking("there is no commit yet")
+                raise history.error("there is no commit yet")
             if statement.subject == OWN and (subjects.shares_repository or subjects.is_docs_only):
                 raise SourceError(
                     "its log is not the project's alone; cite a `git` fact with `paths` or `repo`"
@@ -71,7 +70,7 @@ def _start(start: Start, history: History) -> Finding | Support:
         if any(days[0] - SLACK <= day <= days[1] + SLACK for day in (root.authored, root.committed)):
             return Support(start.span, (history.cite(root),))
     if days[1] < first.authored and (start.has_prehistory or _is_import(first, history)):
-        raise history.lacking("the project is older than its first commit, so the log cannot date its start")
+        raise history.error("the project is older than its first commit, so the log cannot date its start")
     return Finding(
         "timeline",
         start.span,
@@ -112,7 +111,7 @@ def _stage(stage: Stage, history: History) -> Finding | Support:
         if (number := stage_number(named["number"])) is not None and not re.search(_PLANNING, commit.subject)
     ]
     if not reached:
-        raise history.lacking(f"no commit names a {stage.noun}")
+        raise history.error(f"no commit names a {stage.noun}")
     # A feature may have phases of its own, so the last one named is as good as the highest.
     (highest, commit), latest = max(reached, key=lambda each: each[0]), reached[0]
     if stage.as_of == EVER and stage.number < highest:
@@ -128,3 +127,14 @@ def _stage(stage: Stage, history: History) -> Finding | Support:
         expected=str(highest),
         evidence=(history.cite(commit),),
     )
+
+
+RULE = Rule(
+    id="timeline",
+    level=Level.WARN,
+    summary="Git history contradicts a start date, count or stage",
+    check=check,
+    cacheable=True,
+    skips_generated=True,
+    reads_repository=True,
+)

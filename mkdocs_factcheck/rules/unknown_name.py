@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..errors import SourceError
-from ..findings import Finding, Span
-from ..pages import Page
-from ..project import Project
-from ..sources.code_search import search_code
-from ..statements import genre, quiet
-from ..statements.skipped import skipped
-from ..statements.subjects import Subjects, words_of
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.findings import Finding, Level, Span, skipped
+from mkdocs_factcheck.mentions import page_kinds
+from mkdocs_factcheck.mentions.subjects import Subjects, words_of
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.sources.git.code_search import search_code
 
 _VARIABLE = re.compile(r"(?:export |\$\{?)?([A-Z][A-Z0-9]*+(?>(?:_++[A-Z0-9]++)+))(?:\}?$|[=:])")
 _NOT_OURS_TODAY = re.compile(
@@ -36,12 +36,12 @@ class _Mention:
         return self.page.prose_span(self.first, self.first + len(self.name))
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    return genre.authored(project, pages, _findings(Subjects(project), pages))
+def check(context: Context) -> Iterator[Finding]:
+    return _findings(context.subjects, context.pages)
 
 
 def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
-    if not (mentions := quiet.gather(subjects, pages, _mentions)):
+    if not (mentions := subjects.find_in(pages, _mentions)):
         return
     prefixes = tuple(
         prefix for prefix in _prefixes(subjects) if any(each.name.startswith(prefix) for each in mentions)
@@ -79,7 +79,7 @@ def _in_code(subjects: Subjects, prefixes: Sequence[str]) -> set[str]:
 
 def _mentions(page: Page, _subjects: Subjects) -> Iterator[_Mention]:
     prose = page.layout.prose
-    for first, last in page.layout.codes:
+    for first, last in page.layout.code_spans:
         if match := _VARIABLE.match(prose, first, last):
             yield _Mention(page, match.start(1), match[1])
 
@@ -102,15 +102,15 @@ def _is_current(mention: _Mention, project: Project) -> bool:
     """Whether the page offers the variable as one that the project reads today."""
     page, name = mention.page, mention.name
     sentence = page.sentence_at(mention.first)
-    context = sentence.words_near(mention.first)
+    context = sentence.masked_text_near(mention.first)
     if sentence.block.kind == "cell":
-        start, end = page.line_range(at := page.origin(mention.first))
+        start, end = page.line_range(at := page.source_offset(mention.first))
         context = page.source[max(start, at - 1000) : min(end, at + 1000)]
     elif sentence.block.kind == "heading":
-        context += page.layout.prose[sentence.last : sentence.last + 200]
+        context += page.layout.prose[sentence.prose_end : sentence.prose_end + 200]
     if name in _readers_own(page) or _STAND_IN.search(name) or _NOT_OURS_TODAY.search(context):
         return False
-    return not genre.tells_past(project, page, sentence.block)
+    return not page_kinds.describes_past(project, page, sentence.block)
 
 
 @lru_cache(1)
@@ -141,3 +141,14 @@ def _finding(mention: _Mention, near: str | None) -> Finding:
         f"did you mean {near}?" if near else "check its spelling, or drop it if it was removed",
         expected=near,
     )
+
+
+RULE = Rule(
+    id="unknown-name",
+    level=Level.INFO,
+    summary="The code has no such environment variable",
+    check=check,
+    cacheable=True,
+    skips_generated=True,
+    reads_repository=True,
+)

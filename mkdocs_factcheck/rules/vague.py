@@ -4,15 +4,14 @@ Words such as "many" and "significantly" are mostly harmless. What stands beside
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ..config import VagueOptions
-from ..findings import Finding
-from ..pages import HumanInput, Page, Sentence
-from ..pages.text import lowered
-from ..patterns import lazy
-from ..project import Project
-from ..values.phrases import find_phrase
+from mkdocs_factcheck.config.options import VagueOptions
+from mkdocs_factcheck.findings import Finding, Level
+from mkdocs_factcheck.pages import HumanInput, Sentence
+from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.text.characters import lowercase
+from mkdocs_factcheck.values.phrases import find_phrase
 
 _SOME = r"(?:quite )?a few|several|a couple(?: of)?|a handful of|a number of|numerous|countless|many|few"
 _MANY = r"many|(?<!a )few|numerous|countless|a lot of|lots of|tons of|plenty of"
@@ -67,10 +66,12 @@ _CUES = (
     *("significant", "dramatic", "drastic", "substantial", "considerabl", "vastly", "massive", "huge"),
     *("greatly", "markedly", "noticeabl", "tremendous", "enormous", "sharply", "radically"),
 )
-_VAGUE = lazy(rf"(?<![\w-])(?:{'|'.join(f'(?P<{kind}>{form})' for kind, form in _KINDS.items())})(?![\w-])")
-_EVERY = lazy(r"(?<![\w-])(?:many|(?:a )?few)(?![\w-])")
+_VAGUE = re.compile(
+    rf"(?<![\w-])(?:{'|'.join(f'(?P<{kind}>{form})' for kind, form in _KINDS.items())})(?![\w-])"
+)
+_EVERY = re.compile(r"(?<![\w-])(?:many|(?:a )?few)(?![\w-])")
 
-_MEASURABLE = lazy(
+_MEASURABLE = re.compile(
     r"\b(?:performance|speed|latency|throughput|memory|cpu|ram|times?|size[sd]?|costs?|prices?|usage|load"
     r"|overhead|footprint|traffic|bandwidth|revenue|sales|rates?|accuracy|coverage|number of|consumption"
     r"|errors|downloads|users|adoption|start-?up|builds?|index|bundle|uptime|downtime|queries|requests"
@@ -80,26 +81,28 @@ _FIGURE = r"(?<![\w.#-])(?!\d+\.\d+\.\d|(?:19|20)\d\d\b)\d[\d,.]*+"
 _ASIDE = rf"[(:—–] ?(?:about |around |roughly |over |up to |~)?{_FIGURE}"
 # A figure in the sentence counts if it answers the question: a price says nothing of a duration.
 _ANSWERS = {
-    "how long": lazy(rf"{_ASIDE}|{_FIGURE}[ -]?(?:m?s|h|(?:sec|min|hour|day|week|month|year)\w*)\b"),
-    "how many": lazy(rf"{_ASIDE}|{_FIGURE}(?: ?%|\w?\+? (?:\w+ )?(?:of|{_CROWD}|{_TALLY})\b)"),
-    "by how much": lazy(rf"{_FIGURE}|\b(?:twice|half|doubled?|tripled?|(?:two|three|four|five|ten)-?fold)\b"),
+    "how long": re.compile(rf"{_ASIDE}|{_FIGURE}[ -]?(?:m?s|h|(?:sec|min|hour|day|week|month|year)\w*)\b"),
+    "how many": re.compile(rf"{_ASIDE}|{_FIGURE}(?: ?%|\w?\+? (?:\w+ )?(?:of|{_CROWD}|{_TALLY})\b)"),
+    "by how much": re.compile(
+        rf"{_FIGURE}|\b(?:twice|half|doubled?|tripled?|(?:two|three|four|five|ten)-?fold)\b"
+    ),
 }
-_VERSION_OF = lazy(r"\b(?:[A-Z]\w+|version|release) \d+(?:\.\d+)*\b(?! ?[%x×])")
-_NO_QUANTITY = lazy(r"\b(?:how|as|too|so|that|this) $")
-_DENIED_OR_SIZED = lazy(r"\b(?:no|not|without|tens of|hundreds of) $")
-_HEDGED = lazy(r"\b(?:can|could|may|might|should|helps?)\b[^,;:]*$")
+_VERSION_OF = re.compile(r"\b(?:[A-Z]\w+|version|release) \d+(?:\.\d+)*\b(?! ?[%x×])")
+_NO_QUANTITY = re.compile(r"\b(?:how|as|too|so|that|this) $")
+_DENIED_OR_SIZED = re.compile(r"\b(?:no|not|without|tens of|hundreds of) $")
+_HEDGED = re.compile(r"\b(?:can|could|may|might|should|helps?)\b[^,;:]*$")
 # A condition or an instruction claims nothing, so no figure is owed.
-_SUPPOSED = lazy(r"\b(?:if|when|whenever|unless|in case|suppose|imagine|where)\b[^,;:]*$")
-_OBJECT_OF = lazy(
+_SUPPOSED = re.compile(r"\b(?:if|when|whenever|unless|in case|suppose|imagine|where)\b[^,;:]*$")
+_OBJECT_OF = re.compile(
     r"\b(?:with|have|has|having|manage|add|create|across|between|support|supports|serve|to|for) $"
 )
-_LIST_INTRODUCTION = lazy(r"\b(?:there (?:are|is)|here are)\b.*:$")
+_LIST_INTRODUCTION = re.compile(r"\b(?:there (?:are|is)|here are)\b.*:$")
 
 
-def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
-    options = project.options.vague
+def check(context: Context) -> Iterator[Finding]:
+    options = context.project.options.vague
     cues = (*_CUES, *(max(phrase.lower().split() or ["\0"], key=len) for phrase in options.phrases))
-    for page in pages:
+    for page in context.pages:
         # A sentence that waits for its figure has been flagged already.
         waiting = {
             page.sentence_before(marker.comment)
@@ -117,8 +120,8 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
 
 
 def _phrases(sentence: Sentence, options: VagueOptions) -> Iterator[tuple[int, int, str]]:
-    words = sentence.words
-    lower = lowered(words)
+    words = sentence.masked_text
+    lower = lowercase(words)
     found = [(*place, "how much") for phrase in options.phrases for place in find_phrase(words, phrase)]
     if matches := list(_VAGUE.finditer(lower)):
         figures = _VERSION_OF.sub("", sentence.text).lower()
@@ -148,3 +151,12 @@ def _is_claim(match: re.Match[str]) -> bool:
     if match.lastgroup == "change":
         return bool(_MEASURABLE.search(f"{before[-40:]}{match[0]}{after[:45]}"))
     return match.lastgroup != "crowd" or not _OBJECT_OF.search(before)
+
+
+RULE = Rule(
+    id="vague",
+    level=Level.INFO,
+    summary="A duration, improvement or crowd is claimed without a figure",
+    check=check,
+    cacheable=True,
+)

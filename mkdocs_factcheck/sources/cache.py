@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import diskcache
 
-from .files import digest
+from mkdocs_factcheck.files import digest
 
 T = TypeVar("T")
 
@@ -99,7 +99,7 @@ class Cache:
             with suppress(*_FAILURES):
                 stack.close()
 
-    def remember(self, key: str, compute: Callable[[], T]) -> T:
+    def get_or_compute(self, key: str, compute: Callable[[], T]) -> T:
         """What `compute` gives. It must be plain JSON, and not None."""
         value: T | None = self.get(key)
         if value is None:
@@ -152,6 +152,6 @@ def _code_version() -> str:
     return hashlib.sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()
 
 
-def derived_key(kind: str, *inputs: str) -> str:
+def cache_key(kind: str, *inputs: str) -> str:
     """The key for what this package computes from `inputs`. Another version of it computes afresh."""
     return f"{kind}:{digest(_code_version(), *inputs)}"

@@ -11,19 +11,20 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from ..errors import SourceError, missing_extra
-from ..patterns import lazy
-from . import stand_ins
-from .files import decode, read_bytes
-from .web import Response
+from mkdocs_factcheck.errors import SourceError, missing_extra
+from mkdocs_factcheck.files import decode, read_bytes
+from mkdocs_factcheck.sources import holding_pages
+from mkdocs_factcheck.sources.web.client import WebResponse
 
 if TYPE_CHECKING:
-    from .html import Html
-    from .structured import Structured
+    from mkdocs_factcheck.sources.html import Html
+    from mkdocs_factcheck.sources.structured import Structured
 
-_CHARSET = lazy(r"""(?:charset|encoding)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
-_HTML_START = lazy(r"\s*(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE | re.DOTALL)
-_JSON_START = lazy(r'\s*[{\[]\s*["{\[]')
+_CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+_HTML_START = re.compile(
+    r"\s*(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE | re.DOTALL
+)
+_JSON_START = re.compile(r'\s*[{\[]\s*["{\[]')
 # Browsers read these labels as their supersets, and pages count on it.
 _SUPERSETS = {
     "iso8859-1": "cp1252",
@@ -45,15 +46,15 @@ class Document:
 
     @cached_property
     def structured(self) -> Structured:
-        from .structured import Structured
+        from mkdocs_factcheck.sources.structured import Structured
 
         return Structured(self.text, self.format)
 
 
-def from_response(response: Response) -> Document:
+def from_response(response: WebResponse) -> Document:
     """Raises SourceError for a script shell, a login wall or a holding page."""
     document = from_bytes(response.body, response.content_type, urlsplit(response.url).path)
-    stand_ins.refuse(document, response.url)
+    holding_pages.refuse(document, response.url)
     return document
 
 
@@ -69,7 +70,7 @@ def from_bytes(data: bytes, content_type: str = "", name: str = "") -> Document:
     text = _decode(data, content_type, is_html)
     # Some servers call everything HTML, and some nothing.
     if (is_html and not _JSON_START.match(text)) or _HTML_START.match(text[:2000]):
-        from .html import Html
+        from mkdocs_factcheck.sources.html import Html
 
         html = Html(text)
         return Document(html.text, html=html)

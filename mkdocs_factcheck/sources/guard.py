@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import SourceError
-from ..findings import relative
-from .files import read_text
-from .git import Repository
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.files import read_text
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.sources.git.repository import Repository
 
 
-class Guard:
+class PathGuard:
     """Admits what anyone who can clone the repositories could read, and nothing else."""
 
     def __init__(self, repositories: Iterable[Repository]) -> None:

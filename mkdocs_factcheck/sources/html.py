@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from ..errors import SourceError
+from mkdocs_factcheck.errors import SourceError
 
 _UNSEEN = frozenset({"head", "script", "style", "noscript", "template", "svg", "iframe", "-comment"})
 _STRUCK = ("del", "s", "strike")

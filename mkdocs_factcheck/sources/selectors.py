@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from .. import limits
-from ..config import FactSpec
-from ..errors import SourceError
-from ..pages.text import plain
-from ..values import fold, quote_around
-from ..wording import listed
-from .documents import Document
+from mkdocs_factcheck import limits
+from mkdocs_factcheck.config.fact_spec import FactSpec
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.sources.documents import Document
+from mkdocs_factcheck.text.characters import normalize_spaces
+from mkdocs_factcheck.values import fold, quote_around
+from mkdocs_factcheck.wording import join_some
 
 _LONGEST_VALUE = 300
 _ASSIGNS = re.compile(r"""(["']?)\s*+[:=]\s*+(["']?)""")
@@ -32,7 +32,7 @@ def select(document: Document, spec: FactSpec) -> list[Match]:
             raise SourceError("`css` needs an HTML page, and this is none")
         return [Match(text, _quote(line, text)) for text, line in document.html.select(spec.css) if text]
     if spec.key:
-        from .structured import as_text
+        from mkdocs_factcheck.sources.structured import as_text
 
         found = document.structured.select(spec.key)
         if (spec.count or spec.nth) and len(found) == 1 and isinstance(found[0], list | dict):
@@ -55,7 +55,7 @@ def narrow(matches: Sequence[Match], pattern: str) -> list[Match]:
     try:
         compiled = regex.compile(_affordable(pattern), regex.MULTILINE)
         for outer in matches:
-            text = plain(outer.value)
+            text = normalize_spaces(outer.value)
             hits = compiled.finditer(text, timeout=limits.PATTERN_SECONDS)
             for hit in list(islice(hits, limits.MATCHES + 1)):
                 group = next((n for n in range(1, compiled.groups + 1) if hit[n] is not None), 0)
@@ -113,7 +113,7 @@ def choose(matches: Sequence[Match], spec: FactSpec) -> Match:
 
 
 def _listing(matches: Sequence[Match]) -> str:
-    return listed((" ".join(match.value[:40].split()) for match in matches), most=8)
+    return join_some((" ".join(match.value[:40].split()) for match in matches), most=8)
 
 
 def _quote(line: str, value: str) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -10,9 +9,9 @@ from typing import Any, Self
 
 import yaml
 
-from .. import limits, safe_yaml
-from ..errors import SourceError, did_you_mean
-from .files import parse_json
+from mkdocs_factcheck import limits, safe_yaml
+from mkdocs_factcheck.errors import SourceError, did_you_mean
+from mkdocs_factcheck.files import parse_json, parse_toml
 
 
 class _Written(float):
@@ -48,13 +47,6 @@ def _scalar(_loader: yaml.SafeLoader, node: yaml.Node) -> object:
 
 for _type in ("bool", "int", "float"):
     _AsWritten.add_constructor(f"tag:yaml.org,2002:{_type}", _scalar)
-
-
-def parse_toml(text: str, **hooks: Any) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text.replace("\xa0", " "), **hooks)
-    except (ValueError, RecursionError) as error:
-        raise SourceError(f"invalid TOML: {error}") from None
 
 
 def _documents(text: str, syntax: str) -> list[Any]:

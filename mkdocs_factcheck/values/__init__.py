@@ -1,10 +1,10 @@
 """Numbers, versions and dates: finding, comparing and respelling them. All of it is pure."""
 
-from .dates import find_dates, read_date
-from .find import find_values
-from .model import Boolean, Date, Number, Value, Version, as_kind, same
-from .phrases import find_phrase, fold, quote_around
-from .respell import respell
+from mkdocs_factcheck.values.dates import find_dates, read_date
+from mkdocs_factcheck.values.find import find_values
+from mkdocs_factcheck.values.model import Boolean, Date, Number, Value, Version, as_kind, same
+from mkdocs_factcheck.values.phrases import find_phrase, fold, quote_around
+from mkdocs_factcheck.values.respell import respell
 
 __all__ = [
     "Boolean",

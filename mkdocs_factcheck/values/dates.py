@@ -4,9 +4,8 @@ import calendar
 import re
 from collections.abc import Iterator
 
-from ..patterns import lazy
-from .model import Date
-from .spelling import LETTER, MONTHS, narrow
+from mkdocs_factcheck.values.model import Date
+from mkdocs_factcheck.values.spelling import LETTER, MONTHS, narrow
 
 MONTH_NAME = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
 _Y, _N = r"(?:1[5-9]|2[01])\d\d", r"\d\d?"
@@ -27,11 +26,11 @@ _SPELLINGS = (
     ("DM", rf"{_DAY} (?:of )?(?=[A-Z])(?i:{MONTH_NAME})"),
     ("MD", rf"(?=[A-Z]){_NAME} {_DAY}|{_N} ?[月월] ?{_N} ?[日일]"),
 )
-_DATE = lazy(
+_DATE = re.compile(
     rf"(?=[0-9JFMASONDjfmasond])(?<!{LETTER})(?<!\d[./-])"
     rf"(?:{'|'.join(f'({spelling})' for _, spelling in _SPELLINGS)})(?:(?<=[日일月월])|(?!{LETTER}|[.,/-]\d))"
 )
-FIELD = lazy(rf"\d+|{MONTH_NAME}", re.IGNORECASE)
+FIELD = re.compile(rf"\d+|{MONTH_NAME}", re.IGNORECASE)
 _MONTH_NUMBERS = {month[:3]: number for number, month in enumerate(MONTHS, 1)}
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from .find import find_values, without_values
-from .model import Boolean, Date, Number, Unit, Value, Version, as_kind, same
-from .phrases import find_phrase, fold
-from .series import Series
-from .spelling import UNITS
-from .units import converted, counted_in, period_after
+from mkdocs_factcheck.values.find import find_values, without_values
+from mkdocs_factcheck.values.model import Boolean, Date, Number, Unit, Value, Version, as_kind, same
+from mkdocs_factcheck.values.phrases import find_phrase, fold
+from mkdocs_factcheck.values.series import Series
+from mkdocs_factcheck.values.spelling import UNITS
+from mkdocs_factcheck.values.units import converted, counted_in, period_after
 
 _Fits = Callable[[Value], bool]
 

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ..patterns import lazy
-from .dates import find_dates
-from .model import Boolean, Number, Unit, Value, Version
-from .spelled import BELOW_HUNDRED, amount_of, read_spelled
-from .spelling import CURRENCIES, LETTER, SCALES, UNITS, narrow
+from mkdocs_factcheck.values.dates import find_dates
+from mkdocs_factcheck.values.model import Boolean, Number, Unit, Value, Version
+from mkdocs_factcheck.values.spelled import BELOW_HUNDRED, amount_of, read_spelled
+from mkdocs_factcheck.values.spelling import CURRENCIES, LETTER, SCALES, UNITS, narrow
 
 _STAGE = r"[-.]?(?:alpha|beta|rc|dev|post|pre|preview)(?:[-.]?\d++)?|[ab]\d++"
-_TOKEN = lazy(
+_TOKEN = re.compile(
     rf"""
     (?: (?<!{LETTER}) | (?<=[a-z_])(?=\d++\.\d) ) (?<!\d\.) (?:
         (?P<radix> 0 (?:x[0-9a-f]{{1,16}} | o[0-7]{{1,21}} | b[01]{{1,64}}) ) (?!{LETTER})
@@ -29,16 +28,16 @@ _TOKEN = lazy(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SCALE = lazy(
+_SCALE = re.compile(
     rf"(?:[ -]?(?i:hundred|thousand|million|billion|trillion|bn)|[kKMBm])(?!{LETTER})"
     "|[천万萬만億亿억]"
 )
 _SPELLINGS = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
-_UNIT = lazy(rf"\+?[ -]?({_SPELLINGS})(?!(?<={LETTER}){LETTER})", re.IGNORECASE)
-_CURRENCY = lazy(r"(US\$|[$€£¥₩₹]|\b(?:USD|EUR|GBP|JPY|CNY|KRW|INR|CHF|CAD|AUD)) ?$")
+_UNIT = re.compile(rf"\+?[ -]?({_SPELLINGS})(?!(?<={LETTER}){LETTER})", re.IGNORECASE)
+_CURRENCY = re.compile(r"(US\$|[$€£¥₩₹]|\b(?:USD|EUR|GBP|JPY|CNY|KRW|INR|CHF|CAD|AUD)) ?$")
 # Letters that may touch a number without making a name of it, as in `3rd` or `10x`.
-_SUFFIX = lazy(rf"(?:st|nd|rd|th|x)(?!{LETTER})")
-_GLUED = lazy(rf"{LETTER}++")
+_SUFFIX = re.compile(rf"(?:st|nd|rd|th|x)(?!{LETTER})")
+_GLUED = re.compile(rf"{LETTER}++")
 _LONGEST = 100
 
 

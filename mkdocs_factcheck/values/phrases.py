@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from .spelling import LETTER
+from mkdocs_factcheck.values.spelling import LETTER
 
 STARTS_WHOLE = rf"(?<!{LETTER})(?<!{LETTER}[-.])"
 ENDS_WHOLE = rf"(?![-.]?{LETTER})"

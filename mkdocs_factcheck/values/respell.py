@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-from .dates import FIELD
-from .model import Boolean, Date, Number, Value, Version, as_kind
-from .spelling import MONTHS, ONES, narrow
+from mkdocs_factcheck.values.dates import FIELD
+from mkdocs_factcheck.values.model import Boolean, Date, Number, Value, Version, as_kind
+from mkdocs_factcheck.values.spelling import MONTHS, ONES, narrow
 
 _WIDE = str.maketrans("0123456789", "０１２３４５６７８９")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .phrases import ENDS_WHOLE, STARTS_WHOLE, fold, phrase_pattern
+from mkdocs_factcheck.values.phrases import ENDS_WHOLE, STARTS_WHOLE, fold, phrase_pattern
 
 _BETWEEN = r"(?:,\s+(?:(?:and|or)\s+)?|\s+(?:and|or|&)\s+|、)"
 # In "3.11, 3.12, and 3.13 is next", the last is no item.

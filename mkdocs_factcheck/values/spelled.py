@@ -3,21 +3,20 @@
 import math
 import re
 
-from ..patterns import lazy
-from .spelling import NUMBER_WORDS, ONES, SCALES, TENS
+from mkdocs_factcheck.values.spelling import NUMBER_WORDS, ONES, SCALES, TENS
 
 BELOW_HUNDRED = rf"(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(ONES[1:10])})\b)?|{'|'.join(ONES)}"
 
 # In "ten thousand one-time codes", the "one" belongs to what is counted.
 _ONWARD = rf" (?:and |(?!(?>(?:{BELOW_HUNDRED})\b)-(?!hundred)[a-z]))"
 # In "one hundred and two hundred", the second number is no part of the first.
-_GROUP = lazy(
+_GROUP = re.compile(
     rf"(?P<lead>{BELOW_HUNDRED}|a)\b"
     rf"(?P<hundred>[ -]hundred\b(?:{_ONWARD}(?P<rest>(?>(?:{BELOW_HUNDRED})\b))(?![ -]hundred))?)?"
     r"(?: (?P<scale>thousand|million|billion|trillion)\b)?",
     re.IGNORECASE | re.ASCII,
 )
-_JOINT = lazy(rf"{_ONWARD}(?!a\b)", re.IGNORECASE)
+_JOINT = re.compile(rf"{_ONWARD}(?!a\b)", re.IGNORECASE)
 
 
 def amount_of(words: str) -> int:

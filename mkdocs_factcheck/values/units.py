@@ -7,16 +7,15 @@ from dataclasses import replace
 from decimal import Decimal
 from operator import attrgetter
 
-from ..patterns import lazy
-from .model import Number, Unit, Value, end_with_unit
-from .spelling import UNITS
+from mkdocs_factcheck.values.model import Number, Unit, Value, end_with_unit
+from mkdocs_factcheck.values.spelling import UNITS
 
 _SECONDS = {"ns": "1e-9", "µs": "1e-6", "ms": "1e-3", "second": "1", "minute": "60", "hour": "3600"}
 _TIMES = {name: Decimal(length) for name, length in (_SECONDS | {"day": "86400", "week": "604800"}).items()}
 _PERIODS = (*_TIMES, "month", "year")
 _PERIOD = "|".join(spelling for spelling, name in UNITS.items() if name in _PERIODS)
 # "For a year" and "and a second" are no rates, so only a plural may stand before an article.
-_RATE = lazy(
+_RATE = re.compile(
     rf"(?i)(?:(?: \w++)?(?:(?:/| per )\w++)??(?: ?/ ?| per )|(?: \w+s)? (?:an?|each|every) )({_PERIOD})\b"
 )
 

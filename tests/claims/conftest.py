@@ -1,14 +1,14 @@
 import pytest
 
-from ..support.claims import Checker
-from ..support.signing import Authority
+from tests.support.claims import Checker
+from tests.support.signing import Authority
 
 HOSTS = ["127.0.0.1", "localhost"]
 
 
 @pytest.fixture
 def checker(site, claude, web, monkeypatch):
-    monkeypatch.setattr("mkdocs_factcheck.judges.claude._BACKOFF", (0, 0))
+    monkeypatch.setattr("mkdocs_factcheck.llm.claude._BACKOFF", (0, 0))
     site.configure(allow_hosts=HOSTS)
     return Checker(claude, web)
 

@@ -7,10 +7,9 @@ import shutil
 
 import pytest
 
-from mkdocs_factcheck.claims.validation import check_package
-
-from ..support.claims import answer, cite, listed, review, verify
-from ..support.signing import Authority
+from mkdocs_factcheck.claims.export.validation import check_package
+from tests.support.claims import answer, cite, join_some, review, verify
+from tests.support.signing import Authority
 
 SIFT, BUNDLE = "data/sift-manifest.json", "data/evidence-bundle.json"
 PROVENANCE = "data/provenance-manifest.json"
@@ -51,7 +50,7 @@ def rewrite(site, name, change):
 
 
 def test_a_package_stands_by_itself_and_exports_unreviewed_claims_as_such(site, tmp_path):
-    review(site, "approve", listed(site)[0]["id"])
+    review(site, "approve", join_some(site)[0]["id"])
     run = export(site)
     assert (run.exit_code, "Not ready to publish: 1 of 5 claims approved" in run.output) == (0, True)
     sift = read(site, SIFT)

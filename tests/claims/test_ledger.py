@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from mkdocs_factcheck.claims.origins import count_independent
-
-from ..support.claims import LEDGER, claim_findings, edit_ledger, listed, review, verify
+from tests.support.claims import LEDGER, claim_findings, edit_ledger, join_some, review, verify
 
 CLAIM = "Acme shipped 40 rockets in 2019."
 REFUTED = [("claim-refuted", "warn", CLAIM)]
@@ -81,7 +80,7 @@ def test_a_sentence_takes_its_verdict_to_another_page(site, refuted, checker):
     assert [finding.rule for finding in site.check("docs/other.md").findings] == ["claim-refuted"]
     verify(site)
     assert checker.asked() == [CLAIM]
-    assert review(site, "approve", listed(site)[0]["id"]).exit_code == 0
+    assert review(site, "approve", join_some(site)[0]["id"]).exit_code == 0
     assert claim_findings(site) == []
 
 
@@ -115,7 +114,7 @@ def test_the_same_words_under_two_headings_are_two_claims(site, checker):
     site.page("## Timeout\n\nThe default is 30.\n\n## Retries\n\nThe default is 30.\n")
     checker.confirms("30")
     verify(site)
-    assert [(claim["line"], claim["verdict"]) for claim in listed(site)] == [
+    assert [(claim["line"], claim["verdict"]) for claim in join_some(site)] == [
         (3, "contradicted"),
         (7, "verified"),
     ]
@@ -149,7 +148,7 @@ def test_an_edit_by_hand_is_a_finding_that_only_a_new_verdict_clears(site, verif
     edit_ledger(site, change)
     [finding] = site.findings("claim-unverified")
     assert (finding.level, problem in finding.problem) == ("warn", True)
-    assert review(site, "approve", listed(site)[0]["id"]).exit_code == 2
+    assert review(site, "approve", join_some(site)[0]["id"]).exit_code == 2
     assert site.cli("export", "docs/index.md", "--out", "package").exit_code == 2
     verify(site)
     assert claim_findings(site) == []
@@ -207,10 +206,10 @@ def test_branches_that_verify_and_review_different_pages_merge(site, checker):
         site.git("switch", "-c", f"page{number}", "main")
         page = site.write(f"docs/page{number}.md", f"Acme shipped {number}0 rockets in 2019.")
         verify(site, page)
-        review(site, "approve", listed(site, page)[0]["id"])
+        review(site, "approve", join_some(site, page)[0]["id"])
         site.commit()
     site.git("merge", "page1", "-m", "Merge")
-    assert [claim["human_review"] for claim in listed(site)] == ["approved"] * 2
+    assert [claim["human_review"] for claim in join_some(site)] == ["approved"] * 2
     assert claim_findings(site) == []
 
 

@@ -6,9 +6,9 @@ import threading
 
 import pytest
 
-from ..support.claims import answer, cite, claim_findings, prompt, results, searched, step, verify
-from ..support.claude import message
-from .conftest import HOSTS
+from tests.claims.conftest import HOSTS
+from tests.support.claims import answer, cite, claim_findings, prompt, results, searched, step, verify
+from tests.support.claude import message
 
 CLAIM = "Acme shipped 40 rockets in 2019."
 QUOTE = "In 2019 we shipped 40 rockets."

@@ -5,11 +5,10 @@ import json
 import pytest
 
 from mkdocs_factcheck.claims.corrections import notes
+from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.project import Project
-from mkdocs_factcheck.site import load_site
-
-from ..support.claims import READY, claim_findings, listed, review, verify
-from ..support.signing import png
+from tests.support.claims import READY, claim_findings, join_some, review, verify
+from tests.support.signing import png
 
 CLAIM = "Acme shipped 40 rockets in 2019."
 
@@ -19,7 +18,7 @@ def messages(site):
 
 
 def rating(site):
-    [claim] = listed(site)
+    [claim] = join_some(site)
     return claim["verdict"], claim["confidence"]
 
 
@@ -28,7 +27,7 @@ def claim_id(site, checker):
     """An uncertain claim on a page that asks for sign-off."""
     site.page(READY + CLAIM)
     verify(site)
-    return listed(site)[0]["id"]
+    return join_some(site)[0]["id"]
 
 
 def test_a_page_goes_from_verify_through_review_and_correction_to_export(site, checker):
@@ -41,7 +40,7 @@ def test_a_page_goes_from_verify_through_review_and_correction_to_export(site, c
     assert site.cli("review", "--by", "Desk", typed="a\n").exit_code == 0
     assert site.build("--strict").returncode == 0
 
-    [old] = listed(site)
+    [old] = join_some(site)
     site.page(READY + "Acme shipped 12 rockets <b>in</b> 2019.")
     assert "new or changed" in site.build("--strict").stderr
     verify(site)
@@ -49,11 +48,11 @@ def test_a_page_goes_from_verify_through_review_and_correction_to_export(site, c
         f"Correction 2026-06-15: an earlier version stated {CLAIM} In fact, Acme shipped 12 rockets in 2019."
     )
     assert note in review(site, "correct", old["id"], "12 rockets", "--show").output
-    assert [(claim["line"], claim["human_review"]) for claim in listed(site, "--all")] == [
+    assert [(claim["line"], claim["human_review"]) for claim in join_some(site, "--all")] == [
         (6, "unreviewed"),
         (None, "approved"),
     ]
-    review(site, "approve", listed(site)[0]["id"])
+    review(site, "approve", join_some(site)[0]["id"])
     assert site.build("--strict").returncode == 0
     assert note in site.read("site/index.html")
 
@@ -76,7 +75,7 @@ def test_sign_off_covers_what_the_page_pulls_in(site, checker):
     site.write("part.md", CLAIM)
     verify(site)
     assert [finding.path for finding in site.findings("claim-unreviewed")] == ["part.md"]
-    review(site, "approve", listed(site, "docs/index.md")[0]["id"])
+    review(site, "approve", join_some(site, "docs/index.md")[0]["id"])
     assert messages(site) == []
 
 
@@ -88,7 +87,7 @@ def test_the_walk_shows_the_evidence_and_records_who_and_when(site, checker):
     shown = site.cli("review", "docs/index.md", typed="a\nr\ns\nq\n").output
     assert all(words in shown for words in ("Acme has 2 vans.", "research: refuted", "verification: refuted"))
     assert '"The register says otherwise."' in shown
-    assert [claim["human_review"] for claim in listed(site)] == [
+    assert [claim["human_review"] for claim in join_some(site)] == [
         "approved",
         "rejected",
         "unreviewed",
@@ -104,7 +103,7 @@ def test_a_decision_needs_a_name_and_known_ids_and_the_walk_a_terminal(site, cla
     assert "--by" in site.cli("review", "approve", claim_id).stderr
     assert "no claim has the id `nonsense`" in review(site, "approve", claim_id, "nonsense").stderr
     assert site.cli("review", "--by", "Desk").exit_code == 2
-    assert listed(site)[0]["human_review"] == "unreviewed"
+    assert join_some(site)[0]["human_review"] == "unreviewed"
     assert (
         site.cli("review", "-f", "mkdocs.yml", "--by", "Desk", "approve", f"claim-{claim_id}").exit_code == 0
     )
@@ -141,7 +140,7 @@ def test_a_false_statement_may_be_quoted_once_its_speaker_could_respond(site, ch
     checker.speakers["said"] = "Acme"
     checker.refutes("rockets", stance=stance)
     verify(site)
-    claim_id = listed(site)[0]["id"]
+    claim_id = join_some(site)[0]["id"]
     review(site, "approve", claim_id)
     assert "log an offer of a response" in messages(site)[0]
     assert review(site, "respond", claim_id, "--offered", "2026-07-01").exit_code == 2
@@ -171,7 +170,7 @@ def test_attached_evidence_is_checked_saved_and_weighed(site, checker, claim_id)
     assert "--quote" in review(site, "attach", claim_id, url).stderr
     review(site, "approve", claim_id)
     review(site, "attach", claim_id, url, "--quote", "We shipped 40 rockets", "--primary")
-    assert (rating(site), listed(site)[0]["human_review"]) == (("verified", "medium"), "unreviewed")
+    assert (rating(site), join_some(site)[0]["human_review"]) == (("verified", "medium"), "unreviewed")
 
     log = site.write("../log.txt", "Launches in 2019: 40\r\nReturns: 39 of them\r\n", "utf-16")
     review(site, "attach", claim_id, log, "--quote", "Launches in 2019: 40")
@@ -221,15 +220,15 @@ def test_content_credentials_are_read_offline(site, web, claim_id, authority):
 
 
 def test_a_correction_needs_the_edit_and_is_shown_only_on_request(site, claim_id):
-    def shown(page):
+    def redact_url(page):
         with Project(load_site()) as project:
             return notes(project, project.page(site.root / page))
 
     assert "mend it first" in review(site, "correct", claim_id, "rockets").stderr
     site.page(READY + "Acme shipped 12 rockets in 2019.")
     review(site, "correct", claim_id, "12 rockets")
-    assert shown("docs/index.md") == []
+    assert redact_url("docs/index.md") == []
     assert "not yet approved" in messages(site)[0]
     review(site, "correct", claim_id, "12 rockets", "--show")
     (site.root / "docs/index.md").rename(site.root / "docs/news.md")
-    assert len(shown("docs/news.md")) == 1
+    assert len(redact_url("docs/news.md")) == 1

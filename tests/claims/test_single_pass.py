@@ -3,10 +3,9 @@
 import pytest
 
 from mkdocs_factcheck.claims.statements import fingerprint
-from mkdocs_factcheck.judges.local import Judgement
-
-from ..support.claims import LEDGER, claim_findings, edit_ledger, listed, results, review, verify
-from .conftest import HOSTS
+from mkdocs_factcheck.llm.local.judge import Judgement
+from tests.claims.conftest import HOSTS
+from tests.support.claims import LEDGER, claim_findings, edit_ledger, join_some, results, review, verify
 
 CLAIM = "Acme shipped 40 rockets in 2019"
 
@@ -22,7 +21,7 @@ class LiteralJudge:
 
 @pytest.fixture(autouse=True)
 def _judge(monkeypatch):
-    monkeypatch.setattr("mkdocs_factcheck.judges.local.is_installed", lambda: True)
+    monkeypatch.setattr("mkdocs_factcheck.cli.verify.is_installed", lambda: True)
     monkeypatch.setattr("mkdocs_factcheck.claims.single_pass.LocalJudge", LiteralJudge)
 
 
@@ -71,7 +70,7 @@ def test_claude_redoes_what_only_the_local_judge_saw_and_not_the_reverse(site, c
 def test_on_a_page_to_sign_off_every_sentence_and_heading_goes_to_the_editor(site, checker):
     site.page("---\nfactcheck: {publication_ready: true}\n---\n# Acme is bankrupt\n\nIt is sad.\n")
     local(site)
-    heading, sentence = listed(site)
+    heading, sentence = join_some(site)
     review(site, "approve", sentence["id"])
     assert [finding.text for finding in site.findings("claim-unreviewed")] == ["Acme is bankrupt"]
     review(site, "approve", heading["id"])
@@ -95,7 +94,7 @@ def test_the_published_page_is_no_evidence_for_itself(site, checker, web):
     site.page(f"[{CLAIM}]({url}).")
     local(site)
     assert results(site)[0]["verdict"] == "uncertain"
-    assert "being verified" in review(site, "attach", listed(site)[0]["id"], url, "--quote", CLAIM).stderr
+    assert "being verified" in review(site, "attach", join_some(site)[0]["id"], url, "--quote", CLAIM).stderr
 
 
 def test_a_record_that_it_cannot_mend_is_no_success(site, checker):

@@ -10,9 +10,9 @@ import time
 import markdown
 import pytest
 
-from ..support.claims import answer, cite, claim_findings, listed, prompt, results, step, verify
-from ..support.claude import message
-from .conftest import HOSTS
+from tests.claims.conftest import HOSTS
+from tests.support.claims import answer, cite, claim_findings, join_some, prompt, results, step, verify
+from tests.support.claude import message
 
 CLAIM = "Acme shipped 40 rockets in 2019."
 
@@ -250,7 +250,7 @@ def test_a_file_outside_any_site_is_verified_and_remembered(site, checker, claud
     (tmp_path / "paper.md").write_text(CLAIM)
     assert verify(site, "paper.md", "--out", "out").exit_code == 0
     assert (tmp_path / "out/fact-check-results.json").exists()
-    assert [claim["text"] for claim in listed(site)] == [CLAIM]
+    assert [claim["text"] for claim in join_some(site)] == [CLAIM]
 
 
 @pytest.mark.parametrize("path", ["-", "../paper.md"])
@@ -264,7 +264,7 @@ def test_text_from_elsewhere_stays_out_of_the_committed_ledger(site, checker, cl
 
 
 def test_with_neither_key_nor_extra_both_ways_are_named(site, monkeypatch):
-    monkeypatch.setattr("mkdocs_factcheck.judges.local.is_installed", lambda: False)
+    monkeypatch.setattr("mkdocs_factcheck.cli.verify.is_installed", lambda: False)
     run = verify(site)
     assert run.exit_code == 2
     assert "ANTHROPIC_API_KEY" in run.stderr

@@ -3,7 +3,7 @@
 import json
 import re
 
-from .claude import message
+from tests.support.claude import message
 
 LEDGER = "factcheck/claims/docs/index.md.json"
 READY = "---\nfactcheck: {publication_ready: true}\n---\n# Launches\n\n"
@@ -117,7 +117,7 @@ def results(site):
     return json.loads(site.read("fact-check-results.json"))["claims"]
 
 
-def listed(site, *arguments):
+def join_some(site, *arguments):
     return json.loads(site.cli("review", "list", "--format", "json", *arguments).stdout)["claims"]
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from .server import Server
+from tests.support.server import Server
 
 
 def message(content, stop_reason="end_turn", searches=0):

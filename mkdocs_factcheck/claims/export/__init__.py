@@ -1,0 +1,1 @@
+"""Evidence packages: their contents, formats and validation."""

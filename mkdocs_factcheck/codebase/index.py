@@ -1,0 +1,126 @@
+"""Look up what the code declares. Each kind of declaration is read when it is first asked for."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mkdocs_factcheck.codebase.file_entries import entries_of
+from mkdocs_factcheck.codebase.model import (
+    ANY_KEY,
+    Declaration,
+    DeclarationKind,
+    IndexEntry,
+    Lookup,
+    ScopeInclusion,
+    UnknownNames,
+)
+from mkdocs_factcheck.codebase.reader import CodeReader, all_readers
+from mkdocs_factcheck.codebase.source_tree import SourceTree
+from mkdocs_factcheck.sources.cache import Cache
+
+
+@dataclass
+class _Table:
+    """The entries of one kind, arranged for lookups."""
+
+    declarations: list[Declaration] = field(default_factory=list)
+    unknown: list[UnknownNames] = field(default_factory=list)
+    by_name: defaultdict[str, list[Declaration]] = field(default_factory=lambda: defaultdict(list))
+    by_parent: defaultdict[str, list[Declaration]] = field(default_factory=lambda: defaultdict(list))
+    included: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, entry: IndexEntry) -> None:
+        match entry:
+            case Declaration():
+                self.declarations.append(entry)
+                self.by_parent[entry.parent].append(entry)
+                for name in entry.names:
+                    self.by_name[name].append(entry)
+            case ScopeInclusion():
+                self.included[entry.parent].append(entry.included)
+            case UnknownNames():
+                self.unknown.append(entry)
+
+
+class CodeIndex:
+    """The declarations of some repositories: a project's own, and those related to it."""
+
+    def __init__(self, trees: Sequence[SourceTree], cache: Cache) -> None:
+        self.trees = trees
+        self._cache = cache
+        self._tables: dict[DeclarationKind, _Table] = {}
+        self._entries: dict[tuple[str, str | None, str], list[IndexEntry]] = {}
+
+    def all(self, kind: DeclarationKind) -> Lookup:
+        """Return every declaration of a kind, and all that is unknown about that kind."""
+        table = self._table(kind)
+        return Lookup(tuple(table.declarations), tuple(table.unknown))
+
+    def lookup(self, kind: DeclarationKind, name: str) -> Lookup:
+        """Return the declarations of a name, in any scope. A setting's name may be a path: `cache.ttl`.
+
+        What is unknown about one scope only does not count here. Ask `members` for that.
+        """
+        table = self._table(kind)
+        found = table.by_name.get(name, [])
+        if not found and kind is DeclarationKind.SETTING and "." in name:
+            nested = self._lookup_path(name)
+            if not nested.is_absent:
+                return nested
+        unknown = [names for names in table.unknown if not names.parent and names.could_be(name)]
+        return Lookup(tuple(found), tuple(unknown))
+
+    def members(self, kind: DeclarationKind, scope: str) -> Lookup:
+        """Return the members of a scope, with those of the scopes that it includes."""
+        table = self._table(kind)
+        scopes = [scope]
+        for outer in scopes:  # It grows as inclusions are followed.
+            scopes += [inner for inner in dict.fromkeys(table.included.get(outer, [])) if inner not in scopes]
+        found = [declaration for parent in scopes for declaration in table.by_parent.get(parent, [])]
+        unknown = [names for names in table.unknown if names.parent is None or names.parent in scopes]
+        return Lookup(tuple(found), tuple(unknown))
+
+    def in_files(self, kind: DeclarationKind, is_wanted: Callable[[SourceTree, str], bool]) -> Lookup:
+        """Return what some files declare. No other file is read, unless one of these refers to it."""
+        table = self._build_table(kind, is_wanted)
+        return Lookup(tuple(table.declarations), tuple(table.unknown))
+
+    def _lookup_path(self, path: str) -> Lookup:
+        kind = DeclarationKind.SETTING
+        first, *rest = path.split(".")
+        found = self._table(kind).by_name.get(first, [])
+        unknown: list[UnknownNames] = []
+        for key in rest:
+            scopes = dict.fromkeys(declaration.scope for declaration in found if declaration.scope)
+            found = []
+            for scope in scopes:
+                members = self.members(kind, scope)
+                named = members.named(key)
+                found += named.found or members.named(ANY_KEY).found
+                unknown += named.unknown
+        return Lookup(tuple(found), tuple(unknown))
+
+    def _table(self, kind: DeclarationKind) -> _Table:
+        if kind not in self._tables:
+            self._tables[kind] = self._build_table(kind, lambda tree, path: True)
+        return self._tables[kind]
+
+    def _build_table(self, kind: DeclarationKind, is_wanted: Callable[[SourceTree, str], bool]) -> _Table:
+        table = _Table()
+        readers = [reader for reader in all_readers() if kind in reader.kinds]
+        for tree in self.trees:
+            paths = [path for path in tree.paths if is_wanted(tree, path)]
+            for entry in self._read(readers, tree, paths):
+                if entry.kind is kind:
+                    table.add(entry)
+        return table
+
+    def _read(
+        self, readers: Iterable[CodeReader], tree: SourceTree, paths: list[str]
+    ) -> Iterator[IndexEntry]:
+        for reader in readers:
+            for path in filter(reader.paths.search, paths):
+                key = (reader.name, tree.repo, path)
+                if key not in self._entries:
+                    self._entries[key] = entries_of(reader, path, tree, self._cache)
+                yield from self._entries[key]

@@ -1,0 +1,1 @@
+"""The options, and the site config file that holds them."""

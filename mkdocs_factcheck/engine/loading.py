@@ -1,0 +1,98 @@
+"""Choose the files to check, and load them together with the files that they include."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mkdocs_factcheck.config.site import CONFIG_NAMES, Site, markdown_files, plugin_settings
+from mkdocs_factcheck.errors import FactcheckError, SourceError
+from mkdocs_factcheck.files import absolute
+from mkdocs_factcheck.findings import Finding, Level, relative
+from mkdocs_factcheck.includes import IncludeResolver, Includes
+from mkdocs_factcheck.pages import Page, TextFile
+from mkdocs_factcheck.project import Project
+
+
+@dataclass
+class LoadedPages:
+    """The pages that could be read, each with what it includes, and findings about those that could not."""
+
+    includes: dict[Page, Includes] = field(default_factory=dict)
+    problems: list[Finding] = field(default_factory=list)
+
+    @property
+    def pages(self) -> list[Page]:
+        return list(self.includes)
+
+
+def select_files(site: Site, paths: Iterable[Path | str] = ()) -> list[Path]:
+    """Return the pages at these paths, or with no paths all pages of the site."""
+    named = [absolute(path) for path in paths]
+    if not named:
+        if site.config_file is None:
+            raise FactcheckError("there is no mkdocs.yml here; give one with -f, or name the files to check")
+        return site.page_files()
+    if len(named) == 1 and named[0].name in CONFIG_NAMES:
+        raise FactcheckError(f"{relative(named[0])} is a config, and no page; give it with -f")
+
+    files: list[Path] = []
+    for path in named:
+        if not path.exists():
+            raise FactcheckError(f"{relative(path)} does not exist")
+        if path.is_dir():
+            files.extend(markdown_files(path))
+        else:
+            files.append(path)
+    return site.without_excluded(file for file in files if not site.is_unpublished(file))
+
+
+def load_pages(project: Project, files: Iterable[Path], *, drafts: bool = False) -> LoadedPages:
+    """Load the files and all that they include. A blog's drafts are skipped unless `drafts` is set."""
+    resolver = IncludeResolver(project)
+    queue = list(files)
+    if not project.is_partial:
+        queue += resolver.auto_appended()
+    queue = list(dict.fromkeys(queue))
+    queued = set(queue)
+    project.page_cache.load(queue)
+
+    draft_folders = [] if drafts else _draft_folders(project.site)
+    loaded = LoadedPages()
+    for file in queue:  # It grows as includes are found.
+        try:
+            page = project.page(file)
+        except SourceError as error:
+            loaded.problems.append(_unreadable(file, error))
+            continue
+        if _is_draft(page, draft_folders):
+            continue
+        includes = resolver.includes_of(page)
+        loaded.includes[page] = includes
+        loaded.problems += includes.refused
+        queue += [included for included in includes.files if included not in queued]
+        queued.update(includes.files)
+    return loaded
+
+
+def _unreadable(file: Path, error: SourceError) -> Finding:
+    """An unreadable page fails the check, since it may hold markers."""
+    top_of_file = TextFile(file, "").span(0, 0)
+    return Finding("cannot-check", top_of_file, f"the page was not checked: {error}", level=Level.WARN)
+
+
+def _is_draft(page: Page, draft_folders: list[Path]) -> bool:
+    is_post = any(page.file.is_relative_to(folder) for folder in draft_folders)
+    return is_post and page.meta.get("draft") is True
+
+
+def _draft_folders(site: Site) -> list[Path]:
+    """Return the folders in which Material's blog does not publish a post that says `draft: true`."""
+    folders = []
+    for plugin in ("blog", "material/blog"):
+        blog = plugin_settings(site.settings or {}, plugin)
+        if not isinstance(blog, dict) or blog.get("draft"):
+            continue
+        blog_dir = str(blog.get("blog_dir", "blog"))
+        post_dir = str(blog.get("post_dir", "{blog}/posts")).replace("{blog}", blog_dir)
+        folders.append(absolute((site.docs_dir or site.root) / post_dir))
+    return folders

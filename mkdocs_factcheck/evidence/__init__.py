@@ -1,0 +1,1 @@
+"""Support for the statements on pages that require evidence."""

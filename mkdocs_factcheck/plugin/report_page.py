@@ -1,0 +1,58 @@
+"""The report's place in the site: in the nav, and in neither the sitemap nor the search index."""
+
+import re
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Link, Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.output.page import TITLE, Rendered
+
+# The content comes later, so that no Markdown extension or template plugin ever reads a quote.
+# The RSS plugin fails on a page that has no file, unless it is a draft.
+_PLACEHOLDER = f"""---
+title: {TITLE}
+search: {{exclude: true}}
+render_macros: false
+comments: false
+draft: true
+---
+"""
+
+
+def add_file(path: str, files: Files, config: MkDocsConfig) -> File:
+    name = path.strip("/").removesuffix(".md")
+    if not all(re.fullmatch(r"\w[\w .-]*", part) for part in name.split("/")):
+        raise FactcheckError(f"report_path: expected a path within the site, such as `facts`, not `{path}`")
+    file = File.generated(config, f"{name}.md", content=_PLACEHOLDER, inclusion=InclusionLevel.NOT_IN_NAV)
+    file.edit_uri = None
+    for other in files:
+        if other.dest_uri == file.dest_uri or other.src_uri == file.src_uri:
+            raise FactcheckError(f"{other.src_uri} is where the report goes; set `report_path` to another")
+    files.append(file)
+    # It warns of a page that git does not know, which would fail every strict build.
+    if (authors := config.plugins.get("git-authors")) and file.src_uri not in authors.config["exclude"]:
+        authors.config["exclude"] = [*authors.config["exclude"], file.src_uri]
+    return file
+
+
+def add_to_nav(file: File, nav: Navigation, files: Files, config: MkDocsConfig) -> None:
+    """Append the report, unless the site's own `nav` gives it a place."""
+    if files.get_file_from_path(file.src_uri) is not file:  # It was built with the default language.
+        nav.items.append(Link(TITLE, file.url))
+    elif not any(page.file is file for page in nav.pages):
+        nav.items.append(file.page or Page(TITLE, file, config))
+
+
+def fill(page: Page, report: Rendered, config: MkDocsConfig) -> None:
+    page.content = report.html
+    top = AnchorLink(TITLE, "fact-check", 1)
+    top.children = [AnchorLink(title, anchor, 2) for anchor, title in report.sections.items()]
+    page.toc = TableOfContents([top])
+    # MkDocs' own search has no way to leave a page out.
+    index = getattr(config.plugins.get("search"), "search_index", None)
+    if entries := getattr(index, "_entries", None):
+        entries[:] = [entry for entry in entries if entry["location"].partition("#")[0] != page.url]

@@ -1,0 +1,1 @@
+"""Plain text: its characters, its words and the ranking of its passages."""

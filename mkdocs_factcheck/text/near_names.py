@@ -1,0 +1,31 @@
+"""Find the declared name that a wrong one was meant to be."""
+
+import re
+from collections.abc import Collection
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+# Short names are all near each other, so they may differ less.
+_MIN_LENGTH_FOR_ONE_EDIT = 4
+_MIN_LENGTH_FOR_TWO_EDITS = 12
+
+
+def near_names(name: str, known: Collection[str]) -> list[str]:
+    """Return the known names that are the smallest slip away: other separators or case, or a typo."""
+    letters = _letters(name)
+    allowed_edits = 0
+    if len(letters) >= _MIN_LENGTH_FOR_TWO_EDITS:
+        allowed_edits = 2
+    elif len(letters) >= _MIN_LENGTH_FOR_ONE_EDIT:
+        allowed_edits = 1
+    matches = process.extract(
+        name, list(known), scorer=OSA.distance, processor=_letters, score_cutoff=allowed_edits, limit=None
+    )
+    edits_by_name = {other: edits for other, edits, _ in matches if other != name}
+    fewest = min(edits_by_name.values(), default=0)
+    return sorted(other for other, edits in edits_by_name.items() if edits == fewest)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[-_]", "", name).lower()
