@@ -191,6 +191,14 @@ class Confirmation:
 
 
 @dataclass(frozen=True, slots=True)
+class AffectedStatement:
+    """A statement that mentions what a change touched, and is worth reading again. It fails nothing."""
+
+    span: Span
+    evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class PlanProgress:
     """How many of a configured plan's items have each status."""
 
@@ -235,6 +243,8 @@ class Report:
     accepted: tuple[Finding, ...] = ()
     contents: tuple[Contents, ...] = ()
     confirmations: tuple[Confirmation, ...] = ()
+    # Best first; None unless the check was made with `since`.
+    affected: tuple[AffectedStatement, ...] | None = None
 
     @property
     def ok(self) -> bool:

@@ -11,7 +11,7 @@ from mkdocs_factcheck.config.site import MARKDOWN, plugin_settings
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import absolute, read_text
 from mkdocs_factcheck.findings import Finding, Span
-from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages import CodeBlock, Page
 from mkdocs_factcheck.pages.excerpt import is_in_code, prose_offset
 from mkdocs_factcheck.pages.markers import may_hold_markers
 from mkdocs_factcheck.project import Project
@@ -60,6 +60,23 @@ class IncludeResolver:
             if not named or checked != named:
                 unread.append(span)
         return Includes(tuple(dict.fromkeys(files)), tuple(unread), tuple(refused))
+
+    def expand(self, code: CodeBlock, includer: Path) -> CodeBlock:
+        """Return a code block that only includes one whole file as that file; any other as it is."""
+        directive = code.text.strip()
+        if "\n" in directive or not re.fullmatch(
+            r"""-+8<-+ +["'][^:]+["']|\{!.*!\}|\{%-? *include +\S+ *-?%\}""", directive
+        ):
+            return code
+        files = list(self._named(directive, includer))
+        if len(files) != 1 or not self._project.guard.admits(files[0]):
+            return code
+        try:
+            included = self._project.text(files[0])
+        except SourceError:
+            return code
+        self._project.watched.add(included.file)
+        return code.showing(included, 0, len(included.source))
 
     @cached_property
     def _is_excluded(self) -> Callable[[Path], bool]:

@@ -27,6 +27,7 @@ LAYERS = [
     "includes",
     "mentions",
     "facts",
+    "comparisons",
     "evidence",
     "claims",
     "plans",

@@ -37,6 +37,13 @@ class PlanOptions(StrictModel):
     base: Text | None = None
 
 
+class Reference(StrictModel):
+    """The pages that `page` names document what the files that `source` names declare."""
+
+    page: str
+    source: Names
+
+
 class VerifyOptions(StrictModel):
     send_evidence: bool = False
 
@@ -53,6 +60,10 @@ class Options(StrictModel):
     facts: dict[FactId, FactSpec] = Field(default_factory=dict)
     facts_file: str = "rules.config.json"
     baseline_dir: str = "fact-drift-baseline"
+
+    references: tuple[Reference, ...] = ()
+    known_names: Names = ()
+    since: Text | None = None
 
     repos: dict[str, str] | str = Field(default_factory=dict)
     releases: Count | Literal["all"] = 5

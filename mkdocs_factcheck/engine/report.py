@@ -42,7 +42,7 @@ def run(project: Project, files: Sequence[Path], *, drafts: bool = False, covera
         plans=_of_type(PlanProgress, outcomes),
         accepted=accepted_findings,
         contents=tuple(contents),
-        confirmations=_of_type(Confirmation, outcomes),
+        confirmations=tuple(dict.fromkeys(_of_type(Confirmation, outcomes))),
     )
     if coverage:
         return with_coverage(project, report)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
 from mkdocs_factcheck.config.options import Options
-from mkdocs_factcheck.findings import Level, Outcome
+from mkdocs_factcheck.findings import Confirmation, Finding, Level, Outcome
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
 
 T = TypeVar("T")
+Compare = Callable[[Subjects, Sequence[Page]], list[Finding | Confirmation]]
 
 
 @dataclass(eq=False)
@@ -35,6 +36,13 @@ class Context:
             self._shared[find] = find(self.subjects, self.pages)
         result: T = self._shared[find]
         return result
+
+    def compared(self, rule_id: str, *comparisons: Compare) -> Iterator[Outcome]:
+        """Yield one rule's findings from comparisons that serve several rules, and what they confirmed."""
+        for compare in comparisons:
+            for outcome in self.shared(compare):
+                if isinstance(outcome, Confirmation) or outcome.rule in (rule_id, "cannot-check"):
+                    yield outcome
 
 
 @dataclass(frozen=True, kw_only=True)
