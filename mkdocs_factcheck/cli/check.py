@@ -1,5 +1,6 @@
-from collections.abc import Iterator
-from importlib import import_module
+"""`mkdocs-factcheck check`: check the site and print the report."""
+
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -9,67 +10,87 @@ from mkdocs_factcheck.cli.common import config_option, say, show_progress, targe
 from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.files import work_tree, write_bytes
 from mkdocs_factcheck.findings import Report, Span, relative
-from mkdocs_factcheck.output import data, text
+from mkdocs_factcheck.output import data, github, markdown, sarif, snapshot, text
 from mkdocs_factcheck.project import Project
 
-# Each is a module of `output`. What reads them wants paths from the repository's top.
-_FOR_CI = ("sarif", "github", "markdown")
+# What reads these formats expects paths from the top of the repository.
+_CI_FORMATS = {"sarif": sarif.render, "github": github.render, "markdown": markdown.render}
+_FORMATS = ["text", "json", *_CI_FORMATS]
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
 @config_option
-@click.option("--format", "output_format", type=click.Choice(["text", "json", *_FOR_CI]), default="text")
+@click.option("--format", "output_format", type=click.Choice(_FORMATS), default="text")
+@click.option("--since", metavar="REF", help="Fail on what the changes since this branch or commit broke.")
 @target_option
 @click.option("--offline", is_flag=True, help="Ask no web source and no model.")
 @click.option("--refresh", is_flag=True, help="Ask every web source again, whatever the cache holds.")
 @click.option("--ci", is_flag=True, help="Also fail on facts that went unchecked.")
-@click.option("--snapshot", is_flag=True, help="Also save today's facts in fact-drift-snapshots/.")
+@click.option("--snapshot", "save", is_flag=True, help="Also save today's facts in fact-drift-snapshots/.")
 @click.option("--uncited", is_flag=True, help="Also list the numbers, versions and dates with no source.")
 def check(
     paths: tuple[Path, ...],
     config_file: Path | None,
     output_format: str,
+    since: str | None,
     targets: tuple[str, ...],
     offline: bool,
     refresh: bool,
     ci: bool,
-    snapshot: bool,
+    save: bool,
     uncited: bool,
 ) -> None:
     """Check the site, or only the pages at PATHS."""
-    if uncited and (targets or output_format in _FOR_CI):
+    if uncited and (targets or output_format in _CI_FORMATS):
         raise click.UsageError("--uncited goes with neither --target nor a format other than text and json")
+    if since is not None and not since.strip():
+        # An unset variable in a workflow must not switch the gate off.
+        raise click.UsageError("--since needs a branch or a commit, such as origin/main")
+
     site = load_site(config_file).with_flags(offline=offline, ci=ci)
-    with Project(
-        site, "refresh" if refresh else "live", bool(paths), frozenset(targets), show_progress
-    ) as project:
-        report = engine.run(project, engine.select_files(site, paths), coverage=uncited)
-    click.echo(
-        _rendered(output_format, project, report, list(_uncited(project, report)) if uncited else None)
+    if since:
+        site = replace(site, options=site.options.model_copy(update={"since": since}))
+    project = Project(
+        site,
+        mode="refresh" if refresh else "live",
+        is_partial=bool(paths),
+        targets=frozenset(targets),
+        progress=show_progress,
     )
-    if snapshot:
+    with project:
+        report = engine.run(project, engine.select_files(site, paths), coverage=uncited)
+
+    _print_report(project, report, output_format, uncited)
+    if save:
         _save_snapshot(project, report)
     raise SystemExit(0 if report.ok else 1)
 
 
-def _rendered(output_format: str, project: Project, report: Report, uncited: list[Span] | None) -> str:
-    if output_format == "json":
-        return data.render(report, uncited)
+def _print_report(project: Project, report: Report, output_format: str, lists_uncited: bool) -> None:
+    uncited = _uncited_values(project, report) if lists_uncited else None
     if output_format == "text":
-        return text.render(report, uncited)
-    output = import_module(f"..output.{output_format}", __package__)
-    return str(output.render(report, work_tree(project.root) or Path.cwd()))
+        click.echo(text.render(report, uncited))
+        return
+    if output_format == "json":
+        rendered = data.render(report, uncited)
+    else:
+        repository = work_tree(project.root) or Path.cwd()
+        rendered = _CI_FORMATS[output_format](report, repository)
+    # Programs read these formats as UTF-8, whatever code page a pipe has on Windows.
+    click.echo(rendered.encode(errors="backslashreplace"))
 
 
-def _uncited(project: Project, report: Report) -> Iterator[Span]:
-    for each in report.contents:
-        yield from (project.page(each.file).span(start, end) for start, end in each.uncited)
+def _uncited_values(project: Project, report: Report) -> list[Span]:
+    """Return the numbers, versions and dates that have no source."""
+    spans = []
+    for contents in report.contents:
+        page = project.page(contents.file)
+        spans += [page.span(start, end) for start, end in contents.uncited]
+    return spans
 
 
 def _save_snapshot(project: Project, report: Report) -> None:
-    from mkdocs_factcheck.output import snapshot
-
     file = project.root / snapshot.path(project.today)
     write_bytes(file, snapshot.render(report, project.today).encode())
     say(f"Wrote {relative(file)}.", err=True)

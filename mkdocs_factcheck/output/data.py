@@ -1,45 +1,95 @@
 """The report as JSON."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from mkdocs_factcheck.findings import FactResult, Finding, Level, Report, Span, relative
+from mkdocs_factcheck.findings import (
+    AffectedStatement,
+    Evidence,
+    FactResult,
+    Finding,
+    Level,
+    Report,
+    Span,
+    relative,
+)
+
+JsonObject = dict[str, object]
 
 
 def dump(document: object) -> str:
-    """JSON in which no `##[command]` is spelt so that a CI runner would obey it."""
+    """Return the document as JSON, with `##` escaped so that no CI runner takes it for a command."""
     return json.dumps(document, indent=2).replace("##", "#\\u0023")
 
 
 def render(report: Report, uncited: Sequence[Span] | None = None) -> str:
-    counts = {str(level): report.counts[level] for level in (Level.ERROR, Level.WARN, Level.INFO)}
-    counts |= {"accepted": len(report.accepted)} if report.accepted else {}
-    document = {
+    """Return the report as a JSON document."""
+    document: JsonObject = {
         "schema": 1,
-        "summary": {"pages": report.pages, **counts},
+        "summary": _summary(report),
         "findings": [_finding(finding) for finding in report.findings],
         "facts": [_fact(fact) for fact in report.facts],
     }
-    return dump(document if uncited is None else document | {"uncited": [_place(span) for span in uncited]})
+    if report.affected is not None:
+        document["affected"] = [_affected(statement) for statement in report.affected]
+    if uncited is not None:
+        document["uncited"] = [_place(span) for span in uncited]
+    return dump(document)
 
 
-def _place(span: Span) -> dict[str, object]:
-    keys = ("line", "column", "end_line", "end_column", "text")
-    return {"path": relative(span.file)} | {key: getattr(span, key) for key in keys}
+def _summary(report: Report) -> JsonObject:
+    summary: JsonObject = {"pages": report.pages}
+    for level in (Level.ERROR, Level.WARN, Level.INFO):
+        summary[level] = report.counts[level]
+    if report.accepted:
+        summary["accepted"] = len(report.accepted)
+    return summary
 
 
-def _finding(finding: Finding) -> dict[str, object]:
+def _place(span: Span) -> JsonObject:
+    return {
+        "path": relative(span.file),
+        "line": span.line,
+        "column": span.column,
+        "end_line": span.end_line,
+        "end_column": span.end_column,
+        "text": span.text,
+    }
+
+
+def _quotes(evidence: Iterable[Evidence]) -> list[JsonObject]:
+    return [{"source": item.source, "quote": item.quote} for item in evidence]
+
+
+def _finding(finding: Finding) -> JsonObject:
     return {
         "rule": finding.rule,
         "level": finding.level,
         **_place(finding.span),
         "message": finding.message,
         "expected": finding.expected,
-        "evidence": [{"source": each.source, "quote": each.quote} for each in finding.evidence],
+        "evidence": _quotes(finding.evidence),
     }
 
 
-def _fact(fact: FactResult) -> dict[str, object]:
-    keys = ("id", "status", "current", "baseline", "source", "quote")
-    checked_at = fact.checked_at and fact.checked_at.strftime("%Y-%m-%dT%H:%M:%SZ")
-    return {key: getattr(fact, key) for key in keys} | {"checked_at": checked_at}
+def _affected(statement: AffectedStatement) -> JsonObject:
+    span = statement.span
+    return {
+        "path": relative(span.file),
+        "line": span.line,
+        "end_line": span.end_line,
+        "text": span.text,
+        "evidence": _quotes(statement.evidence),
+    }
+
+
+def _fact(fact: FactResult) -> JsonObject:
+    return {
+        "id": fact.id,
+        "status": fact.status,
+        "current": fact.current,
+        "baseline": fact.baseline,
+        "source": fact.source,
+        "quote": fact.quote,
+        "checked_at": fact.checked_at and fact.checked_at.strftime("%Y-%m-%dT%H:%M:%SZ"),
+    }
