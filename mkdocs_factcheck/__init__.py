@@ -3,8 +3,11 @@
 import os
 from collections.abc import Iterable
 
+from mkdocs_factcheck import engine
+from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.errors import FactcheckError
 from mkdocs_factcheck.findings import Finding, Report
+from mkdocs_factcheck.project import Project
 
 __all__ = ["FactcheckError", "Finding", "Report", "check"]
 
@@ -20,11 +23,9 @@ def check(
 
     Raises FactcheckError if the check cannot run.
     """
-    from mkdocs_factcheck import engine
-    from mkdocs_factcheck.config.site import load_site
-    from mkdocs_factcheck.project import Project
-
-    named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    if isinstance(paths, str | os.PathLike):
+        paths = [paths]
+    named = [os.fspath(path) for path in paths]
     site = load_site(os.fspath(config_file) if config_file else None).with_flags(offline=offline, ci=ci)
     with Project(site, is_partial=bool(named)) as project:
         return engine.run(project, engine.select_files(site, named))

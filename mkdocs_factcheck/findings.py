@@ -12,7 +12,7 @@ from typing import Literal
 
 
 class Level(StrEnum):
-    """How much a finding weighs, as in MkDocs' own `validation` setting."""
+    """How serious a finding is, as in MkDocs' own `validation` setting."""
 
     IGNORE = "ignore"
     INFO = "info"
@@ -30,7 +30,7 @@ class Level(StrEnum):
 
 
 class Status(StrEnum):
-    """How a fact stands. The first that applies wins."""
+    """A fact's status. The first that applies wins."""
 
     ERROR = "ERROR"
     DRIFT = "DRIFT"
@@ -215,7 +215,7 @@ class PlanProgress:
 class Contents:
     """What a checked file holds besides findings.
 
-    `includes` has the files that it pulls in, and `unread` the places where text is put that
+    `includes` has the files that it includes, and `unread` the places where text is put that
     no check saw. Where coverage was asked for, `values` counts its numbers, versions and dates, and
     `uncited` has the offsets of those with no source.
     """

@@ -1,32 +1,30 @@
-"""The files that a page pulls in through snippets, include-markdown, macros or markdown-include."""
+"""Find the files that a page includes, as the site's extensions and plugins would."""
 
 import re
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from mkdocs_factcheck.config.site import MARKDOWN, plugin_settings
+from mkdocs_factcheck.config.site import MARKDOWN
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import absolute, read_text
 from mkdocs_factcheck.findings import Finding, Span
 from mkdocs_factcheck.pages import CodeBlock, Page
-from mkdocs_factcheck.pages.excerpt import is_in_code, prose_offset
+from mkdocs_factcheck.pages.include_directives import find_directives, included_names, includes_one_whole_file
 from mkdocs_factcheck.pages.markers import may_hold_markers
 from mkdocs_factcheck.project import Project
-from mkdocs_factcheck.text.characters import normalize_spaces
 
-_SCISSORS = re.compile(r"-++8<-++")
-# Behind a snippet's name may stand a range of lines or the name of a section.
-_PART = re.compile(r"(?::-?\d*+(?::-?\d*+)?(?>(?:,-?\d*+(?::-?\d*+)?)*)|:[a-z][\w-]*+)$", re.IGNORECASE)
-_INCLUDE = re.compile(r"""\{%-?\s*+include(?:-markdown)?\s++(["'])(.+?)\1|\{!\s*+(.+?)\s*+!""")
-_DIRECTIVE = re.compile(r"\{%-?\s*+include(?>(?:(?!\{%|%\}).){1,2000})%\}", re.DOTALL)
+_GLOB_SIGNS = re.compile(r"[*?\[]")
 
 
 @dataclass(frozen=True, slots=True)
 class Includes:
-    """`unread` has the places where text is put that is in none of the `files`."""
+    """What a page includes.
+
+    Attributes:
+        files: The files that are checked with the page.
+        unread: The directives that put text which is in none of those files.
+        refused: A finding for each directive that names a file which a page may not read.
+    """
 
     files: tuple[Path, ...] = ()
     unread: tuple[Span, ...] = ()
@@ -35,41 +33,43 @@ class Includes:
 
 class IncludeResolver:
     def __init__(self, project: Project) -> None:
-        self._project, self._site = project, project.site
+        self._project = project
+        self._site = project.site
+        self._is_excluded = self._site.matcher(self._site.options.exclude)
+        self._snippets = self._site.extension("pymdownx.snippets") or {}
 
     def auto_appended(self) -> list[Path]:
-        """The snippets that the config adds to every page."""
-        files = (file for name in _names(self._snippets.get("auto_append")) for file in self._snippet(name))
-        return self._site.without_excluded(file for file in files if _is_prose(file))
+        """Return the snippets that the config adds to every page."""
+        files: list[Path] = []
+        for name in _as_names(self._snippets.get("auto_append")):
+            files += self._find(name, self._snippet_folders(None))
+        return self._site.without_excluded(filter(_is_prose, files))
 
     def includes_of(self, page: Page) -> Includes:
         files: list[Path] = []
         unread: list[Span] = []
         refused: list[Finding] = []
-        for span in _embeds(page):
-            if span.text.lstrip("-8< ").startswith(("[start:", "[end:")):
-                continue
-            named = list(self._named(normalize_spaces(span.text), page.file))
+        for directive in find_directives(page):
+            named = self._named_files(directive.text, page.file)
             try:
-                admitted = [file for file in named if _is_prose(self._project.guard.admit(file))]
+                readable = [file for file in named if _is_prose(self._project.guard.admit(file))]
             except SourceError as error:
-                admitted = []
-                refused.append(Finding("cannot-check", span, f"the included text was not checked: {error}"))
-            checked = [file for file in admitted if not self._is_excluded(file)]
-            files += map(self._site.link_target, checked)
+                readable = []
+                refused.append(
+                    Finding("cannot-check", directive, f"the included text was not checked: {error}")
+                )
+            checked = [file for file in readable if not self._is_excluded(file)]
+            files += [self._site.link_target(file) for file in checked]
             if not named or checked != named:
-                unread.append(span)
+                unread.append(directive)
         return Includes(tuple(dict.fromkeys(files)), tuple(unread), tuple(refused))
 
     def expand(self, code: CodeBlock, includer: Path) -> CodeBlock:
         """Return a code block that only includes one whole file as that file; any other as it is."""
-        directive = code.text.strip()
-        if "\n" in directive or not re.fullmatch(
-            r"""-+8<-+ +["'][^:]+["']|\{!.*!\}|\{%-? *include +\S+ *-?%\}""", directive
-        ):
+        if not includes_one_whole_file(code.text):
             return code
-        files = list(self._named(directive, includer))
-        if len(files) != 1 or not self._project.guard.admits(files[0]):
+        files = self._named_files(code.text.strip(), includer)
+        if len(files) != 1 or not self._project.guard.admits(files[0]) or self._is_excluded(files[0]):
             return code
         try:
             included = self._project.text(files[0])
@@ -78,71 +78,52 @@ class IncludeResolver:
         self._project.watched.add(included.file)
         return code.showing(included, 0, len(included.source))
 
-    @cached_property
-    def _is_excluded(self) -> Callable[[Path], bool]:
-        return self._site.matcher(self._site.options.exclude)
+    def _named_files(self, directive: str, includer: Path) -> list[Path]:
+        files: list[Path] = []
+        for name, is_snippet in included_names(directive):
+            if is_snippet:
+                files += self._find(name, self._snippet_folders(includer))
+            else:
+                files += self._find(name, self._include_folders(name, includer))
+        return files
 
-    def _named(self, directive: str, includer: Path) -> Iterator[Path]:
-        if _SCISSORS.match(directive):
-            for line in directive.splitlines():
-                name = _SCISSORS.sub("", line).strip(" \t>").strip("\"'")
-                if name and not name.startswith(";"):
-                    yield from self._snippet(_PART.sub("", name), includer.parent)
-        elif include := _INCLUDE.match(directive):
-            name = include[2] or include[3]
-            folders = [includer.parent] if name.startswith(("./", "../")) else []
-            yield from self._first(name, [*folders, *self._include_folders])
-
-    def _snippet(self, name: str, *beside: Path) -> list[Path]:
-        bases = _names(self._snippets.get("base_path", "."))
-        folders: list[Path] = []
-        for base in bases:  # These are the forms of MkDocs' `!relative` tag.
+    def _snippet_folders(self, includer: Path | None) -> list[Path]:
+        folders = []
+        for base in _as_names(self._snippets.get("base_path", ".")):
+            # These are the forms of MkDocs' `!relative` tag. An empty one is the page's own folder.
             path = base.replace("$config_dir", ".").replace("$docs_dir", str(self._site.docs_dir or "."))
-            folders += [self._site.root / path] if path else beside
-        return self._first(name, folders)
+            if path:
+                folders.append(self._site.root / path)
+            elif includer:
+                folders.append(includer.parent)
+        return folders
 
-    def _first(self, name: str, folders: list[Path]) -> list[Path]:
-        """The files of that name in the first folder that has any."""
-        for folder in folders:
-            try:
-                if (file := absolute(folder / name)).is_file():
-                    return [file]
-                # A pattern that starts outside the site could walk the whole disk.
-                is_pattern = re.search(r"[*?\[]", name) and file.is_relative_to(self._site.root)
-                if is_pattern and (files := self._site.glob([str(file.relative_to(self._site.root))])):
+    def _include_folders(self, name: str, includer: Path) -> list[Path]:
+        root = self._site.root
+        folders = [includer.parent] if name.startswith(("./", "../")) else []
+        macros = self._site.plugin("macros") or {}
+        folders += [root / folder for folder in _as_names(macros.get("include_dir"))]
+        return [*folders, self._site.docs_dir or root, root]
+
+    def _find(self, name: str, folders: list[Path]) -> list[Path]:
+        """Return the files of that name or glob in the first folder that has any."""
+        try:
+            for folder in folders:
+                files = self._find_in(folder, name)
+                if files:
                     return files
-            except (OSError, ValueError):
-                break
+        except (OSError, ValueError):
+            pass  # The name is none that the system allows.
         return []
 
-    @cached_property
-    def _snippets(self) -> dict[str, Any]:
-        settings = self._site.settings or {}
-        found = plugin_settings(settings, "pymdownx.snippets", "markdown_extensions")
-        if isinstance(nested := plugin_settings(settings, "pymdownx", "markdown_extensions"), dict):
-            found = nested.get("snippets")  # In zensical.toml, the dot nests a table.
-        return found if isinstance(found, dict) else {}
-
-    @cached_property
-    def _include_folders(self) -> list[Path]:
-        macros = plugin_settings(self._site.settings or {}, "macros")
-        own = _names(macros.get("include_dir")) if isinstance(macros, dict) else []
-        root = self._site.root
-        return [*(root / folder for folder in own), self._site.docs_dir or root, root]
-
-
-def _embeds(page: Page) -> Iterator[Span]:
-    """The blocks that stand for text from elsewhere, and the directives that do so within other text."""
-    if not any(sign in page.source for sign in (":::", "8<", "{!", "{%")):
-        return
-    embeds = [(block.start, block.end) for block in page.layout.blocks if block.kind == "embed"]
-    yield from (page.span(*embed) for embed in embeds)
-    starts = {start for start, _ in embeds}
-    for directive in _DIRECTIVE.finditer(page.source) if "{%" in page.source else ():
-        span = page.span(*directive.span())
-        is_shown = page.layout.prose.startswith("{%", prose_offset(page, span.start))
-        if span.start not in starts and not is_shown and not is_in_code(page, span):
-            yield span
+    def _find_in(self, folder: Path, name: str) -> list[Path]:
+        file = absolute(folder / name)
+        if file.is_file():
+            return [file]
+        # A glob that starts outside the site could walk the whole disk.
+        if _GLOB_SIGNS.search(name) and file.is_relative_to(self._site.root):
+            return self._site.glob([str(file.relative_to(self._site.root))])
+        return []
 
 
 def _is_prose(file: Path) -> bool:
@@ -150,14 +131,14 @@ def _is_prose(file: Path) -> bool:
     if file.name.endswith(MARKDOWN):
         return True
     try:
-        text = read_text(file)
+        return may_hold_markers(read_text(file))
     except SourceError:
         return False
-    return may_hold_markers(text)
 
 
-def _names(value: object) -> list[str]:
-    """Another plugin's option, which may be one name or several."""
-    if value is None:
+def _as_names(option: object) -> list[str]:
+    """Return another plugin's option, which may be one name or several, as a list."""
+    if option is None:
         return []
-    return [str(each or "") for each in (value if isinstance(value, list) else [value])]
+    names = option if isinstance(option, list) else [option]
+    return [str(name or "") for name in names]

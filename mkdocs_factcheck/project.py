@@ -1,4 +1,4 @@
-"""One run's view of the world: the site, and the sources that a check may ask."""
+"""One run's site, pages and sources."""
 
 from __future__ import annotations
 
@@ -67,7 +67,8 @@ class Project:
 
     @cached_property
     def now(self) -> datetime:
-        if not (epoch := os.environ.get("SOURCE_DATE_EPOCH")):
+        epoch = os.environ.get("SOURCE_DATE_EPOCH")
+        if not epoch:
             return datetime.now(UTC).replace(microsecond=0)
         try:
             return datetime.fromtimestamp(int(epoch), UTC)
@@ -93,7 +94,7 @@ class Project:
 
     @cached_property
     def claude(self) -> Claude:
-        from mkdocs_factcheck.llm.claude import Claude  # It brings pydantic with it.
+        from mkdocs_factcheck.llm.claude import Claude  # Most runs ask no model.
 
         return Claude(self.options)
 
@@ -104,20 +105,12 @@ class Project:
     @cached_property
     def related(self) -> dict[str, Path]:
         """The folders of the related repositories, by name."""
-        given, base = self.options.repos, self.root
-        if not isinstance(given, str):
-            return {name: absolute(base / Path(path).expanduser()) for name, path in given.items()}
-        file = absolute(base / given)
-        self.watched.add(file)
-        try:
-            paths = {name: Path(repo["path"]).expanduser() for name, repo in read_json(file)["repos"].items()}
-        except (KeyError, TypeError, AttributeError):
-            raise FactcheckError(
-                f'{relative(file)}: expected {{"repos": {{"NAME": {{"path": "…"}}}}}}'
-            ) from None
-        except SourceError as error:
-            raise FactcheckError(str(error)) from None
-        return {name: absolute(file.parent / path) for name, path in paths.items()}
+        repos = self.options.repos
+        if isinstance(repos, str):
+            file = absolute(self.root / repos)
+            self.watched.add(file)
+            return _resolve_folders(_read_repos_file(file), file.parent)
+        return _resolve_folders(repos, self.root)
 
     @cached_property
     def _related_repositories(self) -> dict[str, Repository]:
@@ -178,10 +171,33 @@ class Project:
     def config_span(self, *words: str) -> Span:
         """The place for a finding that is about no page: where the config names the first of the words."""
         file = self.site.config_file
-        return locate(self.text(file) if file else TextFile(self.root / "mkdocs.yml", ""), words)
+        config = self.text(file) if file else TextFile(self.root / "mkdocs.yml", "")
+        return locate(config, words)
+
+
+def _read_repos_file(file: Path) -> dict[str, str]:
+    """Return the path of each repository in a `related-repos.json`."""
+    try:
+        return {name: os.fspath(repo["path"]) for name, repo in read_json(file)["repos"].items()}
+    except (KeyError, TypeError, AttributeError):
+        shape = '{"repos": {"NAME": {"path": "…"}}}'
+        raise FactcheckError(f"{relative(file)}: expected {shape}") from None
+    except SourceError as error:
+        raise FactcheckError(str(error)) from None
+
+
+def _resolve_folders(paths: dict[str, str], base: Path) -> dict[str, Path]:
+    return {name: absolute(base / Path(path).expanduser()) for name, path in paths.items()}
 
 
 def locate(config: TextFile, words: Iterable[str]) -> Span:
-    """Where a config file has the first of the words that it has: as a key, or else anywhere."""
-    forms = (r'"id"\s*:\s*"({})"', r"""(?<![\w.-])({})["']?\s*:""", r"(?<![\w.-])({})(?![\w.-])")
-    return config.locate(*(form.format(re.escape(word)) for word in (*words, "factcheck") for form in forms))
+    """Return where a config names the first of the words that it has: as an id, a key, or anywhere."""
+    patterns = []
+    for word in (*words, "factcheck"):
+        name = re.escape(word)
+        patterns += [
+            rf'"id"\s*:\s*"({name})"',
+            rf"""(?<![\w.-])({name})["']?\s*:""",
+            rf"(?<![\w.-])({name})(?![\w.-])",
+        ]
+    return config.locate(*patterns)

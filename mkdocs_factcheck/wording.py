@@ -1,18 +1,25 @@
-"""Words that messages share."""
+"""Phrases that messages share."""
 
 from collections.abc import Iterable
 
 
 def pluralize(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Return the number with its noun, as in `1 page` or `1,200 pages`."""
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def join_some(texts: Iterable[str], separator: str = ", ", *, most: int = 3) -> str:
-    """The first few different texts, and how many more there are."""
+    """Join the first few different texts, and say how many more there are."""
     unique = list(dict.fromkeys(texts))
-    return separator.join(unique[:most]) + (f" and {len(unique) - most:,} more" if len(unique) > most else "")
+    shown = separator.join(unique[:most])
+    if len(unique) <= most:
+        return shown
+    return f"{shown} and {len(unique) - most:,} more"
 
 
 def describe_error(name: str, error: Exception) -> str:
-    """The error's message, with the name of the file or URL in front unless it has it."""
-    return str(error) if name in str(error) else f"{name}: {error}"
+    """Return the error's message, with the name of the file or URL in front unless it has it."""
+    if name in str(error):
+        return str(error)
+    return f"{name}: {error}"

@@ -1,3 +1,5 @@
+"""The `accept` command."""
+
 from collections import Counter
 from pathlib import Path
 
@@ -7,8 +9,9 @@ from mkdocs_factcheck import engine
 from mkdocs_factcheck.cli.common import config_option, say, show_progress
 from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.engine import accepted
+from mkdocs_factcheck.engine.accepted import AcceptedFinding
 from mkdocs_factcheck.files import absolute
-from mkdocs_factcheck.findings import Finding, Report, relative
+from mkdocs_factcheck.findings import Report, relative
 from mkdocs_factcheck.output.text import describe
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
@@ -26,46 +29,56 @@ def accept(config_file: Path | None, offline: bool) -> None:
     site = load_site(config_file).with_flags(offline=offline)
     with Project(site, progress=show_progress) as project:
         report = engine.run(project, engine.select_files(site))
+    pages = {contents.file: project.page(contents.file) for contents in report.contents}
+
     new = [finding for finding in report.findings if accepted.can_accept(finding)]
-    pages = {each.file: project.page(each.file) for each in report.contents}
-    entries = Counter(
-        accepted.entry(each, pages.get(each.span.file), site.root) for each in (*report.accepted, *new)
-    )
-    known = accepted.read(site.root)
-    kept = _maybe_unchecked(known - entries, report, pages, site.root)
-    entries += kept
+    entries: Counter[AcceptedFinding] = Counter()
+    for finding in (*report.accepted, *new):
+        entries[accepted.key_of(finding, pages.get(finding.span.file), site.root)] += 1
+    stored = accepted.read(site.root)
+    unchecked = _possibly_unchecked(stored - entries, report, pages, site.root)
+    entries += unchecked
+
     for finding in new:
         say(f"+ {finding.span}: {finding.rule}: {finding.problem}")
-    if mended := known.total() - len(report.accepted) - kept.total():
-        say(f"- {pluralize(mended, 'accepted finding')} that no page has any more")
-    file = relative(site.root / accepted.FILE)
-    if entries == known:
+    gone = stored.total() - len(report.accepted) - unchecked.total()
+    if gone:
+        say(f"- {pluralize(gone, 'accepted finding')} that no page has any more")
+    if entries == stored:
         say("There is nothing new to accept.")
     else:
         accepted.write(site.root, entries.elements())
+        file = relative(site.root / accepted.FILE)
         say(f"{file} now holds {pluralize(entries.total(), 'finding')}. Commit it.")
-    _show_refused([each for each in report.findings if each.level.fails and not accepted.can_accept(each)])
+    _exit_if_any_still_fail(report)
 
 
-def _maybe_unchecked(
-    unseen: Counter[accepted.Entry], report: Report, pages: dict[Path, Page], root: Path
-) -> Counter[accepted.Entry]:
-    """Offline or in a shallow clone, a finding that does not come up may be there all the same."""
-    if not (troubled := {each.span.file for each in report.findings if each.rule == "cannot-check"}):
+def _possibly_unchecked(
+    unmatched: Counter[AcceptedFinding], report: Report, pages: dict[Path, Page], root: Path
+) -> Counter[AcceptedFinding]:
+    """Return the stored entries to keep though no finding matched, since a check was skipped.
+
+    Offline or in a shallow clone, a finding that does not come up may be there all the same.
+    """
+    files_with_skips = {finding.span.file for finding in report.findings if finding.rule == "cannot-check"}
+    if not files_with_skips:
         return Counter()
 
-    def may_stand(entry: accepted.Entry) -> bool:
+    def may_still_apply(entry: AcceptedFinding) -> bool:
         file = absolute(root / entry.path)
         if file not in pages:
-            return file in troubled
+            return file in files_with_skips
         return all(word in pages[file].source for word in entry.text.split())
 
-    return Counter(filter(may_stand, unseen.elements()))
+    return Counter(filter(may_still_apply, unmatched.elements()))
 
 
-def _show_refused(findings: list[Finding]) -> None:
-    if findings:
-        count = pluralize(len(findings), "finding")
+def _exit_if_any_still_fail(report: Report) -> None:
+    refused = [
+        finding for finding in report.findings if finding.level.fails and not accepted.can_accept(finding)
+    ]
+    if refused:
+        count = pluralize(len(refused), "finding")
         say(f"\n{count} cannot be accepted, because the site asks for the check:")
-        click.echo("\n".join(describe(finding, with_level=True) for finding in findings))
+        click.echo("\n".join(describe(finding, with_level=True) for finding in refused))
         raise SystemExit(1)

@@ -1,223 +1,181 @@
-"""What the checker needs to know of an MkDocs project: where its pages are, and its options.
-
-The config file is read as data, so its theme, plugins and Python tags need not be installed.
-"""
+"""What the checker needs to know of an MkDocs project: where its pages are, and its options."""
 
 from __future__ import annotations
 
+import glob
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import yaml
+from pathspec import GitIgnoreSpec
 
-from mkdocs_factcheck import safe_yaml
+from mkdocs_factcheck.config.config_file import (
+    Settings,
+    extension_settings,
+    find_config_file,
+    plugin_settings,
+    read_settings,
+    refuse_misplaced_options,
+)
 from mkdocs_factcheck.config.options import Options
 from mkdocs_factcheck.config.validation import validate
-from mkdocs_factcheck.errors import FactcheckError, SourceError
-from mkdocs_factcheck.files import absolute, read_text, work_tree
+from mkdocs_factcheck.errors import FactcheckError
+from mkdocs_factcheck.files import absolute, work_tree
 from mkdocs_factcheck.findings import relative
-from mkdocs_factcheck.text.characters import normalize_spaces
 
-CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "zensical.toml")
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
-_BESIDE_DOCS = re.compile(
+
+_README_OR_CHANGELOG = re.compile(
     r"(readme|changelog|changes|history|news|release[-_]?notes|releases)\.md", re.IGNORECASE
 )
 _NEVER_PAGES = ("node_modules", "site-packages")
+# MkDocs puts these in front of `exclude_docs`, which may negate them.
+_DEFAULT_EXCLUDE_DOCS = (".*", "/templates/")
 
 
 @dataclass(frozen=True)
 class Site:
-    """Paths are absolute. With no config file, there is no `docs_dir` either.
-
-    `settings` is the whole config, and `unpublished` says whether MkDocs leaves out a path in `docs_dir`.
-    """
+    """Paths are absolute. With no config file, there is no `docs_dir`. `settings` is the whole config."""
 
     root: Path
     options: Options
     config_file: Path | None = None
     docs_dir: Path | None = None
-    settings: Mapping[str, Any] | None = None
-    unpublished: Callable[[str], bool] = lambda _path: False
+    settings: Settings | None = None
 
     @property
     def name(self) -> str:
-        return str((self.settings or {}).get("site_name") or "")
+        return self._setting("site_name")
 
-    def with_flags(self, **flags: bool) -> Site:
-        """The site with the options switched on that a flag asks for."""
-        switched: dict[str, Any] = {option: True for option, given in flags.items() if given}
-        return replace(self, options=self.options.model_copy(update=switched))
+    def plugin(self, name: str) -> dict[str, Any] | None:
+        """Return the options of another plugin, or None if the site does not use it."""
+        options = plugin_settings(self.settings or {}, name)
+        return options if isinstance(options, dict) else None
+
+    def extension(self, name: str) -> dict[str, Any] | None:
+        """Return the options of a Markdown extension, or None if the site does not use it."""
+        options = extension_settings(self.settings or {}, name)
+        return options if isinstance(options, dict) else None
+
+    def with_flags(self, **flags: object) -> Site:
+        """Return the site with each option set for which a command-line flag was given."""
+        given = {option: value for option, value in flags.items() if value}
+        return replace(self, options=self.options.model_copy(update=given))
 
     def matcher(self, globs: Iterable[str]) -> Callable[[Path], bool]:
-        """Whether a file is named by any of the globs, which are as in a .gitignore file in `root`."""
-        matches = _gitignore(re.sub(r"^\./", "/", glob.replace("\\", "/")) for glob in globs)
-        return (lambda file: matches(relative(file, self.root))) if globs else lambda _file: False
+        """Return a test for the files that the globs name, as they would in a .gitignore file in `root`."""
+        patterns = [re.sub(r"^\./", "/", pattern.strip().replace("\\", "/")) for pattern in globs]
+        spec = _gitignore_spec(patterns)
+        return lambda file: bool(patterns) and spec.match_file(relative(file, self.root))
 
     def glob(self, globs: Iterable[str]) -> list[Path]:
-        """The files that the globs name. A folder stands for all in it."""
-        import glob
-
+        """Return the files that the globs name. A folder stands for all in it."""
         found: set[Path] = set()
-        for pattern in globs:
-            pattern = pattern.replace("\\", "/")
-            if (literal := self.root / pattern).exists():
-                pattern = glob.escape(pattern) + ("/**" if literal.is_dir() else "")
+        for given in globs:
+            pattern = given.replace("\\", "/")
+            if (self.root / pattern).is_dir():
+                pattern = glob.escape(pattern) + "/**"
+            elif (self.root / pattern).exists():
+                pattern = glob.escape(pattern)
             names = glob.iglob(pattern, root_dir=self.root, recursive=True)  # noqa: PTH207 - It takes `..`.
             found.update(absolute(self.root / name) for name in names)
         return sorted(file for file in found if file.is_file())
 
     def page_files(self) -> list[Path]:
-        """Every page of the site, and the files that are checked with them."""
-        pages = [file for file in markdown_files(self.docs_dir or self.root) if not self.is_unpublished(file)]
-        if self.options.include is not None:
-            beside = [file for file in self.glob(self.options.include) if file.suffix.lower() in MARKDOWN]
-        else:
-            folders = {self.root, work_tree(self.root) or self.root}
-            beside = sorted(
-                file for top in folders for file in top.iterdir() if _BESIDE_DOCS.fullmatch(file.name)
-            )
-        return self.without_excluded([*pages, *beside])
+        """Return every page of the site, and the files that are checked with them."""
+        may_publish_hidden = "!" in self._setting("exclude_docs")
+        files = markdown_files(self.docs_dir or self.root, hidden=may_publish_hidden)
+        pages = [file for file in files if not self.is_unpublished(file)]
+        return self.without_excluded([*pages, *self._files_beside_docs()])
 
     def is_unpublished(self, file: Path) -> bool:
         """Whether the file is in `docs_dir`, and MkDocs does not publish it."""
-        path, prefix = file.as_posix(), f"{self.docs_dir.as_posix()}/" if self.docs_dir else None
-        return prefix is not None and path.startswith(prefix) and self.unpublished(path.removeprefix(prefix))
+        if self.docs_dir is None:
+            return False
+        path, prefix = file.as_posix(), f"{self.docs_dir.as_posix()}/"
+        if not path.startswith(prefix):
+            return False
+        return any(spec.match_file(path.removeprefix(prefix)) for spec in self._unpublished_specs)
 
     def without_excluded(self, files: Iterable[Path]) -> list[Path]:
-        """Each file once: a page that is a link to another is checked where it really is."""
-        excluded = self.matcher(self.options.exclude)
-        return list(dict.fromkeys(self.link_target(file) for file in files if not excluded(file)))
+        """Return the files that `exclude` does not name, each once. A link counts as its target."""
+        is_excluded = self.matcher(self.options.exclude)
+        return list(dict.fromkeys(self.link_target(file) for file in files if not is_excluded(file)))
 
     def link_target(self, file: Path) -> Path:
-        """The file, or the one that it is a link to. `root` may be a link too, and stays in the path."""
+        """Return the file, or the one that it links to. `root` may be a link too, and stays in the path."""
         if not file.is_symlink():
             return file
         target, real_root = file.resolve(), self.root.resolve()
-        return self.root / target.relative_to(real_root) if target.is_relative_to(real_root) else target
+        if target.is_relative_to(real_root):
+            return self.root / target.relative_to(real_root)
+        return target
+
+    def _files_beside_docs(self) -> list[Path]:
+        if self.options.include is not None:
+            return [file for file in self.glob(self.options.include) if file.suffix.lower() in MARKDOWN]
+        files: list[Path] = []
+        for folder in {self.root, work_tree(self.root) or self.root}:
+            files += [file for file in folder.iterdir() if _README_OR_CHANGELOG.fullmatch(file.name)]
+        return sorted(files)
+
+    @cached_property
+    def _unpublished_specs(self) -> list[GitIgnoreSpec]:
+        """As in MkDocs, a negation in one of the two settings does not undo the other."""
+        excluded = [*_DEFAULT_EXCLUDE_DOCS, *self._setting("exclude_docs").splitlines()]
+        drafts = self._setting("draft_docs").splitlines()
+        return [_gitignore_spec(excluded), _gitignore_spec(drafts)]
+
+    def _setting(self, key: str) -> str:
+        return str((self.settings or {}).get(key) or "")
 
 
-def markdown_files(folder: Path) -> Iterator[Path]:
-    seen: set[str] = set()
-    for current, folders, names in os.walk(folder, followlinks=True):
-        if (real := os.path.realpath(current)) in seen:
-            folders.clear()
+def markdown_files(folder: Path, *, hidden: bool = False) -> Iterator[Path]:
+    """Yield the Markdown files below a folder. Names that start with a dot count only if `hidden` is set."""
+
+    def is_wanted(name: str) -> bool:
+        return name not in _NEVER_PAGES and (hidden or not name.startswith("."))
+
+    visited: set[str] = set()
+    for current, subfolders, names in os.walk(folder, followlinks=True):
+        real_path = os.path.realpath(current)
+        if real_path in visited:  # Links may form a loop.
+            subfolders.clear()
             continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NEVER_PAGES)
-        yield from (
-            Path(current, name) for name in sorted(names) if name[0] != "." and name.endswith(MARKDOWN)
-        )
+        visited.add(real_path)
+        subfolders[:] = sorted(filter(is_wanted, subfolders))
+        for name in sorted(names):
+            if is_wanted(name) and name.endswith(MARKDOWN):
+                yield Path(current, name)
 
 
-def _gitignore(lines: Iterable[str]) -> Callable[[str], bool]:
-    if not (patterns := [line.strip() for line in lines if line.strip()]):
-        return lambda _path: False
-    from pathspec import GitIgnoreSpec
-
+def _gitignore_spec(patterns: Iterable[str]) -> GitIgnoreSpec:
     try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
+        return GitIgnoreSpec.from_lines(patterns)
     except ValueError as error:
         raise FactcheckError(f"invalid glob: {error}") from None
 
 
 def load_site(config_file: Path | str | None = None) -> Site:
-    """The site of the given config file, or of the one in the working directory; else the defaults."""
+    """Return the site of the given config file, or of the one that is found; else a site with defaults."""
     if config_file is None:
-        config_file = next((name for name in CONFIG_NAMES if Path(name).is_file()), None)
+        config_file = find_config_file(Path.cwd())
     if config_file is None:
         return Site(Path.cwd(), Options())
     file = absolute(config_file)
-    settings = _read_settings(file)
+    settings = read_settings(file)
     docs_dir = absolute(file.parent / str(settings.get("docs_dir") or "docs"))
     if not docs_dir.is_dir():
         raise FactcheckError(f"{relative(file)}: the docs_dir {relative(docs_dir)} does not exist")
-    _refuse_stray_options(settings, file)
+    refuse_misplaced_options(settings, file)
     options = read_options(plugin_settings(settings, "factcheck"), file)
-    hidden = [
-        line for key in ("exclude_docs", "draft_docs") for line in str(settings.get(key) or "").splitlines()
-    ]
-    matches = _gitignore(["/templates/", *hidden] if hidden else [])
-    return Site(file.parent, options, file, docs_dir, settings, matches if hidden else _is_template)
-
-
-def _refuse_stray_options(settings: Mapping[str, Any], file: Path) -> None:
-    """Options that are not quite in their place would else leave the checks off, without a word."""
-    if "factcheck" in settings:
-        raise FactcheckError(f"{relative(file)}: `factcheck` belongs in the list `plugins`")
-    listed = settings.get("plugins")
-    for entry in listed if isinstance(listed, list) else [listed]:
-        names = [str(name) for name in (entry if isinstance(entry, dict) else [entry])]
-        if isinstance(listed, list) and "factcheck" in names and len(names) > 1:
-            stray = next(name for name in names if name != "factcheck")
-            raise FactcheckError(
-                f"{relative(file)}: indent `{stray}` further, so that it is below `factcheck`"
-            )
-        for name in names:
-            if name != "factcheck" and re.fullmatch(r"(?i)(?:mkdocs[-_])?fact[-_ ]?check", name):
-                raise FactcheckError(f"{relative(file)}: the plugin is called `factcheck`, not `{name}`")
-
-
-def _is_template(path: str) -> bool:
-    return path.startswith("templates/")
+    return Site(file.parent, options, file, docs_dir, settings)
 
 
 def read_options(given: object, config_file: Path) -> Options:
-    return validate(Options, given, f"{relative(config_file)}: factcheck") if given else Options()
-
-
-def plugin_settings(settings: Mapping[str, Any], name: str, key: str = "plugins") -> Any:
-    """The options of a plugin, or of a Markdown extension; None if it is not listed."""
-    listed = settings.get(key) or []
-    for entry in listed if isinstance(listed, list) else [listed]:
-        if entry == name or (isinstance(entry, dict) and name in entry):
-            return {} if entry == name else entry[name] or {}
-    return None
-
-
-class _ConfigLoader(safe_yaml.Loader):
-    pass
-
-
-def _from_environment(loader: yaml.SafeLoader, node: yaml.Node) -> object:
-    """`!ENV NAME`, or `!ENV [NAME, OTHER, default]`."""
-    given = safe_yaml.untagged(loader, node)
-    names = given if isinstance(given, list) else [given]
-    default = names.pop() if len(names) > 1 else None
-    for name in names:
-        if (text := os.environ.get(str(name))) is not None:
-            tag = loader.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
-            return loader.construct_object(yaml.ScalarNode(tag, text))
-    return default
-
-
-_ConfigLoader.add_constructor("!ENV", _from_environment)
-
-
-def _read_settings(file: Path, heirs: tuple[Path, ...] = ()) -> dict[str, Any]:
-    if file in heirs:
-        raise FactcheckError(f"{relative(file)} inherits from itself")
-    text = read_text(file)
-    try:
-        if file.suffix == ".toml":
-            from mkdocs_factcheck.files import parse_toml
-
-            settings = (table := parse_toml(text)).get("project", table)
-        else:
-            settings = safe_yaml.load(normalize_spaces(text).replace(" \n", "\n"), _ConfigLoader)
-    except SourceError as error:
-        raise FactcheckError(f"{relative(file)}: {error}") from None
-    if not isinstance(settings, dict):
-        raise FactcheckError(f"{relative(file)}: expected settings such as `site_name: …`")
-    if parent := settings.pop("INHERIT", None):
-        return _merged(_read_settings(absolute(file.parent / str(parent)), (*heirs, file)), settings)
-    return settings
-
-
-def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    both = {key for key, value in own.items() if isinstance(value, dict) and isinstance(base.get(key), dict)}
-    return base | own | {key: _merged(base[key], own[key]) for key in both}
+    """Validate the plugin's options. An error names the config file."""
+    return validate(Options, given or {}, f"{relative(config_file)}: factcheck")

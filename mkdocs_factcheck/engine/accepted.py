@@ -1,15 +1,13 @@
-"""Findings that were known when `accept` ran.
+"""Findings that were known when `accept` ran, and fail nothing.
 
 One is recognised by its rule, its file, its words and the sentence around them, never by its line.
 """
-
-from __future__ import annotations
 
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mkdocs_factcheck.engine.registry import RULES
 from mkdocs_factcheck.errors import FactcheckError, SourceError
@@ -21,10 +19,11 @@ from mkdocs_factcheck.project import Project
 
 FILE = "factcheck/accepted.json"
 _VERSION = 1
+_ANY_PATH = ""
 
 
-class Entry(NamedTuple):
-    """`path` is relative to the site's folder."""
+class AcceptedFinding(NamedTuple):
+    """What the file stores of a finding. `path` is relative to the site's folder."""
 
     path: str
     rule: str
@@ -36,58 +35,82 @@ def can_accept(finding: Finding) -> bool:
     return RULES[finding.rule].acceptable
 
 
-def entry(finding: Finding, page: Page | None, root: Path) -> Entry:
-    around = excerpt(page, finding.span) if page else None
-    # Findings about no page share their place in the config, so only their words tell them apart.
-    context = "".join(around) if around else "" if page else finding.problem
-    return Entry(relative(finding.span.file, root), finding.rule, *map(_squeezed, (finding.text, context)))
+def key_of(finding: Finding, page: Page | None, root: Path) -> AcceptedFinding:
+    """Return the form in which a finding is stored and recognised."""
+    if page:
+        context = "".join(excerpt(page, finding.span) or ())
+    else:  # Findings about no page share their place in the config, so only their words tell them apart.
+        context = finding.problem
+    path = relative(finding.span.file, root)
+    return AcceptedFinding(path, finding.rule, _normalize(finding.text), _normalize(context))
 
 
-def _squeezed(text: str) -> str:
+def _normalize(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def split(
     project: Project, pages: Sequence[Page], findings: Sequence[Finding]
 ) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
-    """The new findings, and the accepted ones. An entry covers one finding, so a further copy is new."""
+    """Return the new findings, and the accepted ones. A stored entry covers only one finding."""
     project.watched.add(project.root / FILE)
-    if not (stored := read(project.root)):
+    unused = _free_moved_entries(read(project.root), project.root)
+    if not unused:
         return tuple(findings), ()
-    # The entries of a page that has moved follow it, wherever it went.
-    gone = {path for path in {each.path for each in stored} if not (project.root / path).exists()}
-    left = Counter(each._replace(path="") if each.path in gone else each for each in stored.elements())
-    by_file = {page.file: page for page in pages}
+    page_by_file = {page.file: page for page in pages}
     new: list[Finding] = []
-    known: list[Finding] = []
+    accepted: list[Finding] = []
     for finding in findings:
-        own = entry(finding, by_file.get(finding.span.file), project.root)
-        key = own if left[own] > 0 else own._replace(path="")
-        (known if can_accept(finding) and left[key] > 0 else new).append(finding)
-        left[key] -= 1
-    return tuple(new), tuple(known)
+        key = key_of(finding, page_by_file.get(finding.span.file), project.root)
+        if unused[key] <= 0:
+            key = key._replace(path=_ANY_PATH)
+        if can_accept(finding) and unused[key] > 0:
+            accepted.append(finding)
+            unused[key] -= 1
+        else:
+            new.append(finding)
+    return tuple(new), tuple(accepted)
 
 
-def read(root: Path) -> Counter[Entry]:
+def _free_moved_entries(stored: Counter[AcceptedFinding], root: Path) -> Counter[AcceptedFinding]:
+    """Let the entries of a page that is gone match on any page, so that they follow it when it moves."""
+    entries: Counter[AcceptedFinding] = Counter()
+    for entry, count in stored.items():
+        if (root / entry.path).exists():
+            entries[entry] += count
+        else:
+            entries[entry._replace(path=_ANY_PATH)] += count
+    return entries
+
+
+def read(root: Path) -> Counter[AcceptedFinding]:
+    """Return the site's accepted findings. Raises FactcheckError if their file is damaged or too new."""
     file = root / FILE
     if not file.exists():
         return Counter()
-    mend = "restore it, or delete it and run `mkdocs-factcheck accept`"
+    advice = "restore it, or delete it and run `mkdocs-factcheck accept`"
     try:
         stored = read_json(file)
         if stored["version"] > _VERSION:
             raise FactcheckError(
                 f"{relative(file)} was written by a newer mkdocs-factcheck; upgrade this one"
             )
-        return Counter(
-            Entry(str(row["path"]), *(_squeezed(row[key]) for key in ("rule", "text", "context")))
-            for row in stored["findings"]
-        )
+        return Counter(_from_json(row) for row in stored["findings"])
     except SourceError as error:
-        raise FactcheckError(f"{error}; {mend}") from None
+        raise FactcheckError(f"{error}; {advice}") from None
     except (KeyError, TypeError):
-        raise FactcheckError(f"{relative(file)} is not a list of accepted findings; {mend}") from None
+        raise FactcheckError(f"{relative(file)} is not a list of accepted findings; {advice}") from None
 
 
-def write(root: Path, entries: Iterable[Entry]) -> None:
-    write_json(root / FILE, {"version": _VERSION, "findings": [each._asdict() for each in sorted(entries)]})
+def _from_json(row: Any) -> AcceptedFinding:
+    return AcceptedFinding(
+        path=str(row["path"]),
+        rule=_normalize(row["rule"]),
+        text=_normalize(row["text"]),
+        context=_normalize(row["context"]),
+    )
+
+
+def write(root: Path, entries: Iterable[AcceptedFinding]) -> None:
+    rows = [entry._asdict() for entry in sorted(entries)]
+    write_json(root / FILE, {"version": _VERSION, "findings": rows})

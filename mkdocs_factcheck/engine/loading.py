@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mkdocs_factcheck.config.site import CONFIG_NAMES, Site, markdown_files, plugin_settings
+from mkdocs_factcheck.config.config_file import CONFIG_NAMES
+from mkdocs_factcheck.config.site import Site, markdown_files
 from mkdocs_factcheck.errors import FactcheckError, SourceError
 from mkdocs_factcheck.files import absolute
 from mkdocs_factcheck.findings import Finding, Level, relative
@@ -89,8 +90,8 @@ def _draft_folders(site: Site) -> list[Path]:
     """Return the folders in which Material's blog does not publish a post that says `draft: true`."""
     folders = []
     for plugin in ("blog", "material/blog"):
-        blog = plugin_settings(site.settings or {}, plugin)
-        if not isinstance(blog, dict) or blog.get("draft"):
+        blog = site.plugin(plugin)
+        if blog is None or blog.get("draft"):
             continue
         blog_dir = str(blog.get("blog_dir", "blog"))
         post_dir = str(blog.get("post_dir", "{blog}/posts")).replace("{blog}", blog_dir)

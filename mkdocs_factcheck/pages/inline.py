@@ -1,4 +1,4 @@
-"""Turn a block's inline Markdown into prose, and remember where each piece came from.
+"""Turn a block's inline Markdown into prose, and record its comments, code spans and links.
 
 markdown-it's inline tokens carry no positions, and its inline pass costs as much as the rest of a check.
 Prose needs no tree, only the markup taken out, so one scan does it here. No search for a closing
@@ -7,299 +7,307 @@ delimiter fails twice, which keeps the scan linear.
 
 import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
-from mkdocs_factcheck.pages.layout import MASK, Block, CodeSpan, Comment, Layout, Link, TextKind
+from mkdocs_factcheck.pages import inline_syntax as syntax
+from mkdocs_factcheck.pages.layout import MASK, CodeSpan, Comment, Link, TextKind
+from mkdocs_factcheck.pages.prose_builder import ProseBuilder, reference_key
 
-# Each branch starts with one literal sign, which lets `re` skip all other text quickly. With a
-# space among those signs it would stop at every word, so that is left to the few blocks that need it.
-_SPECIAL = re.compile(r"\\|`|<|&|\*|_|\[|\]|\{|!\[|~~|==|\^\^|\$\$|:[a-z][\w+-]{1,60}:")
-_SPECIAL_OR_SPACES = re.compile(f"{_SPECIAL.pattern}|  ")
-_SIMPLE_CODE = re.compile(r"`([^`]++)`(?!`)")
-_RUN = re.compile(r"(.)\1*+")
-_ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
-_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
-_AUTOLINK = re.compile(r"<((?:https?|ftp|mailto):[^\s<>]++|[^\s<>@!]++@[^\s<>]++)>")
-_TAG = re.compile(r"""<(/?)([a-zA-Z][\w:-]*+)((?:[\s/](?>(?:"[^"]*+"|'[^']{0,500}+'|[^<>])*))?)>""")
-_HREF = re.compile(r"""\bhref\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
-_BRACKETS = re.compile(r"\[((?>(?:[^\[\]`\\]++|\\.|`[^`]{0,200}+`|`|\[[^\[\]]*+\]){0,200}))\]")
-_DESTINATION = re.compile(
-    r"""\( *+(?:<([^<>]*+)>|((?>(?:[^()"' ]++|\([^()]*+\)|(?<! )["']| ++(?![)"'])){0,200})))"""
-    r"""(?: ++(?:"[^"]*+"|'[^']*+'))? *+\)"""
-)
-_REFERENCE = re.compile(r"\[([^\[\]]*+)\]")
-_ATTRIBUTES = re.compile(r"\{(?::| *+[.#][\w-]| *+[\w-]++=)[^{}]*+\}")
-_TEMPLATE_ENDS = {"{{": "}}", "{%": "%}", "{#": "#}"}
-
-GAP = re.compile(r"<!--\s*+(?i:human[_-]input)[^<>]*+>")
-UNSEEN_TAGS = ("script", "style", "pre", "textarea", "template", "svg", "math")
-_CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})
-_WRAPPER_TAGS = frozenset({"details", "div", "dl", "figure", "ol", "section", "table", "ul"})
-_BLOCK_TAGS: dict[str, TextKind] = {
-    **dict.fromkeys(_WRAPPER_TAGS, "paragraph"),
-    **dict.fromkeys(("article", "aside", "blockquote", "center", "dd", "dt", "hr", "li", "p"), "paragraph"),
-    **dict.fromkeys(("caption", "figcaption", "summary"), "title"),
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
-    **dict.fromkeys(("td", "th"), "cell"),
-}
+_UNCLOSED_COMMENT_CHARACTERS = 60
 
 
-def reference_key(label: str) -> str:
-    return " ".join(label.lower().split())
+def write_block(out: ProseBuilder, text: str, start: int, kind: TextKind, depth: int, label: str) -> None:
+    """Append the block whose Markdown is `text`, which stands at `start` in the source."""
+    text = text.replace("\n", " ").replace("\t", " ")
+    _InlineScanner(out, text, start, kind, depth, label).run()
 
 
-class ProseWriter:
-    """Appends blocks of text to a layout."""
+class _InlineScanner:
+    """One pass over one block, which copies the text between its pieces of markup.
 
-    def __init__(self, layout: Layout, references: Mapping[str, str]) -> None:
-        self.layout = layout
-        self.references = references
-        self.pieces: list[str] = []
-        self.length = 0
-        # For each wrapper tag that is still open, whether its content is raw HTML rather than Markdown.
-        self.wrappers: list[bool] = []
+    Each `on_…` handler gets the position of possible markup in `text`. It returns the position at which
+    to go on, or None if there is no markup after all.
+    """
 
-    def copy(self, text: str, origin: int) -> None:
-        """Append text that stands at `origin`. No space starts a block or follows another."""
-        if text[:1] == " " and (not self.pieces or self.pieces[-1][-1] in " \n"):
-            words = text.lstrip(" ")
-            text, origin = words, origin + len(text) - len(words)
-        if text:
-            self.layout.runs.append(self.length)
-            self.layout.origins.append(origin)
-            self.pieces.append(text)
-            self.length += len(text)
-
-    def end_block(self, kind: TextKind, start: int, end: int, first: int, depth: int, label: str) -> None:
-        last = self.length - (self.length > first and self.pieces[-1][-1] == " ")
-        self.layout.blocks.append(Block(kind, start, end, first, last, depth, label))
-        self.pieces.append("\n")
-        self.length += 1
-
-    def write(self, text: str, start: int, kind: TextKind, depth: int, label: str = "") -> None:
-        """Append the block whose Markdown is `text`, which stands at `start`."""
-        text = text.replace("\n", " ").replace("\t", " ")
-        if special := (_SPECIAL_OR_SPACES if "  " in text else _SPECIAL).search(text):
-            _Scan(self, text, start, kind, depth, label).run(special)
-        elif text.strip():
-            first = self.length
-            self.copy(text, start)
-            self.end_block(kind, start, start + len(text), first, depth, label)
-
-
-class _Scan:
-    """One pass over one block. A handler gets the position of its markup and returns where to go on."""
-
-    def __init__(self, out: ProseWriter, text: str, base: int, kind: TextKind, depth: int, label: str):
-        self.out, self.text, self.base = out, text, base
-        self.kind, self.depth, self.label = kind, depth, label
-        self.block_start, self.block_first = 0, out.length
+    def __init__(
+        self, out: ProseBuilder, text: str, start: int, kind: TextKind, depth: int, label: str
+    ) -> None:
+        self.out = out
+        self.text = text
+        self.source_start = start
+        self.copied_until = 0
+        self.missing_closers: set[str] = set()
+        # The block that is being written. An HTML tag may end it and start another.
+        self.kind = kind
+        self.depth = depth
+        self.label = label
+        self.block_start = 0
+        self.block_prose_start = out.length
         self.comments: list[Comment] = []
-        self.copied = 0
-        self.absent: set[str] = set()
-        self.emphases: set[str] = set()
+        # Markup that has been opened. Links are kept by the position of their closing bracket.
+        self.emphasis_signs: set[str] = set()
         self.open_links: dict[int, Link] = {}
         self.open_anchor: Link | None = None
-        self.open_code: int | None = None
+        self.open_code_start: int | None = None
 
-    def run(self, special: re.Match[str] | None) -> None:
-        while special:
-            at = special.start()
-            special = special.re.search(self.text, _HANDLERS[self.text[at]](self, at) or at + 1)
+    def run(self) -> None:
+        pattern = syntax.MARKUP_START_OR_SPACES if "  " in self.text else syntax.MARKUP_START
+        position = 0
+        while markup := pattern.search(self.text, position):
+            at = markup.start()
+            handler = _HANDLERS[self.text[at]]
+            position = handler(self, at) or at + 1
         self.drop(len(self.text), len(self.text))
         self.end_block(len(self.text))
 
-    def drop(self, start: int, end: int, instead: str = "") -> int:
-        """Keep the text up to `start`, and leave out what stands from there to `end`."""
-        if start > self.copied:
-            self.out.copy(self.text[self.copied : start], self.base + self.copied)
-        if instead:
-            self.out.copy(instead, self.base + start)
-        self.copied = end
+    def drop(self, start: int, end: int, replacement: str = "") -> int:
+        """Copy the text up to `start`, leave out what stands from there to `end`, and return `end`."""
+        if start > self.copied_until:
+            self.out.append(self.text[self.copied_until : start], self.source_start + self.copied_until)
+        if replacement:
+            self.out.append(replacement, self.source_start + start)
+        self.copied_until = end
         return end
 
-    def skip(self, start: int, end: int, instead: str = "") -> int:
+    def drop_keeping_notes(self, start: int, end: int, replacement: str = "") -> int:
         """Drop markup in which a value may still be missing, as in `[a link](<!-- HUMAN_INPUT -->)`."""
-        position = self.drop(start, end, instead)
-        for gap in GAP.finditer(self.text, start, end):
-            self.comments.append(Comment(self.base + gap.start(), self.base + gap.end(), self.out.length))
-        return position
+        self.drop(start, end, replacement)
+        for note in syntax.HUMAN_INPUT_COMMENT.finditer(self.text, start, end):
+            self.add_comment(*note.span())
+        return end
+
+    def add_comment(self, start: int, end: int) -> None:
+        self.comments.append(Comment(self.source_start + start, self.source_start + end, self.out.length))
 
     def end_block(self, end: int) -> None:
-        out, first = self.out, self.block_first
-        alone = out.length == first and self.kind == "paragraph"
-        for comment in self.comments:
-            out.layout.comments.append(comment._replace(alone=alone))
-        if out.length > first or (self.comments and not alone):
-            out.end_block(
-                self.kind, self.base + self.block_start, self.base + end, first, self.depth, self.label
-            )
-        self.comments, self.block_first, self.open_code = [], out.length, None
+        has_prose = self.out.length > self.block_prose_start
+        comments_are_alone = not has_prose and self.kind == "paragraph"
+        self.out.layout.comments += [comment._replace(alone=comments_are_alone) for comment in self.comments]
+        if has_prose or (self.comments and not comments_are_alone):
+            start, end = self.source_start + self.block_start, self.source_start + end
+            self.out.end_block(self.kind, start, end, self.block_prose_start, self.depth, self.label)
+        self.comments = []
+        self.block_prose_start = self.out.length
+        self.open_code_start = None
 
-    def after(self, closer: str, position: int) -> int | None:
-        """The position just past the next match of the pattern `closer`."""
-        if closer not in self.absent:
-            if match := re.compile(closer, re.IGNORECASE).search(self.text, position):
-                return match.end()
-            self.absent.add(closer)
-        return None
+    def find_end(self, closer: str, position: int) -> int | None:
+        """Return the position just past the next match of the pattern `closer`."""
+        if closer in self.missing_closers:
+            return None
+        match = re.compile(closer, re.IGNORECASE).search(self.text, position)
+        if not match:
+            self.missing_closers.add(closer)
+            return None
+        return match.end()
 
-    def run_end(self, at: int) -> int:
-        run = _RUN.match(self.text, at)
-        return run.end() if run else at + 1
+    def end_of_repeats(self, at: int) -> int:
+        repeats = syntax.REPEATED_CHARACTER.match(self.text, at)
+        return repeats.end() if repeats else at + 1
 
-    def spaces(self, at: int) -> int:
-        return self.drop(at, self.run_end(at), " ")
+    def on_spaces(self, at: int) -> int:
+        return self.drop(at, self.end_of_repeats(at), " ")
 
-    def backslash(self, at: int) -> int | None:
-        if self.text.startswith("\\(", at) and (end := self.after(r"\\\)", at)):
-            return self.drop(at, end, MASK)
+    def on_backslash(self, at: int) -> int | None:
+        r"""A formula in `\(…\)` or `\[…\]`, or an escaped character."""
+        if self.text.startswith("\\(", at):
+            formula_end = self.find_end(r"\\\)", at)
+            if formula_end:
+                return self.drop(at, formula_end, MASK)
         if at == 0 and self.text.startswith("\\[") and self.text.rstrip().endswith("\\]"):
             return self.drop(at, len(self.text), MASK)
-        return self.drop(at, at + 1) + 1 if _ESCAPE.match(self.text, at) else None
+        if syntax.ESCAPE.match(self.text, at):
+            return self.drop(at, at + 1) + 1
+        return None
 
-    def formula(self, at: int) -> int | None:
-        end = self.after(r"\$\$", at + 2)
-        return end and self.drop(at, end, MASK)
+    def on_formula(self, at: int) -> int | None:
+        end = self.find_end(r"\$\$", at + 2)
+        return self.drop(at, end, MASK) if end else None
 
-    def emoji(self, at: int) -> int | None:
+    def on_emoji(self, at: int) -> int | None:
         end = self.text.index(":", at + 1) + 1
-        glued = self.text[at - 1 : at].isalnum() or self.text[end : end + 1].isalnum()
-        return None if glued else self.drop(at, end)
+        touches_word = self.text[at - 1 : at].isalnum() or self.text[end : end + 1].isalnum()
+        return None if touches_word else self.drop(at, end)
 
-    def entity(self, at: int) -> int | None:
-        if not (entity := _ENTITY.match(self.text, at)):
+    def on_entity(self, at: int) -> int | None:
+        entity = syntax.ENTITY.match(self.text, at)
+        if not entity:
             return None
         return self.drop(at, entity.end(), re.sub(r"\s", " ", html.unescape(entity[0])))
 
-    def backticks(self, at: int) -> int:
-        simple = _SIMPLE_CODE.match(self.text, at)
-        inside = at + 1 if simple else self.run_end(at)
-        ticks = inside - at
-        if not (end := simple.end() if simple else self.after(f"(?<!`)`{{{ticks}}}(?!`)", inside)):
-            return inside
-        content = self.text[inside : end - ticks]
+    def on_backticks(self, at: int) -> int:
+        content_start = self.end_of_repeats(at)
+        ticks = content_start - at
+        simple = syntax.SINGLE_BACKTICK_CODE.match(self.text, at)
+        end = simple.end() if simple else self.find_end(f"(?<!`)`{{{ticks}}}(?!`)", content_start)
+        if not end:
+            return content_start
+        content = self.text[content_start : end - ticks]
+        padding = len(content) - len(content.lstrip())
         self.drop(at, end)
-        first = self.out.length
-        self.out.copy(content.strip(), self.base + inside + len(content) - len(content.lstrip()))
-        self.out.layout.code_spans.append(CodeSpan(first, self.out.length))
+        prose_start = self.out.length
+        self.out.append(content.strip(), self.source_start + content_start + padding)
+        self.out.layout.code_spans.append(CodeSpan(prose_start, self.out.length))
         return end
 
-    def emphasis(self, at: int) -> int:
-        end = self.run_end(at)
-        sign, before, behind = self.text[at], self.text[at - 1 : at] or " ", self.text[end : end + 1] or " "
-        if sign in "_=" and before.isalnum() and behind.isalnum():
+    def on_emphasis(self, at: int) -> int:
+        end = self.end_of_repeats(at)
+        sign = self.text[at]
+        before = self.text[at - 1 : at] or " "
+        after = self.text[end : end + 1] or " "
+        continues_word = sign in "_=" and before.isalnum()  # As in `max_size` or `a==b`.
+        if continues_word and after.isalnum():
             return end
-        if sign in self.emphases and before != " ":
+        is_closing = sign in self.emphasis_signs and before != " "
+        if is_closing:
             return self.drop(at, end)
-        if behind != " " and not (sign in "_=" and before.isalnum()) and self.after(re.escape(sign), end):
-            self.emphases.add(sign)
+        is_opening = after != " " and not continues_word and self.find_end(re.escape(sign), end)
+        if is_opening:
+            self.emphasis_signs.add(sign)
             return self.drop(at, end)
         return end
 
-    def brace(self, at: int) -> int | None:
-        if attributes := _ATTRIBUTES.match(self.text, at):
+    def on_brace(self, at: int) -> int | None:
+        """An attribute list, or a template's variable, statement or comment."""
+        attributes = syntax.ATTRIBUTE_LIST.match(self.text, at)
+        if attributes:
             return self.drop(at, attributes.end())
-        closer = _TEMPLATE_ENDS.get(self.text[at : at + 2])
-        if closer and (end := self.after(closer, at + 2)):
-            return self.drop(at, end, MASK if closer == "}}" else "")
-        return None
-
-    def target(self, brackets: re.Match[str]) -> tuple[str, int] | None:
-        """Where the link that starts with these brackets leads, and where its markup ends."""
-        if inline := _DESTINATION.match(self.text, brackets.end()):
-            return inline[1] or inline[2] or "", inline.end()
-        if reference := _REFERENCE.match(self.text, brackets.end()):
-            # A name that the page does not define may still be a link, by autorefs.
-            return self.out.references.get(reference_key(reference[1] or brackets[1]), ""), reference.end()
-        url = self.out.references.get(reference_key(brackets[1]))
-        return None if url is None else (url, brackets.end())
-
-    def image(self, at: int) -> int | None:
-        brackets = _BRACKETS.match(self.text, at + 1)
-        target = brackets and self.target(brackets)
-        return self.skip(at, target[1]) if target else None
-
-    def open_bracket(self, at: int) -> int | None:
-        if not (brackets := _BRACKETS.match(self.text, at)):
+        closer = syntax.TEMPLATE_CLOSERS.get(self.text[at : at + 2])
+        end = self.find_end(closer, at + 2) if closer else None
+        if not end:
             return None
-        is_footnote = brackets[1].startswith("^")
-        if not (target := (brackets[1], brackets.end()) if is_footnote else self.target(brackets)):
+        return self.drop(at, end, MASK if closer == "}}" else "")
+
+    def link_target(self, link_text: re.Match[str]) -> tuple[str, int] | None:
+        """Return the URL of the link that starts with this text in brackets, and where its markup ends."""
+        destination = syntax.LINK_DESTINATION.match(self.text, link_text.end())
+        if destination:
+            return destination["bracketed"] or destination["bare"] or "", destination.end()
+        reference = syntax.LINK_REFERENCE.match(self.text, link_text.end())
+        if reference:
+            # A name that the page does not define may still be a link, by autorefs.
+            key = reference_key(reference[1] or link_text[1])
+            return self.out.references.get(key, ""), reference.end()
+        url = self.out.references.get(reference_key(link_text[1]))
+        return None if url is None else (url, link_text.end())
+
+    def new_link(self, start: int, end: int, url: str) -> Link:
+        """Return a link that has no prose yet."""
+        return Link(self.out.length, self.out.length, self.source_start + start, self.source_start + end, url)
+
+    def finish_link(self, link: Link) -> None:
+        self.out.layout.links.append(link._replace(prose_end=self.out.length))
+
+    def on_image(self, at: int) -> int | None:
+        alt_text = syntax.LINK_TEXT.match(self.text, at + 1)
+        target = self.link_target(alt_text) if alt_text else None
+        if not target:
+            return None
+        _, end = target
+        return self.drop_keeping_notes(at, end)
+
+    def on_open_bracket(self, at: int) -> int | None:
+        link_text = syntax.LINK_TEXT.match(self.text, at)
+        if not link_text:
+            return None
+        if link_text[1].startswith("^"):  # A footnote.
+            end = self.drop(at, link_text.end())
+            self.finish_link(self.new_link(at, end, link_text[1]))
+            return end
+        target = self.link_target(link_text)
+        if not target:
             return None
         url, end = target
         self.drop(at, at + 1)
-        link = Link(self.out.length, self.out.length, self.base + at, self.base + end, url)
-        if is_footnote:
-            self.out.layout.links.append(link)
-            return self.drop(at, end)
-        self.open_links[brackets.end() - 1] = link
+        self.open_links[link_text.end() - 1] = self.new_link(at, end, url)
         return at + 1
 
-    def close_bracket(self, at: int) -> int | None:
-        if not (link := self.open_links.pop(at, None)):
+    def on_close_bracket(self, at: int) -> int | None:
+        link = self.open_links.pop(at, None)
+        if not link:
             return None
-        end = self.skip(at, link.end - self.base)
-        self.out.layout.links.append(link._replace(prose_end=self.out.length))
+        end = self.drop_keeping_notes(at, link.end - self.source_start)
+        self.finish_link(link)
         return end
 
-    def angle(self, at: int) -> int | None:
+    def on_angle_bracket(self, at: int) -> int | None:
         if self.text.startswith("<!--", at):
-            return self.comment(at)
-        if autolink := _AUTOLINK.match(self.text, at):
+            return self.on_comment(at)
+        autolink = syntax.AUTOLINK.match(self.text, at)
+        if autolink:
             self.drop(at, at + 1)
-            first, end = self.out.length, self.drop(autolink.end() - 1, autolink.end())
-            self.out.layout.links.append(
-                Link(first, self.out.length, self.base + at, self.base + end, autolink[1])
-            )
+            link = self.new_link(at, autolink.end(), autolink[1])
+            self.drop(autolink.end() - 1, autolink.end())
+            self.finish_link(link)
+            return autolink.end()
+        tag = syntax.TAG.match(self.text, at)
+        return self.read_tag(tag) if tag else None
+
+    def on_comment(self, at: int) -> int:
+        end = self.find_end("-->", at + 2)
+        if end:
+            self.drop(at, end)
+            self.add_comment(at, end)
             return end
-        tag = _TAG.match(self.text, at)
-        return self.tag(tag) if tag else None
+        # The start of an unclosed comment is recorded too, so that a broken marker can be reported.
+        content_start = self.drop(at, at + len("<!--"))
+        content = self.text[content_start : at + _UNCLOSED_COMMENT_CHARACTERS].partition("<!--")[0]
+        self.add_comment(at, content_start + len(content))
+        return content_start
 
-    def comment(self, at: int) -> int:
-        closed = self.after("-->", at + 2)
-        # The start of an unclosed comment is kept too, so that a broken marker can be reported.
-        end = closed or at + 4 + len(self.text[at + 4 : at + 60].partition("<!--")[0])
-        position = self.drop(at, closed or at + 4)
-        self.comments.append(Comment(self.base + at, self.base + end, self.out.length))
-        return position
+    def read_tag(self, tag: re.Match[str]) -> int:
+        name = tag["name"].lower()
+        is_closing = bool(tag["slash"])
+        if name in syntax.NON_PROSE_TAGS and not is_closing:
+            element_end = self.find_end(rf"</{name}\s*>", tag.end())
+            if element_end:
+                return self.drop(tag.start(), element_end)
+        self.drop_keeping_notes(tag.start(), tag.end(), " " if name == "br" else "")
+        if name in syntax.BLOCK_TAGS:
+            self.read_block_tag(tag, name, is_closing)
+        elif name in syntax.CODE_TAGS:
+            self.read_code_tag(is_closing)
+        elif name == "a":
+            self.read_anchor_tag(tag, is_closing)
+        return tag.end()
 
-    def tag(self, tag: re.Match[str]) -> int:
-        closing, name, attributes = bool(tag[1]), tag[2].lower(), tag[3]
-        if name in UNSEEN_TAGS and not closing and (end := self.after(rf"</{name}\s*>", tag.end())):
-            return self.drop(tag.start(), end)
-        end = self.skip(*tag.span(), " " if name == "br" else "")
-        if name in _BLOCK_TAGS:
-            self.end_block(tag.start())
-            self.block_start, self.kind = end, "paragraph" if closing else _BLOCK_TAGS[name]
-            self.label = "#" * int(name[1]) if self.kind == "heading" else ""
-            if name in _WRAPPER_TAGS and closing:
-                del self.out.wrappers[-1:]
-            elif name in _WRAPPER_TAGS and tag.start() == 0:
-                self.out.wrappers.append("markdown" not in attributes)
-        elif name in _CODE_TAGS:
-            if closing and self.open_code is not None:
-                self.out.layout.code_spans.append(CodeSpan(self.open_code, self.out.length))
-            self.open_code = None if closing else self.out.length
-        elif name == "a" and closing and (link := self.open_anchor):
-            self.out.layout.links.append(link._replace(prose_end=self.out.length, end=self.base + end))
+    def read_block_tag(self, tag: re.Match[str], name: str, is_closing: bool) -> None:
+        self.end_block(tag.start())
+        self.block_start = tag.end()
+        self.kind = "paragraph" if is_closing else syntax.BLOCK_TAGS[name]
+        self.label = "#" * int(name[1]) if self.kind == "heading" else ""
+        if name not in syntax.CONTAINER_TAGS:
+            return
+        if is_closing:
+            del self.out.open_containers[-1:]
+        elif tag.start() == 0:
+            self.out.open_containers.append("markdown" not in tag["attributes"])
+
+    def read_code_tag(self, is_closing: bool) -> None:
+        if is_closing and self.open_code_start is not None:
+            self.out.layout.code_spans.append(CodeSpan(self.open_code_start, self.out.length))
+        self.open_code_start = None if is_closing else self.out.length
+
+    def read_anchor_tag(self, tag: re.Match[str], is_closing: bool) -> None:
+        if is_closing and self.open_anchor:
+            self.finish_link(self.open_anchor._replace(end=self.source_start + tag.end()))
             self.open_anchor = None
-        elif name == "a" and (href := _HREF.search(attributes)):
-            url = html.unescape(href[href.lastindex or 0])
-            self.open_anchor = Link(self.out.length, 0, self.base + tag.start(), 0, url)
-        return end
+            return
+        href = syntax.HREF.search(tag["attributes"])
+        if href:
+            self.open_anchor = self.new_link(tag.start(), tag.end(), html.unescape(href[href.lastindex or 0]))
 
 
-_HANDLERS: dict[str, Callable[[_Scan, int], int | None]] = {
-    " ": _Scan.spaces,
-    "\\": _Scan.backslash,
-    "$": _Scan.formula,
-    ":": _Scan.emoji,
-    "&": _Scan.entity,
-    "`": _Scan.backticks,
-    "{": _Scan.brace,
-    "!": _Scan.image,
-    "[": _Scan.open_bracket,
-    "]": _Scan.close_bracket,
-    "<": _Scan.angle,
-    **dict.fromkeys("*_~=^", _Scan.emphasis),
+_HANDLERS: dict[str, Callable[[_InlineScanner, int], int | None]] = {
+    " ": _InlineScanner.on_spaces,
+    "\\": _InlineScanner.on_backslash,
+    "$": _InlineScanner.on_formula,
+    ":": _InlineScanner.on_emoji,
+    "&": _InlineScanner.on_entity,
+    "`": _InlineScanner.on_backticks,
+    "{": _InlineScanner.on_brace,
+    "!": _InlineScanner.on_image,
+    "[": _InlineScanner.on_open_bracket,
+    "]": _InlineScanner.on_close_bracket,
+    "<": _InlineScanner.on_angle_bracket,
+    **dict.fromkeys("*_~=^", _InlineScanner.on_emphasis),
 }

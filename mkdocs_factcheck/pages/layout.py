@@ -1,8 +1,7 @@
 """What parsing a page yields.
 
 `start` and `end` are offsets in the page's source; `prose_start` and `prose_end` are offsets in its prose.
-Ends are exclusive.
-The rows are named tuples because a large site loads tens of thousands of them from JSON.
+Ends are exclusive. The parts are named tuples because a large site loads tens of thousands of them from JSON.
 """
 
 from __future__ import annotations
@@ -12,12 +11,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 TextKind = Literal["paragraph", "heading", "title", "cell"]
-# A box is an admonition, a tab or a definition. An embed is text that another tool pulls in.
+# A box is an admonition, a tab or a definition. An embed is text that another tool includes.
 Kind = TextKind | Literal["code", "embed", "list", "item", "quote", "box", "footnote", "table"]
 
 TEXT_KINDS = frozenset({"paragraph", "heading", "title", "cell"})
 
-# Stands in the prose for what readers see but is no words: a formula, a template variable, masked code.
+# Takes the place, in prose, of what readers see but is no words: a formula, a template variable, code.
 MASK = "\ufffc"
 
 
@@ -47,7 +46,7 @@ class Comment(NamedTuple):
 
 
 class CodeSpan(NamedTuple):
-    """A code span's content."""
+    """The content of inline code."""
 
     prose_start: int
     prose_end: int
@@ -75,33 +74,44 @@ class RowBounds(NamedTuple):
 class Layout:
     """A page's prose, one line for each block of text, and the way back to its source.
 
-    The prose from offset `runs[i]` on was copied from the source at `origins[i]`. Blocks are in reading
-    order, each container before what it holds.
+    The prose is made of pieces: the one at `prose_offsets[i]` was copied from `source_offsets[i]`.
+    Blocks are in reading order, each container before what it holds.
     """
 
     prose: str = ""
-    runs: array[int] = field(default_factory=lambda: array("I"))
-    origins: array[int] = field(default_factory=lambda: array("I"))
+    prose_offsets: array[int] = field(default_factory=lambda: array("I"))
+    source_offsets: array[int] = field(default_factory=lambda: array("I"))
     blocks: list[Block] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     code_spans: list[CodeSpan] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     table_rows: list[RowBounds] = field(default_factory=list)
 
-    def to_json(self) -> list[Any]:
-        rows = [self.blocks, self.comments, self.code_spans, self.links, self.table_rows]
-        return [self.prose, self.runs.tolist(), self.origins.tolist(), *rows]
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "prose": self.prose,
+            "prose_offsets": self.prose_offsets.tolist(),
+            "source_offsets": self.source_offsets.tolist(),
+            "blocks": self.blocks,
+            "comments": self.comments,
+            "code_spans": self.code_spans,
+            "links": self.links,
+            "table_rows": self.table_rows,
+        }
 
     @classmethod
-    def from_json(cls, data: list[Any]) -> Layout:
-        prose, runs, origins, blocks, comments, codes, links, table_rows = data
+    def from_json(cls, data: dict[str, Any]) -> Layout:
         return cls(
-            prose,
-            array("I", runs),
-            array("I", origins),
-            list(map(Block._make, blocks)),
-            list(map(Comment._make, comments)),
-            list(map(CodeSpan._make, codes)),
-            list(map(Link._make, links)),
-            [RowBounds(start, end, list(map(tuple, cells))) for start, end, cells in table_rows],
+            prose=data["prose"],
+            prose_offsets=array("I", data["prose_offsets"]),
+            source_offsets=array("I", data["source_offsets"]),
+            blocks=[Block(*block) for block in data["blocks"]],
+            comments=[Comment(*comment) for comment in data["comments"]],
+            code_spans=[CodeSpan(*span) for span in data["code_spans"]],
+            links=[Link(*link) for link in data["links"]],
+            table_rows=[_row_from_json(*row) for row in data["table_rows"]],
         )
+
+
+def _row_from_json(start: int, end: int, cells: list[list[int]]) -> RowBounds:
+    return RowBounds(start, end, [(cell_start, cell_end) for cell_start, cell_end in cells])

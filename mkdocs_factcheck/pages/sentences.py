@@ -1,4 +1,4 @@
-"""Where sentences end."""
+"""Split a block of text into sentences."""
 
 import re
 from collections.abc import Iterator
@@ -9,37 +9,42 @@ _ABBREVIATION = re.compile(
     re.IGNORECASE,
 )
 # These also end sentences, so the next word decides.
-_SHORTENED = re.compile(
+_AMBIGUOUS_ABBREVIATION = re.compile(
     r"(?<![\w.])(?:etc|no|fig|sec|min|max|ver|v|pp?|vol|inc|ltd|co|[ap]\.m"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.$|\.\.\.$|…$",
     re.IGNORECASE,
 )
-_INITIAL = re.compile(r"\b[A-Z][a-z]*\.? [A-Z]\.$")
-# Much of Europe writes "15. März 2026".
+_MIDDLE_INITIAL = re.compile(r"\b[A-Z][a-z]*\.? [A-Z]\.$")
+# Much of Europe writes "15. März 2026", and Korea "2026. 3. 15."
 _DAY = re.compile(r"(?<![\w.,])\d\d?\.$")
 _MONTH_AND_YEAR = re.compile(
     r"(?i)(?:j[aä]n|feb|m[aä]r|apr|ma[iyj]|ju[nl]|aug|sep|o[ck]t|nov|de[csz])\w*\.? \d{4}\b"
 )
-_KOREAN_DATE = re.compile(r"\b\d{4}\.(?: \d\d?\.)?$")
+_START_OF_KOREAN_DATE = re.compile(r"\b\d{4}\.(?: \d\d?\.)?$")
+_REST_OF_KOREAN_DATE = re.compile(r"\d\d?\.(?!\d)")
+_CONTEXT_CHARACTERS = 20
 
 
 def split(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each sentence in one block's text."""
+    """Yield the start and end of each sentence."""
     start = 0
     for stop in _STOP.finditer(text):
-        end, after = stop.start() + len(stop[0].rstrip()), text[stop.end() : stop.end() + 20]
-        if after and not _goes_on(text[max(end - 20, 0) : end], after):
+        end = stop.start() + len(stop[0].rstrip())
+        before = text[max(end - _CONTEXT_CHARACTERS, 0) : end]
+        after = text[stop.end() : stop.end() + _CONTEXT_CHARACTERS]
+        if after and _ends_sentence(before, after):
             yield start, end
             start = stop.end()
     if start < len(text):
         yield start, len(text)
 
 
-def _goes_on(before: str, after: str) -> bool:
-    if _ABBREVIATION.search(before) or _INITIAL.search(before):
-        return True
+def _ends_sentence(before: str, after: str) -> bool:
+    """Whether the stop at the end of `before` ends a sentence, and is no part of an abbreviation or date."""
+    if _ABBREVIATION.search(before) or _MIDDLE_INITIAL.search(before):
+        return False
     if _DAY.search(before) and _MONTH_AND_YEAR.match(after):
-        return True
-    if _KOREAN_DATE.search(before) and re.match(r"\d\d?\.(?!\d)", after):
-        return True
-    return not after[0].isupper() and bool(_SHORTENED.search(before))
+        return False
+    if _START_OF_KOREAN_DATE.search(before) and _REST_OF_KOREAN_DATE.match(after):
+        return False
+    return after[0].isupper() or not _AMBIGUOUS_ABBREVIATION.search(before)

@@ -1,8 +1,11 @@
-"""markdown-it's block state, made to write a layout instead of tokens."""
+"""markdown-it's block state, made to write a layout instead of tokens.
+
+markdown-it keeps a table of lines. For each, `bMarks` has the offset of its start and `eMarks` that of its
+end, `tShift` the characters before its content, and `sCount` its indentation in columns. `blkIndent` is the
+indentation of the container that is being parsed.
+"""
 
 import re
-from itertools import accumulate, count
-from operator import add, sub
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -11,57 +14,67 @@ from markdown_it.token import Token
 
 from mkdocs_factcheck import limits
 from mkdocs_factcheck.errors import SourceError
-from mkdocs_factcheck.pages.inline import ProseWriter, reference_key
+from mkdocs_factcheck.pages.inline import write_block
 from mkdocs_factcheck.pages.layout import Block, Kind, Layout, TextKind
+from mkdocs_factcheck.pages.prose_builder import ProseBuilder, reference_key
 
-_REFERENCE = re.compile(r"\n[ \t>]*+\[([^\[\]\n^][^\[\]\n]*+)\]:[ \t]*+\n?[ \t]*+<?([^\s>]++)")
-_CONTAINERS: dict[str, Kind] = {"ul": "list", "ol": "list", "li": "item", "blockquote": "quote"}
+_LINK_DEFINITION = re.compile(r"\n[ \t>]*+\[([^\[\]\n^][^\[\]\n]*+)\]:[ \t]*+\n?[ \t]*+<?([^\s>]++)")
+_KIND_BY_TAG: dict[str, Kind] = {"ul": "list", "ol": "list", "li": "item", "blockquote": "quote"}
 
 
-class State(StateBlock):
+class ParserState(StateBlock):
     def __init__(self, source: str, parser: MarkdownIt) -> None:
         super().__init__("", parser, {}, [])
         self._index_lines(source)
         self.layout = Layout()
-        definitions = _REFERENCE.findall("\n" + source) if "]:" in source else ()
+        definitions = _LINK_DEFINITION.findall("\n" + source)
         references = {reference_key(label): url for label, url in definitions}
-        self.writer = ProseWriter(self.layout, references)
+        self.builder = ProseBuilder(self.layout, references)
         # Searches for a closing delimiter that failed. Repeating them would be quadratic.
-        self._unclosed: set[tuple[str, int]] = set()
+        self._missing_closers: set[tuple[str, int]] = set()
         self.unclosed_fences: dict[tuple[str, int, int], int] = {}
-        self._containers: list[int] = []
+        self._open_containers: list[int] = []
         self._unused_token = Token("", "", 0)
 
     def _index_lines(self, source: str) -> None:
-        """markdown-it's tables of lines, which it would fill a character at a time."""
-        self.lines = lines = source.split("\n")
-        lengths = list(map(len, lines))
-        self.src, self.lineMax = source, len(lines)
-        self.eMarks = [*map(add, accumulate(lengths), count()), len(source)]
-        self.bMarks = [*map(sub, self.eMarks, lengths), len(source)]
-        self.tShift = [*map(sub, lengths, map(len, map(str.lstrip, lines))), 0]
-        self.sCount = self.tShift.copy()
-        for number, line in enumerate(lines) if "\t" in source else ():
-            self.sCount[number] = len(line[: self.tShift[number]].expandtabs(4))
+        """Fill the table of lines, which markdown-it would do a character at a time."""
+        self.src = source
+        self.lines = source.split("\n")
+        self.lineMax = len(self.lines)
+        self.bMarks, self.eMarks, self.tShift, self.sCount = [], [], [], []
+        start = 0
+        for line in self.lines:
+            indent = len(line) - len(line.lstrip())
+            self._add_line(start, start + len(line), indent, len(line[:indent].expandtabs(4)))
+            start += len(line) + 1
+        self._add_line(len(source), len(source), 0, 0)  # markdown-it expects an empty line past the end.
         self.bsCount = [0] * len(self.bMarks)
 
+    def _add_line(self, start: int, end: int, indent: int, columns: int) -> None:
+        self.bMarks.append(start)
+        self.eMarks.append(end)
+        self.tShift.append(indent)
+        self.sCount.append(columns)
+
     def start(self, line: int) -> int:
-        """Where the line's content starts, behind indentation and the signs of lists and quotes."""
+        """Return where the line's content starts, behind indentation and the signs of lists and quotes."""
         return self.bMarks[line] + self.tShift[line]
 
     def content(self, line: int) -> str:
-        return self.src[self.bMarks[line] + self.tShift[line] : self.eMarks[line]]
+        return self.src[self.start(line) : self.eMarks[line]]
 
     def match(self, pattern: re.Pattern[str], line: int) -> re.Match[str] | None:
-        return pattern.match(self.src, self.bMarks[line] + self.tShift[line], self.eMarks[line])
+        return pattern.match(self.src, self.start(line), self.eMarks[line])
 
-    def after(self, closer: str, position: int, end: int) -> int | None:
-        """The position just past the first `closer` between `position` and `end`."""
-        if (closer, end) not in self._unclosed:
-            if (found := self.src.find(closer, position, end)) >= 0:
-                return found + len(closer)
-            self._unclosed.add((closer, end))
-        return None
+    def find_end(self, closer: str, position: int, end: int) -> int | None:
+        """Return the position just past the first `closer` between `position` and `end`."""
+        if (closer, end) in self._missing_closers:
+            return None
+        found = self.src.find(closer, position, end)
+        if found < 0:
+            self._missing_closers.add((closer, end))
+            return None
+        return found + len(closer)
 
     @property
     def code_indent(self) -> int:
@@ -69,42 +82,47 @@ class State(StateBlock):
         return (self.blkIndent + 3) // 4 * 4 + 4
 
     def is_code_block(self, line: int) -> bool:
-        return self.sCount[line] >= self.code_indent and self.writer.wrappers[-1:] != [True]
+        return self.sCount[line] >= self.code_indent and not self.builder.is_in_raw_html
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        """markdown-it's own rules announce lists and quotes here."""
+        """Open or close a list, an item or a quote. markdown-it's own rules call this for each token."""
         if nesting > 0:
-            self.open(_CONTAINERS[tag], self.line, tag if tag in ("ul", "ol") else "")
+            label = tag if tag in ("ul", "ol") else ""
+            self.open_container(_KIND_BY_TAG[tag], self.line, label)
         elif nesting < 0:
-            self.close()
+            self.close_container()
         return self._unused_token
 
-    def open(self, kind: Kind, line: int, label: str = "") -> None:
+    def open_container(self, kind: Kind, line: int, label: str = "") -> None:
         if self.level >= limits.NESTING:
             raise SourceError(f"line {line + 1} is nested deeper than the limit of {limits.NESTING} levels")
-        self._containers.append(len(self.layout.blocks))
-        self.add(kind, line, line + 1, label)
+        self._open_containers.append(len(self.layout.blocks))
+        self.add_block(kind, line, line + 1, label)
         self.level += 1
 
-    def close(self) -> None:
+    def close_container(self) -> None:
+        """Extend the innermost open container over all that was parsed since it opened."""
         self.level -= 1
-        blocks, index = self.layout.blocks, self._containers.pop()
-        kind, start, end, first, _, depth, label = blocks[index]
-        end = max(end, self.eMarks[max(self.line - 1, 0)])
-        blocks[index] = Block(kind, start, end, first, self.writer.length, depth, label)
+        index = self._open_containers.pop()
+        container = self.layout.blocks[index]
+        end = max(container.end, self.eMarks[max(self.line - 1, 0)])
+        self.layout.blocks[index] = container._replace(end=end, prose_end=self.builder.length)
 
-    def add(self, kind: Kind, line: int, next_line: int, label: str = "") -> None:
-        """Add a block that is no prose."""
-        start, end, at = self.start(line), self.eMarks[next_line - 1], self.writer.length
-        self.layout.blocks.append(Block(kind, min(start, end), end, at, at, self.level, label))
+    def add_block(self, kind: Kind, line: int, next_line: int, label: str = "") -> None:
+        """Add a block that has no prose of its own."""
+        end = self.eMarks[next_line - 1]
+        start = min(self.start(line), end)
+        prose_offset = self.builder.length
+        self.layout.blocks.append(Block(kind, start, end, prose_offset, prose_offset, self.level, label))
 
     def write(self, kind: TextKind, start: int, end: int, label: str = "") -> None:
-        self.writer.write(self.src[start:end], start, kind, self.level, label)
+        """Add a stretch of one line as a block of prose."""
+        write_block(self.builder, self.src[start:end], start, kind, self.level, label)
 
     def write_lines(self, kind: TextKind, line: int, next_line: int, label: str = "") -> None:
-        """Write whole lines, with the signs of the quotes around them blanked."""
-        start = self.start(line)
-        text = [self.src[start : self.eMarks[line]]]
+        """Add whole lines as a block of prose. Spaces replace the `>` signs of the quotes around them."""
+        pieces = [self.content(line)]
         for later in range(line + 1, next_line):
-            text += " " * (self.start(later) - self.eMarks[later - 1]), self.content(later)
-        self.writer.write("".join(text).rstrip(), start, kind, self.level, label)
+            margin = self.start(later) - self.eMarks[later - 1]
+            pieces += " " * margin, self.content(later)
+        write_block(self.builder, "".join(pieces).rstrip(), self.start(line), kind, self.level, label)

@@ -1,4 +1,4 @@
-"""`bad-marker`: a marker or page option that cannot be read. Those about facts are judged with the facts."""
+"""`bad-marker`: a marker or page option that cannot be read. The `fact-*` rules report those about facts."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ def check(context: Context) -> Iterator[Finding]:
         try:
             page.read_options()
         except FactcheckError as error:
-            yield Finding("bad-marker", page.locate("^factcheck"), str(error))
+            yield Finding("bad-marker", page.locate(r"(?i)^[\"']?fact[-_ ]?check"), str(error))
 
 
 RULE = Rule(

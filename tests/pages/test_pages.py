@@ -217,3 +217,30 @@ def test_any_text_parses_and_every_place_is_true(source):
         assert source.startswith("<!--", comment.start)
         assert comment.alone or page.block_around(comment).start <= comment.start
     assert Layout.from_json(page.layout.to_json()) == page.layout
+
+
+def test_a_table_has_a_header_rows_and_empty_cells():
+    page = parse("> | Name | Default | Notes |\n> |---|---|---|\n> | `a|b` | | **3** is plenty |\n> c | 4\n")
+    [table] = page.tables
+    assert table.column_titles == ["Name", "Default", "Notes"]
+    assert [[cell.text for cell in row.cells] for row in table.rows] == [
+        ["a|b", "", "3 is plenty"],
+        ["c", "4"],
+    ]
+    assert page.row_at(page.source.index("plenty")) == table.rows[0]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("source", "language"),
+    [
+        ('```Python title="a.py"\nif a:\n    bee()\n```\n', "python"),
+        ("- Run:\n\n    ~~~ {.py}\n    if a:\n        bee()\n    ~~~\n", "py"),
+        ("> ```\n> if a:\n>     bee()\n> ```", ""),
+        ("Text\n\n    if a:\n        bee()\n", ""),
+    ],
+)
+def test_a_code_block_has_its_language_text_and_positions(source, language, line_end):
+    [code] = parse(source.replace("\n", line_end)).code_blocks
+    assert (code.language, code.text) == (language, "if a:\n    bee()")
+    assert code.span(code.offset(1, 4), code.offset(1, 7)).text == "bee"
