@@ -171,6 +171,8 @@ class FactResult:
     scope: tuple[str, ...] = ()
     # Whether the quote comes from behind a token or from a related repository.
     private: bool = False
+    # The citations that were compared with a fresh reading, and agree with it.
+    agreeing: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,12 @@ from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import absolute, read_text
 from mkdocs_factcheck.findings import Finding, Span
 from mkdocs_factcheck.pages import CodeBlock, Page
-from mkdocs_factcheck.pages.include_directives import find_directives, included_names, includes_one_whole_file
+from mkdocs_factcheck.pages.include_directives import (
+    directives_in_code,
+    find_directives,
+    included_names,
+    includes_one_whole_file,
+)
 from mkdocs_factcheck.pages.markers import may_hold_markers
 from mkdocs_factcheck.project import Project
 
@@ -63,6 +68,13 @@ class IncludeResolver:
             if not named or checked != named:
                 unread.append(directive)
         return Includes(tuple(dict.fromkeys(files)), tuple(unread), tuple(refused))
+
+    def named_files(self, page: Page) -> list[Path]:
+        """Return every file that the page includes, of any type, in its prose or in a code block."""
+        directives = [span.text for span in find_directives(page)]
+        for code in page.code_blocks:
+            directives += directives_in_code(code)
+        return [file for directive in directives for file in self._named_files(directive, page.file)]
 
     def expand(self, code: CodeBlock, includer: Path) -> CodeBlock:
         """Return a code block that only includes one whole file as that file; any other as it is."""

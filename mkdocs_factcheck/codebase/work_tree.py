@@ -45,11 +45,12 @@ def open_work_tree(repository: Repository, guard: PathGuard, docs_dir: Path | No
         return read_text(file, limits.CODE_BYTES)
 
     docs_folder = relative(docs_dir, root) if docs_dir else None
-    paths = [path for path in _list_files(repository, guard) if is_code(path, docs_folder)]
+    paths = [path for path in list_files(repository, guard) if is_code(path, docs_folder)]
     return SourceTree(paths, read, repository.name)
 
 
-def _list_files(repository: Repository, guard: PathGuard) -> list[str]:
+def list_files(repository: Repository, guard: PathGuard) -> list[str]:
+    """Return every file of the work tree that git does not ignore, from the top of the repository."""
     root = repository.root
     try:
         listed = repository.run("ls-files", "-z", "--cached", "--recurse-submodules").split("\0")[:-1]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.pages.code_blocks import CodeBlock
 from mkdocs_factcheck.pages.excerpt import is_in_code, prose_offset
 from mkdocs_factcheck.pages.page import Page
 from mkdocs_factcheck.text.characters import normalize_spaces
@@ -18,6 +19,15 @@ _INCLUDE = re.compile(
     r"""\{%-?\s*+include(?:-markdown)?\s++(["'])(?P<quoted>.+?)\1|\{!\s*+(?P<bare>.+?)\s*+!"""
 )
 _INCLUDE_TAG = re.compile(r"\{%-?\s*+include(?>(?:(?!\{%|%\}).){1,2000})%\}", re.DOTALL)
+_ANY_DIRECTIVE = re.compile(
+    r"""
+      -++8<-++ [ \t]*+ \n (?s:.*?) -++8<-++  # A list of snippets.
+    | -++8<-++ .*
+    | \{! .* !\}
+    | \{%-? \s*+ include .*
+    """,
+    re.VERBOSE,
+)
 _WHOLE_FILE = re.compile(r"""-+8<-+ +["'][^:]+["']|\{!.*!\}|\{%-? *include +\S+ *-?%\}""")
 
 
@@ -44,6 +54,12 @@ def find_directives(page: Page) -> Iterator[Span]:
         is_visible = page.layout.prose.startswith("{%", prose_offset(page, span.start))
         if span.start not in embed_starts and not is_visible and not is_in_code(page, span):
             yield span
+
+
+def directives_in_code(code: CodeBlock) -> Iterator[str]:
+    """Yield the directives within a code block, which the extensions expand all the same."""
+    for directive in _ANY_DIRECTIVE.finditer(code.text):
+        yield directive[0]
 
 
 def included_names(directive: str) -> Iterator[IncludedName]:
