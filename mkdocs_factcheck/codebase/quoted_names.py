@@ -1,0 +1,30 @@
+"""Strings that are spelled like environment variables.
+
+Such a string is no declaration. But it may be read through code that cannot be followed, or be set for
+a child process, so a variable of that name is not certainly absent.
+"""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_factcheck.codebase.model import DeclarationKind, UnknownNames
+from mkdocs_factcheck.codebase.reader import CodeReader
+from mkdocs_factcheck.codebase.source_tree import SourceFile, SourceTree
+
+# A whole name, the name in "NAME=value", or a prefix that ends with an underscore.
+_QUOTED_NAME = re.compile(r"""["'`]([A-Z][A-Z\d]*_[A-Z\d_]*)["'`=%{]""")
+
+
+def quoted_names_reader(name: str, paths: str) -> CodeReader:
+    kinds = frozenset({DeclarationKind.ENV})
+    return CodeReader(name=name, kinds=kinds, paths=re.compile(paths), cue=_QUOTED_NAME, read=_read)
+
+
+def _read(file: SourceFile, _tree: SourceTree) -> Iterator[UnknownNames]:
+    for number, line in enumerate(file.lines, start=1):
+        if "_" not in line or line.lstrip().startswith(("//", "*", "/*")):
+            continue
+        for name in _QUOTED_NAME.findall(line):
+            pattern = f"{name}.*" if name.endswith("_") else name
+            reason = "the code has this name in a string"
+            yield UnknownNames(DeclarationKind.ENV, reason, file.location(number), pattern)
