@@ -11,8 +11,10 @@ from mkdocs_factcheck.codebase.model import DeclarationKind, UnknownNames
 from mkdocs_factcheck.codebase.reader import CodeReader
 from mkdocs_factcheck.codebase.source_tree import SourceFile, SourceTree
 
-# A whole name, the name in "NAME=value", or a prefix that ends with an underscore.
-_QUOTED_NAME = re.compile(r"""["'`]([A-Z][A-Z\d]*_[A-Z\d_]*)["'`=%{]""")
+_PLACEHOLDER = r"%[sdv]|\$?\{\w*\}"
+# A whole string, or the name in "NAME=value". One that ends with an underscore is a prefix,
+# unless a name is added to it right there, as in a wrapper whose callers are read.
+_QUOTED_NAME = re.compile(rf"""["'`]([A-Z][A-Z\d]*_(?:[A-Z\d_]|{_PLACEHOLDER})*)(?!(?<=_)" ?\+)["'`=]""")
 
 
 def quoted_names_reader(name: str, paths: str) -> CodeReader:
@@ -25,6 +27,6 @@ def _read(file: SourceFile, _tree: SourceTree) -> Iterator[UnknownNames]:
         if "_" not in line or line.lstrip().startswith(("//", "*", "/*")):
             continue
         for name in _QUOTED_NAME.findall(line):
-            pattern = f"{name}.*" if name.endswith("_") else name
+            pattern = re.sub(rf"(?:{_PLACEHOLDER})+|(?<=_)$", ".*", name)
             reason = "the code has this name in a string"
             yield UnknownNames(DeclarationKind.ENV, reason, file.location(number), pattern)

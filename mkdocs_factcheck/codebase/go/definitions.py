@@ -105,7 +105,7 @@ def find_in_package(tree: SourceTree, folder: str, name: str) -> GoDefinition | 
 
 @cached_per_node
 def top_level_definitions(root: SyntaxNode) -> dict[str, GoDefinition]:
-    definitions = {}
+    definitions: dict[str, GoDefinition] = {}
     pending = root.children
     for node in pending:  # It grows as groups are opened.
         if node.type in ("const_declaration", "var_declaration", "var_spec_list", "type_declaration"):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mkdocs_factcheck.codebase.go import flag_sets, flag_structs, nodes, packages
 from mkdocs_factcheck.codebase.go.definitions import imported_package, resolve
 from mkdocs_factcheck.codebase.go.environment import default_of
-from mkdocs_factcheck.codebase.go.origins import origins_of
+from mkdocs_factcheck.codebase.go.origins import origins_of, passed_arguments
 from mkdocs_factcheck.codebase.go.values import GoFolder
 from mkdocs_factcheck.codebase.model import (
     Declaration,
@@ -100,7 +100,8 @@ def _computed_flag(name: SyntaxNode, scopes: list[str]) -> Iterator[IndexEntry]:
     variable = resolve(name.field("operand"))
     if variable and flag_structs.is_flag_type(variable.type):
         return  # The literals of that type give the names.
-    pattern = f"--?(?:{GoFolder().pattern(name)})|-\\w"
+    patterns = [GoFolder().pattern(argument) for argument in passed_arguments(name) or [name]]
+    pattern = rf"--?(?:{'|'.join(patterns)})|-\w"
     for scope in scopes:
         yield UnknownNames(DeclarationKind.OPTION, "the name is computed", name.location, pattern, scope)
 
@@ -131,11 +132,13 @@ def _read_program(parse_call: SyntaxNode) -> Iterator[IndexEntry]:
     tree, folder = parse_call.file.tree, parse_call.file.source.folder
     if scope == flag_sets.SHARED_COMMAND_LINE:
         return
-    if any(re.search(r"NewFlagSet|cobra|\.Args?\(", file.text) for file in packages.package_files(tree, folder)):
+    if any(
+        re.search(r"NewFlagSet|cobra|\.Args?\(", file.text) for file in packages.package_files(tree, folder)
+    ):
         return  # What follows the first argument may have flags of its own.
     modules = {path: module for module, path in tree.derived(packages.module_folders).items()}
     name = packages.package_name(modules[folder]) if folder in modules else posixpath.basename(folder)
-    if folder in modules or posixpath.basename(posixpath.dirname(folder)) == "cmd":
+    if name and (not folder or posixpath.basename(posixpath.dirname(folder)) == "cmd"):
         yield Declaration(DeclarationKind.COMMAND, (name,), parse_call.location, scope=scope)
         yield ScopeInclusion(DeclarationKind.OPTION, scope, flag_sets.SHARED_COMMAND_LINE)
         yield ScopeInclusion(DeclarationKind.OPTION, scope, flag_sets.UNATTACHED)

@@ -3,7 +3,7 @@
 from mkdocs_factcheck.codebase.go import nodes
 from mkdocs_factcheck.codebase.go.definitions import GoDefinition, called_function, resolve
 from mkdocs_factcheck.codebase.source_tree import SourceTree
-from mkdocs_factcheck.codebase.syntax import SyntaxNode
+from mkdocs_factcheck.codebase.syntax import SyntaxNode, parse_file
 
 _MAX_STEPS = 2000
 
@@ -14,6 +14,23 @@ def origins_of(node: SyntaxNode) -> list[SyntaxNode]:
     Each is a literal, the name in a parameter's declaration, or an expression that cannot be followed.
     """
     return node.file.tree.derived(_trace, node)
+
+
+def passed_arguments(node: SyntaxNode) -> list[SyntaxNode]:
+    """Return what the repository's calls pass for a parameter. Empty if the node is no parameter."""
+    definition = resolve(node)
+    function = node.enclosing(*nodes.NAMED_FUNCTIONS)
+    if not definition or not function or definition.name not in nodes.parameters_of(function):
+        return []
+    position = nodes.parameters_of(function).index(definition.name)
+    function_name = function.field_text("name")
+    tree = node.file.tree
+    arguments = []
+    for path in tree.paths_containing(f"{function_name}(", ".go"):
+        for name, call in nodes.calls_in(parse_file(tree, nodes.GO, path)):
+            if name == function_name:
+                arguments += nodes.arguments_of(call)[position : position + 1]
+    return arguments
 
 
 def _trace(_tree: SourceTree, start: SyntaxNode) -> list[SyntaxNode]:

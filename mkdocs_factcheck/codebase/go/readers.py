@@ -44,5 +44,7 @@ READERS = [
     quoted_names_reader("go.quoted-names", _PATHS),
     _reader("go.viper", kinds=_SETTINGS + _ENV, cue=viper.CUE, read=viper.read),
     _reader("go.settings", kinds=_SETTINGS, cue=settings.CUE, read=settings.read),
-    _reader("go.symbols", kinds=[DeclarationKind.SYMBOL], cue=r"\b(?:func|type|var|const)\b", read=symbols.read),
+    _reader(
+        "go.symbols", kinds=[DeclarationKind.SYMBOL], cue=r"\b(?:func|type|var|const)\b", read=symbols.read
+    ),
 ]

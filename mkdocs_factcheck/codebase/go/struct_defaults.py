@@ -14,7 +14,14 @@ from mkdocs_factcheck.codebase.model import Default
 from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.codebase.syntax import SyntaxNode, parse_file
 
-_OPENINGS = ("func NewDefault", "func newDefault", "func Default", "func default", "var Default", "var default")
+_OPENINGS = (
+    "func NewDefault",
+    "func newDefault",
+    "func Default",
+    "func default",
+    "var Default",
+    "var default",
+)
 _DEFAULTS_NAME = re.compile(r"(?:[Nn]ew)?[Dd]efaults?(\w*)")
 _GENERAL_SUBJECTS = ("", "Config", "Configuration", "Options", "Settings")
 _ZERO_VALUES = {"bool": "false", "string": "", "float32": "0", "float64": "0", "time.Duration": "0s"}

@@ -117,7 +117,12 @@ class GoFolder(ConstantFolder):
         """Return the value of `defaults.Port`, where `defaults` is a struct literal."""
         variable = resolve(selector.field("operand"))
         field = selector.field_text("field")
-        if not variable or not variable.value or variable.assigned_values() or variable.assigned_values(field):
+        if (
+            not variable
+            or not variable.value
+            or variable.assigned_values()
+            or variable.assigned_values(field)
+        ):
             return None
         return nodes.keyed_values(nodes.unwrap(variable.value)).get(field)
 

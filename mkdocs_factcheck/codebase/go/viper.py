@@ -13,7 +13,9 @@ from mkdocs_factcheck.codebase.syntax import SyntaxNode
 CUE = r"viper\."
 
 _ENV = DeclarationKind.ENV
-_TAKES_KEY = re.compile(r"Get(?:Bool|Duration|Float64|U?[Ii]nt\w*|String\w*|Time|SizeInBytes)?|IsSet|BindPFlag")
+_TAKES_KEY = re.compile(
+    r"Get(?:Bool|Duration|Float64|U?[Ii]nt\w*|String\w*|Time|SizeInBytes)?|IsSet|BindPFlag"
+)
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
@@ -24,7 +26,9 @@ def read(root: SyntaxNode) -> Iterator[IndexEntry]:
         if name == "AutomaticEnv":
             yield UnknownNames(_ENV, "viper reads a variable for each setting", call.location, f"{prefix}.*")
         elif name == "BindEnv" and len(arguments) == 1:
-            pattern = prefix + GoFolder().pattern(arguments[0]).upper().replace("\\.", ".").replace("\\-", ".")
+            pattern = prefix + GoFolder().pattern(arguments[0]).upper().replace("\\.", ".").replace(
+                "\\-", "."
+            )
             yield UnknownNames(_ENV, "viper derives the name from a setting", call.location, pattern)
         elif name == "BindEnv":
             yield from map(_bound_variable, arguments[1:])
