@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from mkdocs_factcheck.codebase.history import DeclarationHistory
 from mkdocs_factcheck.codebase.index import CodeIndex
 from mkdocs_factcheck.codebase.model import CodeLocation
 from mkdocs_factcheck.codebase.work_tree import open_work_tree
@@ -143,6 +144,11 @@ class Project:
             for repository in (self.repository, *related)
         ]
         return CodeIndex(trees, self.cache)
+
+    @cached_property
+    def code_history(self) -> DeclarationHistory:
+        """What this repository's code once declared."""
+        return DeclarationHistory(self.repository, self.code.trees[0], self.site.docs_dir)
 
     def code_evidence(self, location: CodeLocation) -> Evidence:
         """Quote a line of code. A related repository may be closed to the site's readers."""

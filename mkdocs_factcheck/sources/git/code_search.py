@@ -1,4 +1,4 @@
-"""Search a repository's code as it stands in the work tree, committed or not."""
+"""Search the text of a repository's code, committed or not, with `git grep`."""
 
 import re
 from collections.abc import Sequence
@@ -7,53 +7,87 @@ from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import read_text
 from mkdocs_factcheck.sources.cache import cache_key
 from mkdocs_factcheck.sources.git.history import History
+from mkdocs_factcheck.sources.git.past import PastRepository
 from mkdocs_factcheck.sources.git.repository import SPARSE, Repository
 
-_PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc")
-_NO_PROSE = tuple(f":(exclude)*{suffix}" for suffix in _PROSE)
-_FEW_PATHS = 100
+PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc")
+
+_EXCLUDE_PROSE = [f":(exclude)*{suffix}" for suffix in PROSE_SUFFIXES]
+_MAX_NAMED_PATHS = 100
+_SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 
 
 def search_code(history: History, cues: Sequence[str], pattern: str) -> list[str]:
-    """The different matches of the pattern in the lines that hold a cue. Git is far quicker with plain cues.
+    """Return the different matches of a pattern, in the lines of code that hold one of the cues.
 
-    Raises SourceError if some of the code is absent.
+    The cues are plain texts, with which git is far quicker. Raises SourceError if some code is absent.
     """
     history.require_clone()
     repository = history.repository
 
     def search() -> list[str]:
         _require_all_files(history)
-        lines = _grep(repository, cues, "--recurse-submodules" if _submodules(history) else "--no-untracked")
-        # `--untracked` alone will not do: it passes over a tracked file that an ignore rule matches.
-        if new := [path for path in repository.untracked if not path.endswith(_PROSE)]:
-            can_be_named = len(new) <= _FEW_PATHS and all(map(str.isascii, new))
-            lines += _grep(repository, cues, "--untracked", new if can_be_named else ["."])
+        lines = _grep_tracked(repository, cues) + _grep_untracked(repository, cues)
         return sorted({match[0] for match in re.finditer(pattern, lines)})
 
-    edits = (f"{path} {stamp}" for path, stamp in repository.changes.items() if not path.endswith(_PROSE))
-    key = cache_key("grep", repository.state, pattern, *cues, *edits)
+    key = cache_key("grep", code_state(repository), pattern, *cues)
     return repository.cache.get_or_compute(key, search)
 
 
-def _grep(repository: Repository, cues: Sequence[str], scope: str, paths: Sequence[str] = (".",)) -> str:
-    grep = ("grep", "-I", "-h", "--no-recurse-submodules", scope)
-    code = ("--", *(f":(literal){path}" for path in paths), *_NO_PROSE)
-    try:  # Git reads each file once for each pattern, and only a Perl pattern is quick with alternatives.
-        return repository.run(*grep, "-P", f"-e{'|'.join(map(re.escape, cues))}", *code, ok=(0, 1))
-    except SourceError:  # It was built without them.
-        return repository.run(*grep, "-F", *(f"-e{cue}" for cue in cues), *code, ok=(0, 1))
+def code_state(repository: Repository) -> str:
+    """Return a text that changes with the history and with each edit to a file that is not prose."""
+    parts = [repository.state]
+    for path, stamp in repository.changes.items():
+        if not path.endswith(PROSE_SUFFIXES):
+            parts.append(f"{path} {stamp}")
+    return "\n".join(parts)
 
 
-def _submodules(history: History) -> list[str]:
-    listing = history.repository.root / ".gitmodules"
-    return re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", read_text(listing)) if listing.is_file() else []
+def _grep_tracked(repository: Repository, cues: Sequence[str]) -> str:
+    scope = []
+    if _submodule_paths(repository):
+        scope.append("--recurse-submodules")
+    if isinstance(repository, PastRepository):
+        scope.append(repository.head)
+    return _grep(repository, cues, scope, ["."])
+
+
+def _grep_untracked(repository: Repository, cues: Sequence[str]) -> str:
+    """This is a search of its own, since `--untracked` skips a tracked file that an ignore rule matches."""
+    paths = [path for path in repository.untracked if not path.endswith(PROSE_SUFFIXES)]
+    if not paths:
+        return ""
+    if len(paths) > _MAX_NAMED_PATHS or not all(path.isascii() for path in paths):
+        paths = ["."]
+    return _grep(repository, cues, ["--untracked"], paths)
+
+
+def _grep(repository: Repository, cues: Sequence[str], scope: Sequence[str], paths: Sequence[str]) -> str:
+    """Return the lines that hold a cue."""
+    pathspecs = [f":(literal){path}" for path in paths]
+    where = [*scope, "--", *pathspecs, *_EXCLUDE_PROSE]
+    # Git reads each file once for each pattern, and only a Perl pattern is quick with alternatives.
+    alternatives = "|".join(re.escape(cue) for cue in cues)
+    try:
+        return repository.run("grep", "-I", "-h", "-P", f"-e{alternatives}", *where, ok=(0, 1))
+    except SourceError:  # It was built without Perl patterns.
+        patterns = [f"-e{cue}" for cue in cues]
+        return repository.run("grep", "-I", "-h", "-F", *patterns, *where, ok=(0, 1))
+
+
+def _submodule_paths(repository: Repository) -> list[str]:
+    listing = repository.root / ".gitmodules"
+    if not listing.is_file():
+        return []
+    return _SUBMODULE_PATH.findall(read_text(listing))
 
 
 def _require_all_files(history: History) -> None:
     repository = history.repository
-    if repository.run("config", "--type=bool", "core.sparseCheckout", ok=(0, 1)).strip() == "true":
+    is_sparse = repository.run("config", "--type=bool", "core.sparseCheckout", ok=(0, 1)).strip() == "true"
+    if is_sparse:
         raise history.error(SPARSE)
-    folders = [repository.root / path for path in _submodules(history)]
-    if any(folder.is_dir() and not any(folder.iterdir()) for folder in folders):
-        raise history.error("a submodule is not checked out; run `git submodule update --init`")
+    for path in _submodule_paths(repository):
+        folder = repository.root / path
+        if folder.is_dir() and not any(folder.iterdir()):
+            raise history.error("a submodule is not checked out; run `git submodule update --init`")

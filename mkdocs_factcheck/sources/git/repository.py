@@ -1,11 +1,6 @@
 """A git repository, read through the `git` command and never written."""
 
-from __future__ import annotations
-
 import os
-import re
-import subprocess
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -13,46 +8,18 @@ from pathlib import Path
 
 from mkdocs_factcheck import limits
 from mkdocs_factcheck.errors import SourceError
-from mkdocs_factcheck.files import digest, file_stamp, read_text, work_tree
+from mkdocs_factcheck.files import digest, file_stamp, read_bytes, work_tree
 from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.sources.cache import Cache, cache_key
+from mkdocs_factcheck.sources.git.process import BlobReader, run_git
 
 SHALLOW = "the clone is shallow; run `git fetch --unshallow --tags`, or set `fetch-depth: 0` in CI"
 SPARSE = "the checkout is sparse; run `git sparse-checkout disable`"
-_PARTIAL = "the clone is partial and lacks old files; clone it without `--filter`"
 
-# A repository's own settings must not run a program, reach the network or change what git prints.
-_SETTINGS = (
-    "core.fsmonitor=false",
-    "core.quotePath=false",
-    "color.ui=false",
-    "log.showSignature=false",
-    "log.follow=false",
-    "log.showRoot=true",
-    "i18n.logOutputEncoding=UTF-8",
-    "protocol.allow=never",
-)
-_ENVIRONMENT = {
-    "LC_ALL": "C",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_NO_LAZY_FETCH": "1",
-}
-# A git hook sets these for its own repository, which may not be the one that is asked.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
-
-# `git status` would read every file whose entry in the index is stale, as all are in a copied clone.
-_TOUCHED = ("diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", "HEAD", "--")
-_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
-_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 # A mirror also has a ref for each pull request, and no question is about those.
-_REFS = (
-    *("for-each-ref", "--format=%(objectname) %(refname)"),
-    *("refs/heads", "refs/tags", "refs/remotes", "refs/replace"),
-)
-_HEAD = ("rev-parse", "--is-shallow-repository", "--revs-only", "HEAD")
-_CONFIG = ("config", "--list", "-z")
-_OVERVIEW = (_TOUCHED, _UNTRACKED, _IGNORED, _REFS, _HEAD, _CONFIG)
+_REF_FOLDERS = ("refs/heads", "refs/tags", "refs/remotes", "refs/replace")
+# The fields with a star are those of the commit behind an annotated tag, and empty for a lightweight one.
+_TAG_FORMAT = "%(refname:strip=2) %(creatordate:short) %(objectname) %(*objectname) %(*committerdate:short)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,139 +34,145 @@ class Tag:
 
 
 class Repository:
-    """`name` is that of a related repository; the project's own has none.
+    """The repository that holds a folder. Its answers are kept, so it serves for one run.
 
-    With no git or no work tree, `root` is the folder given, and every question raises SourceError.
+    Attributes:
+        root: The top of the work tree, or the folder itself if it is in none.
+        exists: Whether there is a work tree. If not, every question to git raises SourceError.
+        name: The name of a related repository. The project's own has none.
+        head: The revision whose history and files are meant.
     """
+
+    head = "HEAD"
 
     def __init__(self, folder: Path, cache: Cache | None = None, name: str | None = None) -> None:
         top = work_tree(folder)
-        self.root, self.exists, self.name = top or folder, top is not None, name
+        self.root = top or folder
+        self.exists = top is not None
+        self.name = name
         self.cache = cache or Cache(None)
-        self._looks_ahead = False
-        # By the process that started them, since a fork cannot wait for those of its parent.
-        self._started: dict[tuple[int, tuple[str, ...]], subprocess.Popen[bytes]] = {}
-
-    def run(self, *arguments: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
-        """What git prints. Text from a page goes behind `--`, `--option=` or `--end-of-options`."""
-        with self._started.pop((os.getpid(), arguments), None) or self._start(arguments, stdin) as git:
-            try:
-                answer, complaints = git.communicate(os.fsencode(stdin), limits.GIT_SECONDS)
-            except subprocess.TimeoutExpired:
-                raise SourceError(f"git {arguments[0]} took more than {limits.GIT_SECONDS} s") from None
-            finally:
-                git.kill()
-        if git.returncode not in ok:
-            if re.search(rb"lazy fetching disabled|promisor remote", complaints):
-                raise SourceError(_PARTIAL)
-            complaint = complaints.decode(errors="replace").strip().partition("\n")[0]
-            raise SourceError(f"git {arguments[0]} failed: {complaint}")
-        return answer.decode(errors="replace")
-
-    def _start(self, arguments: tuple[str, ...], stdin: str = "") -> subprocess.Popen[bytes]:
-        if not self.exists:
-            raise SourceError(f"{relative(self.root)} is not in a git repository")
-        settings = [part for setting in _SETTINGS for part in ("-c", setting)]
-        environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-        try:
-            return subprocess.Popen(
-                ["git", "--no-pager", *settings, *arguments],
-                cwd=self.root,
-                env=environment | _ENVIRONMENT,
-                stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-            )
-        except FileNotFoundError:
-            raise SourceError("git is not installed") from None
-        except (OSError, ValueError) as error:
-            raise SourceError(f"cannot run git: {error}") from None
-
-    def look_ahead(self) -> None:
-        """Have git find out how the work tree stands, while the caller does something else."""
-        with suppress(SourceError):  # It is raised again when the answer is asked for.
-            for question in () if self._looks_ahead else _OVERVIEW:
-                self._started[os.getpid(), question] = self._start(question)
-        self._looks_ahead = True
+        self.blobs = BlobReader(self.root)
 
     def close(self) -> None:
-        """Stop what was started for an answer that nobody asked for."""
-        while self._started:
-            with self._started.popitem()[1] as git:
-                git.kill()
+        self.blobs.close()
+
+    def run(self, *arguments: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
+        """Return what git prints. Text from a page goes behind `--`, `--option=` or `--end-of-options`."""
+        if not self.exists:
+            raise SourceError(f"{relative(self.root)} is not in a git repository")
+        return run_git(self.root, arguments, stdin, ok)
 
     def run_cached(self, *arguments: str) -> str:
         """Like `run`, for a question whose answer changes only with the `state`."""
-        return self.cache.get_or_compute(
-            cache_key("git", self.state, *arguments), lambda: self.run(*arguments)
-        )
+        key = cache_key("git", self.state, *arguments)
+        return self.cache.get_or_compute(key, lambda: self.run(*arguments))
+
+    def run_for_list(self, *arguments: str) -> list[str]:
+        """Return the entries that git prints, for a command with `-z`."""
+        return self.run(*arguments).split("\0")[:-1]
+
+    def has_file(self, file: Path) -> bool:
+        return file.is_file()
+
+    def read_file(self, file: Path, limit: int = limits.SOURCE_BYTES) -> bytes:
+        """Return a file of the work tree. Raises SourceError if it cannot be read."""
+        return read_bytes(file, limit)
 
     @cached_property
     def state(self) -> str:
         """A digest of everything that history depends on: the refs, and the authors' names."""
-        names = read_text(mailmap) if (mailmap := self.root / ".mailmap").is_file() else ""
-        return digest(self._head, self.run(*_REFS), names)
+        refs = self.run("for-each-ref", "--format=%(objectname) %(refname)", *_REF_FOLDERS)
+        mailmaps = [self.root / ".mailmap"]
+        if "mailmap.file" in self.config:
+            mailmaps.append(self._configured_path(self.config["mailmap.file"]))
+        names = [read_bytes(file).hex() for file in mailmaps if file.is_file()]
+        return digest(*self._depth_and_head, refs, self.config.get("mailmap.blob", ""), *names)
+
+    @cached_property
+    def _depth_and_head(self) -> list[str]:
+        """Whether the clone is shallow, then the id of HEAD unless there is no commit yet."""
+        return self.run("rev-parse", "--is-shallow-repository", "--revs-only", "HEAD").split()
+
+    @property
+    def is_shallow(self) -> bool:
+        return self._depth_and_head[0] == "true"
+
+    @property
+    def has_commits(self) -> bool:
+        return len(self._depth_and_head) > 1
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it was cloned with `--filter`, and may lack the contents of old files."""
+        return any(name.endswith((".promisor", ".partialclone")) for name in self.config)
 
     @cached_property
     def config(self) -> dict[str, str]:
         """The settings. Their sections and names are in lower case."""
-        return dict(entry.partition("\n")[::2] for entry in self._entries(*_CONFIG))
+        settings = {}
+        for entry in self.run_for_list("config", "--list", "-z"):
+            name, _, value = entry.partition("\n")
+            settings[name] = value
+        return settings
+
+    def _configured_path(self, setting: str) -> Path:
+        return self.root / os.path.expanduser(setting)  # noqa: PTH111 - Unlike pathlib's, it never raises.
 
     @cached_property
     def untracked(self) -> list[str]:
-        return self._entries(*_UNTRACKED)
+        """The paths that git neither tracks nor ignores."""
+        return self.run_for_list("ls-files", "-z", "--others", "--exclude-standard")
 
     @cached_property
     def ignored(self) -> list[str]:
-        """A folder stands for all in it, and ends in a slash."""
-        return self._entries(*_IGNORED)
-
-    @property
-    def exclude_files(self) -> list[Path]:
-        """Where git finds patterns to ignore, outside the work tree."""
-        home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
-        own = self.config.get("core.excludesfile", f"{home}/git/ignore")
-        shared = ".git/info/exclude"
-        if not (self.root / ".git").is_dir():  # A linked work tree, or a submodule.
-            shared = self.run("rev-parse", "--git-path", "info/exclude").strip()
-        return [self.root / shared, self.root / os.path.expanduser(own)]  # noqa: PTH111 - It never raises.
-
-    @cached_property
-    def changes(self) -> dict[str, str]:
-        """The files that may not be as they were committed, each with a stamp that changes when it does."""
-        has_commit = len(self._head.split()) > 1
-        touched = self._entries(*_TOUCHED) if has_commit else self._entries("ls-files", "-z")
-        return {path: file_stamp(f"{self.root}/{path}") for path in (*touched, *self.untracked)}
-
-    def _entries(self, *arguments: str) -> list[str]:
-        return self.run(*arguments).split("\0")[:-1]
-
-    @cached_property
-    def _head(self) -> str:
-        return self.run(*_HEAD)
-
-    @property
-    def is_shallow(self) -> bool:
-        return self._head.startswith("true")
-
-    @cached_property
-    def tags(self) -> dict[str, Tag]:
-        fields = (
-            "%(refname:strip=2) %(creatordate:short) %(*objectname) %(*committerdate:short) %(objectname)"
+        """The paths that git ignores. A folder stands for all in it, and ends in a slash."""
+        return self.run_for_list(
+            "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
         )
-        tags = {}
-        for line in self.run_cached("for-each-ref", f"--format={fields}", "refs/tags").splitlines():
-            name, tagged, commit, committed, own = line.split(" ")
-            if tagged:  # A tag of a tree or a blob has no date.
-                days = date.fromisoformat(tagged), date.fromisoformat(committed or tagged)
-                tags[name] = Tag(name, commit or own, *days, is_lightweight=not commit)
-        return tags
 
     @cached_property
-    def _ignored(self) -> frozenset[str]:
+    def _ignored_casefolded(self) -> frozenset[str]:
         return frozenset(path.rstrip("/").casefold() for path in self.ignored)
 
     def ignores(self, file: Path) -> bool:
         """Whether git ignores a file that exists in this work tree. Some file systems ignore case."""
         path = file.relative_to(self.root)
-        return any(part.as_posix().casefold() in self._ignored for part in (path, *path.parents))
+        return any(part.as_posix().casefold() in self._ignored_casefolded for part in (path, *path.parents))
+
+    @property
+    def exclude_files(self) -> list[Path]:
+        """The files outside the work tree in which git finds patterns to ignore."""
+        config_home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+        of_user = self.config.get("core.excludesfile", f"{config_home}/git/ignore")
+        of_clone = ".git/info/exclude"
+        if not (self.root / ".git").is_dir():  # A linked work tree, or a submodule.
+            of_clone = self.run("rev-parse", "--git-path", "info/exclude").strip()
+        return [self.root / of_clone, self._configured_path(of_user)]
+
+    @cached_property
+    def changes(self) -> dict[str, str]:
+        """The files that may not be as they were committed, each with a stamp that changes when it does."""
+        if self.has_commits:
+            # `git status` would read every file whose entry in the index is stale, as in a copied clone.
+            options = ("-z", "--name-only", "--no-renames", "--ignore-submodules=none")
+            touched = self.run_for_list("diff-index", *options, "HEAD", "--")
+        else:
+            touched = self.run_for_list("ls-files", "-z")
+        return {path: file_stamp(f"{self.root}/{path}") for path in (*touched, *self.untracked)}
+
+    @cached_property
+    def tags(self) -> dict[str, Tag]:
+        """The tags of commits, by name."""
+        tags = {}
+        for line in self.run_cached("for-each-ref", f"--format={_TAG_FORMAT}", "refs/tags").splitlines():
+            name, tagged, own_id, commit_id, committed = line.split(" ")
+            if not tagged:  # A tag of a tree or a blob has no date.
+                continue
+            tags[name] = Tag(
+                name,
+                commit=commit_id or own_id,
+                tagged=date.fromisoformat(tagged),
+                committed=date.fromisoformat(committed or tagged),
+                is_lightweight=not commit_id,
+            )
+        return tags
