@@ -179,6 +179,6 @@ def _claim(
 def _is_about_setup(sentence: Sentence, subjects: Subjects) -> bool:
     """Whether path and headings speak of nothing but installing the project, which is then the subject."""
     page = sentence.page
-    titles = [page_kinds.place(subjects.project, page), *page.headings_above(sentence.block)]
+    titles = [page_kinds.path_words(subjects.project, page), *page.headings_above(sentence.block)]
     words = {word for title in titles for word in words_of(subjects.without_names(title))}
     return words <= _SETUP_WORDS and (len(titles) > 1 or words != {"index"})

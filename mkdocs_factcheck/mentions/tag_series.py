@@ -71,7 +71,7 @@ class SeriesIndex:
         subjects, page = self.subjects, release.page
         if release.subject:
             return self._own(()) if release.subject == OWN else Series(release.subject)
-        titles = [*page_kinds.place(subjects.project, page).split("/"), *release.context]
+        titles = [*page_kinds.path_words(subjects.project, page).split("/"), *release.context]
         for title in reversed(titles):
             name = "".join(_telling(title))
             if (subject := subjects.named(name)) and subject.repo:
