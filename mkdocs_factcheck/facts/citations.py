@@ -15,8 +15,8 @@ from mkdocs_factcheck.facts.passages import Passage
 from mkdocs_factcheck.findings import Span
 from mkdocs_factcheck.pages import Comment, Page, TextFile
 from mkdocs_factcheck.values import Number, Value, Version
-from mkdocs_factcheck.values.expected import Expected
 from mkdocs_factcheck.values.model import end_with_unit
+from mkdocs_factcheck.values.old_expected import Expected
 from mkdocs_factcheck.values.series import Series
 
 _NAME_STEM = re.compile(r"[A-Za-z][-/_]$")

@@ -8,8 +8,8 @@ from mkdocs_factcheck.facts import mends
 from mkdocs_factcheck.facts.passages import Passage
 from mkdocs_factcheck.findings import Fix, Span
 from mkdocs_factcheck.values import Date, Number, Value, Version, as_kind
-from mkdocs_factcheck.values.expected import Expected
-from mkdocs_factcheck.values.units import in_smaller_units, whole_duration
+from mkdocs_factcheck.values.old_expected import Expected
+from mkdocs_factcheck.values.old_units import in_smaller_units, whole_duration
 from mkdocs_factcheck.wording import join_some
 
 _BEFORE_A_YEAR = re.compile(r"(?:\b\d\d?\S{0,2} (?:de )?[^\W\d]{3,}\.? (?:de )?|\bQ[1-4] )$")

@@ -16,8 +16,8 @@ from mkdocs_factcheck.findings import Finding, Span, relative
 from mkdocs_factcheck.pages import FactMarker, Page
 from mkdocs_factcheck.project import Project, locate
 from mkdocs_factcheck.sources.web.addresses import redact_url
-from mkdocs_factcheck.values.expected import Expected
-from mkdocs_factcheck.values.units import unit_in_name
+from mkdocs_factcheck.values.old_expected import Expected
+from mkdocs_factcheck.values.old_units import unit_in_name
 
 CONFIG_ONLY = ("render", "extract", "headers", "citation_files", "citation_globs", "doc_slug")
 

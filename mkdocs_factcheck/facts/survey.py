@@ -15,7 +15,7 @@ from mkdocs_factcheck.facts.reading import Reader
 from mkdocs_factcheck.pages import Page, TextFile
 from mkdocs_factcheck.pages.suppressions import Suppressions
 from mkdocs_factcheck.project import Project
-from mkdocs_factcheck.values.expected import Expected
+from mkdocs_factcheck.values.old_expected import Expected
 
 
 class Survey:

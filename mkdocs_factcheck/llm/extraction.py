@@ -9,7 +9,7 @@ from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import digest
 from mkdocs_factcheck.llm.claude import Claude
 from mkdocs_factcheck.values import fold
-from mkdocs_factcheck.values.expected import Expected
+from mkdocs_factcheck.values.old_expected import Expected
 
 _PART = 200_000
 _OVERLAP = 2_000

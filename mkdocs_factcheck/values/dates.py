@@ -8,45 +8,76 @@ from mkdocs_factcheck.values.model import Date
 from mkdocs_factcheck.values.spelling import LETTER, MONTHS, narrow
 
 MONTH_NAME = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
-_Y, _N = r"(?:1[5-9]|2[01])\d\d", r"\d\d?"
+_YEAR = r"(?:1[5-9]|2[01])\d\d"
+_DIGITS = r"\d\d?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_NAME = rf"(?i:{MONTH_NAME})\b\.?"
+_MONTH = rf"(?i:{MONTH_NAME})\b\.?"
 _TIME = r"(?:(?:T|,? )\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| ?[+-]\d\d:?\d\d)?)?"
+_CJK_YEAR = rf"{_YEAR} ?[年년]"
+_CJK_MONTH = rf"{_DIGITS} ?[月월]"
+_CJK_DAY = rf"{_DIGITS} ?[日일]"
 
-# Each spelling, by the order of its fields. Slashes leave the order open, so `?` is settled by the numbers.
+# The order of day and month, where only the numbers can tell.
+_EITHER_ORDER = "?"
+# Each spelling, with the order of its fields. The first that matches wins.
 _SPELLINGS = (
-    ("YMD", rf"{_Y}-{_N}-{_N}{_TIME}|{_Y}/{_N}/{_N}|{_Y}\. {_N}\. {_N}"),
-    ("YMD", rf"{_Y} ?[年년] ?{_N} ?[月월] ?{_N} ?[日일]|{_Y}[ -]{_NAME}[ -]{_DAY}"),
-    ("YM", rf"{_Y}-[01]\d|{_Y} ?[年년] ?{_N} ?[月월]"),
-    ("DMY", rf"{_DAY}\.?(?: of |[ -]){_NAME},?[ -]{_Y}{_TIME}|{_N}\. ?{_N}\. ?{_Y}"),
-    ("MDY", rf"{_NAME} (?:the )?{_DAY}(?:, ?| ){_Y}{_TIME}"),
-    ("MY", rf"{_NAME}(?:,| of)? {_Y}|[01]\d/{_Y}"),
-    ("?", rf"{_N}/{_N}/{_Y}|{_N}-{_N}-{_Y}"),
+    ("YMD", rf"{_YEAR}-{_DIGITS}-{_DIGITS}{_TIME}"),
+    ("YMD", rf"{_YEAR}/{_DIGITS}/{_DIGITS}"),
+    ("YMD", rf"{_YEAR}\. {_DIGITS}\. {_DIGITS}"),
+    ("YMD", rf"{_CJK_YEAR} ?{_CJK_MONTH} ?{_CJK_DAY}"),
+    ("YMD", rf"{_YEAR}[ -]{_MONTH}[ -]{_DAY}"),
+    ("YM", rf"{_YEAR}-[01]\d"),
+    ("YM", rf"{_CJK_YEAR} ?{_CJK_MONTH}"),
+    ("DMY", rf"{_DAY}\.?(?: of |[ -]){_MONTH},?[ -]{_YEAR}{_TIME}"),
+    ("DMY", rf"{_DIGITS}\. ?{_DIGITS}\. ?{_YEAR}"),
+    ("MDY", rf"{_MONTH} (?:the )?{_DAY}(?:, ?| ){_YEAR}{_TIME}"),
+    ("MY", rf"{_MONTH}(?:,| of)? {_YEAR}"),
+    ("MY", rf"[01]\d/{_YEAR}"),
+    (_EITHER_ORDER, rf"{_DIGITS}/{_DIGITS}/{_YEAR}"),
+    (_EITHER_ORDER, rf"{_DIGITS}-{_DIGITS}-{_YEAR}"),
     # With no year, only a capital tells the month from "may" or "march".
     ("DM", rf"{_DAY} (?:of )?(?=[A-Z])(?i:{MONTH_NAME})"),
-    ("MD", rf"(?=[A-Z]){_NAME} {_DAY}|{_N} ?[月월] ?{_N} ?[日일]"),
+    ("MD", rf"(?=[A-Z]){_MONTH} {_DAY}"),
+    ("MD", rf"{_CJK_MONTH} ?{_CJK_DAY}"),
 )
-_DATE = re.compile(
-    rf"(?=[0-9JFMASONDjfmasond])(?<!{LETTER})(?<!\d[./-])"
-    rf"(?:{'|'.join(f'({spelling})' for _, spelling in _SPELLINGS)})(?:(?<=[日일月월])|(?!{LETTER}|[.,/-]\d))"
-)
-FIELD = re.compile(rf"\d+|{MONTH_NAME}", re.IGNORECASE)
+_ANY_SPELLING = "|".join(f"({spelling})" for _, spelling in _SPELLINGS)
+_STARTS_DATE = rf"(?=[0-9JFMASONDjfmasond])(?<!{LETTER})(?<!\d[./-])"
+_ENDS_DATE = rf"(?:(?<=[日일月월])|(?!{LETTER}|[.,/-]\d))"
+_DATE = re.compile(f"{_STARTS_DATE}(?:{_ANY_SPELLING}){_ENDS_DATE}")
+
+DATE_FIELD = re.compile(rf"\d+|{MONTH_NAME}", re.IGNORECASE)
 _MONTH_NUMBERS = {month[:3]: number for number, month in enumerate(MONTHS, 1)}
+_A_LEAP_YEAR = 2000
 
 
 def find_dates(text: str) -> Iterator[Date]:
-    """The dates that name at least a month. A bare year is a number; see `Number.as_year`."""
+    """Yield the dates that name at least a month. A bare year is a number; see `Number.as_year`."""
     for match in _DATE.finditer(narrow(text)):
-        fields = _SPELLINGS[(match.lastindex or 1) - 1][0]
-        numbers = [_MONTH_NUMBERS.get(part[:3].lower()) or int(part) for part in FIELD.findall(match[0])]
-        ambiguous = fields == "?" and numbers[0] != numbers[1] and max(numbers[:2]) <= 12
-        if fields == "?":
-            fields = "MDY" if numbers[1] > 12 else "DMY"
-        year, month, day = map(dict(zip(fields, numbers, strict=False)).get, "YMD")
-        if month and month <= 12 and (day is None or 1 <= day <= calendar.monthrange(year or 2000, month)[1]):
-            yield Date(*match.span(), text[match.start() : match.end()], year, month, day, fields, ambiguous)
+        order, _ = _SPELLINGS[(match.lastindex or 1) - 1]
+        numbers = [_field_number(field) for field in DATE_FIELD.findall(match[0])]
+        is_ambiguous = False
+        if order == _EITHER_ORDER:
+            first, second = numbers[:2]
+            is_ambiguous = first != second and max(first, second) <= 12
+            order = "MDY" if second > 12 else "DMY"
+        fields = dict(zip(order, numbers, strict=False))
+        year, month, day = fields.get("Y"), fields["M"], fields.get("D")
+        if _exists(year, month, day):
+            start, end = match.span()
+            yield Date(start, end, text[start:end], year, month, day, order, is_ambiguous)
 
 
 def read_date(text: str) -> Date | None:
-    """The first date in the text."""
+    """Return the first date in the text."""
     return next(find_dates(text), None)
+
+
+def _field_number(field: str) -> int:
+    return _MONTH_NUMBERS.get(field[:3].lower()) or int(field)
+
+
+def _exists(year: int | None, month: int, day: int | None) -> bool:
+    if not 1 <= month <= 12:
+        return False
+    _, days_in_month = calendar.monthrange(year or _A_LEAP_YEAR, month)
+    return day is None or 1 <= day <= days_in_month

@@ -48,9 +48,12 @@ class Number(_Token):
     def is_decimal(self) -> bool:
         return not re.match(r"0[xob]\w", self.text, re.IGNORECASE)
 
-    def _is_mode_of(self, other: Number) -> bool:
-        """A file's mode is `0o644` in code, and `644` or `0644` in prose."""
-        return self.text.startswith("0o") and self.text[2:].lstrip("0") == other.text.lstrip("0")
+    def is_same_mode(self, other: Number) -> bool:
+        """Whether both are one file mode, which is `0o644` in code and `644` or `0644` in prose."""
+        for code, prose in ((self, other), (other, self)):
+            if code.text.startswith("0o") and code.text[2:].lstrip("0") == prose.text.lstrip("0"):
+                return True
+        return False
 
     def as_version(self) -> Version | None:
         if self.scale != 1 or not re.fullmatch(r"\d+(\.\d+)?", self.text):
@@ -67,10 +70,11 @@ class Number(_Token):
         return self.unit is None or other.unit is None or self.unit.name == other.unit.name
 
     def matches(self, other: Number) -> bool:
-        if self._is_mode_of(other) or other._is_mode_of(self):
+        if self.is_same_mode(other):
             return True
         if self.amount != other.amount or not self.same_unit(other):
             return False
+        # A bare `3.10` may be a version, so its zero counts.
         is_whole = self.amount == self.amount.to_integral_value()
         return is_whole or self.is_measure or other.is_measure or self.figure == other.figure
 
@@ -85,22 +89,26 @@ class Version(_Token):
     is_open: bool = False
 
     @property
-    def order(self) -> tuple[tuple[int, ...], bool, str]:
-        """Sorts as releases do. `2.1` and `2.1.0` are one release."""
-        padded = self.parts + (0,) * (6 - len(self.parts))
-        return padded, not self.suffix or self.suffix.startswith("post"), self.suffix
+    def padded_parts(self) -> tuple[int, ...]:
+        """The parts with zeros added, since `2.1` and `2.1.0` are one release."""
+        return self.parts + (0,) * (6 - len(self.parts))
 
     def as_date(self) -> Date | None:
+        """Return a version such as `2026.03.14` as a date."""
+        if len(self.parts) != 3 or not self.text[:4].isdigit():
+            return None
         try:
-            day = date(*self.parts) if self.text[:4].isdigit() and len(self.parts) == 3 else None
+            day = date(*self.parts)
         except (ValueError, OverflowError):
             return None
-        return replace(Date.of(day), start=self.start, end=self.end, text=self.text) if day else None
+        return replace(Date.of(day), start=self.start, end=self.end, text=self.text)
 
     def matches(self, other: Version) -> bool:
-        if shared := [len(version.parts) for version in (self, other) if version.is_open]:
-            return self.order[0][: min(shared)] == other.order[0][: min(shared)]
-        return self.order == other.order
+        open_lengths = [len(version.parts) for version in (self, other) if version.is_open]
+        if open_lengths:
+            length = min(open_lengths)
+            return self.padded_parts[:length] == other.padded_parts[:length]
+        return self.padded_parts == other.padded_parts and self.suffix == other.suffix
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +157,7 @@ Value = Number | Version | Date | Boolean
 
 
 def as_kind(value: Value, kind: str) -> Value | None:
-    """The value read as `kind`, if it can be: `3.10` is also a version, and `2026` also a date."""
+    """Return the value read as `kind`, if it can be: `3.10` is also a version, and `2026` also a date."""
     match value, kind:
         case Number(), "version":
             return value.as_version()
@@ -160,7 +168,7 @@ def as_kind(value: Value, kind: str) -> Value | None:
     return value if value.kind == kind else None
 
 
-def end_with_unit(value: Value) -> int:
+def end_with_unit(value: Value) -> int:  # TEMPORARY
     """Where the value ends, or the unit behind it."""
     return max(value.end, value.unit.end) if isinstance(value, Number) and value.unit else value.end
 
@@ -168,12 +176,12 @@ def end_with_unit(value: Value) -> int:
 def same(one: Value, other: Value) -> bool:
     """Whether two values agree, however each is spelled."""
     match as_kind(one, other.kind) or one, as_kind(other, one.kind) or other:
-        case Number() as a, Number() as b:
-            return a.matches(b)
-        case Version() as a, Version() as b:
-            return a.matches(b)
-        case Date() as a, Date() as b:
-            return a.matches(b)
-        case Boolean() as a, Boolean() as b:
-            return a.truth == b.truth
+        case Number() as number, Number() as other_number:
+            return number.matches(other_number)
+        case Version() as version, Version() as other_version:
+            return version.matches(other_version)
+        case Date() as day, Date() as other_day:
+            return day.matches(other_day)
+        case Boolean(truth=truth), Boolean(truth=other_truth):
+            return truth == other_truth
     return False

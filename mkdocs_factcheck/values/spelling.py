@@ -4,14 +4,12 @@
 # Chinese, Japanese and Korean set no spaces around values, so their letters do not.
 LETTER = r"(?-i:[\dA-Z_a-zµÀ-ÖØ-öø-ɏͰ-ԯ])"
 
-_NARROW = {code: code - 0xFEE0 for code in map(ord, "０１２３４５６７８９．％＄／")} | {
-    ord(odd): ord(usual) for odd, usual in zip("−‑’￥￦", "--'¥₩", strict=True)
-}
-_NARROW |= dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), ord(" "))
+_NARROW = str.maketrans("０１２３４５６７８９．％＄／−‑’￥￦", "0123456789.%$/--'¥₩")
+_NARROW |= str.maketrans("\xa0\u2007\u2009\u202f\u3000", " " * 5)
 
 
 def narrow(text: str) -> str:
-    """The text with ASCII digits and signs. Every character keeps its offset."""
+    """Return the text with ASCII digits and signs. Every character keeps its offset."""
     return text if text.isascii() else text.translate(_NARROW)
 
 
@@ -25,7 +23,7 @@ ONES = [
     "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 ]  # fmt: skip
 TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-NUMBER_WORDS = {word: n for n, word in enumerate(ONES)} | {word: 20 + 10 * n for n, word in enumerate(TENS)}
+NUMBER_WORDS = dict(zip(ONES + TENS, [*range(20), *range(20, 100, 10)], strict=True))
 
 SCALES = {
     "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12,
@@ -67,4 +65,13 @@ _MEASURES = {
     "month": "mo month months 个月 個月 ヶ月 か月 개월",
     "year": "yr yrs year years 年 년",
 }
-UNITS = {spelling: name for name, known in (CURRENCIES | _MEASURES).items() for spelling in known.split()}
+
+
+def _names_by_spelling(spellings_by_name: dict[str, str]) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for name, spellings in spellings_by_name.items():
+        names |= dict.fromkeys(spellings.split(), name)
+    return names
+
+
+UNITS = _names_by_spelling(CURRENCIES | _MEASURES)

@@ -1,102 +1,140 @@
-"""Units of time and of size, the only ones that are converted. Months and years vary too much for that."""
+"""Units of measure: how they are spelled, and how they convert."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
-from dataclasses import replace
-from decimal import Decimal
-from operator import attrgetter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
 
-from mkdocs_factcheck.values.model import Number, Unit, Value, end_with_unit
-from mkdocs_factcheck.values.spelling import UNITS
+from mkdocs_factcheck.values.spelling import CURRENCIES, UNITS
 
-_SECONDS = {"ns": "1e-9", "µs": "1e-6", "ms": "1e-3", "second": "1", "minute": "60", "hour": "3600"}
-_TIMES = {name: Decimal(length) for name, length in (_SECONDS | {"day": "86400", "week": "604800"}).items()}
-_PERIODS = (*_TIMES, "month", "year")
-_PERIOD = "|".join(spelling for spelling, name in UNITS.items() if name in _PERIODS)
-# "For a year" and "and a second" are no rates, so only a plural may stand before an article.
-_RATE = re.compile(
-    rf"(?i)(?:(?: \w++)?(?:(?:/| per )\w++)??(?: ?/ ?| per )|(?: \w+s)? (?:an?|each|every) )({_PERIOD})\b"
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """A unit, whatever its spelling.
+
+    `sizes` gives its size on each scale that it belongs to, the usual scale first. Two units convert if they
+    share a scale. A KB is on two: it is 1,000 bytes, or 1,024 to those who never write KiB.
+    """
+
+    name: str
+    sizes: Mapping[str, Fraction] = field(compare=False)
+
+    @property
+    def scale(self) -> str:
+        return next(iter(self.sizes))
+
+
+SECONDS = {
+    "ns": Fraction(1, 10**9),
+    "µs": Fraction(1, 10**6),
+    "ms": Fraction(1, 10**3),
+    "second": Fraction(1),
+    "minute": Fraction(60),
+    "hour": Fraction(3600),
+    "day": Fraction(86400),
+    "week": Fraction(604800),
+}
+# Months and years vary in length, so they convert only to each other.
+MONTHS_IN = {"month": Fraction(1), "year": Fraction(12)}
+SPELLED_OUT = ("second", "minute", "hour", "day", "week", "month", "year", "byte")
+
+_PREFIXES = {"k": "kilo", "m": "mega", "g": "giga", "t": "tera", "p": "peta"}
+
+
+def byte_sizes(prefix: str) -> dict[str, Fraction]:
+    """Return the sizes of a KB, an MB and so on, given the first letter."""
+    power = list(_PREFIXES).index(prefix.lower()) + 1
+    return {"bytes": Fraction(1000**power), "bytes by 1,024": Fraction(1024**power)}
+
+
+def _all_sizes() -> dict[str, dict[str, Fraction]]:
+    sizes = {name: {name: Fraction(1)} for name in (*UNITS.values(), "am", "pm")}
+    sizes |= {name: {"time": length} for name, length in SECONDS.items()}
+    sizes |= {name: {"calendar": length} for name, length in MONTHS_IN.items()}
+    sizes["byte"] = {"bytes": Fraction(1), "bytes by 1,024": Fraction(1)}
+    sizes["bit"] = {"bits": Fraction(1)}
+    for power, prefix in enumerate(_PREFIXES, 1):
+        sizes[f"{prefix}b"] = byte_sizes(prefix)
+        sizes[f"{prefix}ib"] = {"bytes": Fraction(1024**power)}
+        sizes[f"{prefix}bit"] = {"bits": Fraction(1000**power)}
+        sizes[f"{prefix}bps"] = {"bits": Fraction(1000**power)}
+    sizes["fraction"] = {"share": Fraction(1)}
+    sizes["%"] = {"share": Fraction(1, 100)}
+    sizes["‰"] = {"share": Fraction(1, 1000)}
+    sizes["cent"] = dict.fromkeys(("$", "€", "cad", "aud"), Fraction(1, 100))
+    return sizes
+
+
+MEASURES = {name: Measure(name, sizes) for name, sizes in _all_sizes().items()}
+CURRENCY_NAMES = frozenset(CURRENCIES)
+
+
+def _all_spellings() -> dict[str, str]:
+    spellings = UNITS | {name: name for name in ("‰", "am", "pm", "fraction")}
+    spellings |= {"millis": "ms", "msecs": "ms", "micros": "µs", "nanos": "ns", "wks": "week"}
+    for letter, prefix in _PREFIXES.items():
+        for spelling in (f"{letter}bit", f"{letter}bits", f"{prefix}bit", f"{prefix}bits"):
+            spellings[spelling] = f"{letter}bit"
+        spellings[f"{prefix[:2]}bibyte"] = spellings[f"{prefix[:2]}bibytes"] = f"{letter}ib"
+    return spellings
+
+
+_SPELLINGS = _all_spellings()
+# A small `b` after a capital means bits. Every other spelling may be in any case.
+_BIT_SPELLINGS = {f"{letter.upper()}b": f"{letter}bit" for letter in _PREFIXES}
+# These are units only where they touch the number, as in `2w` or `1G`.
+_TOUCHING_ONLY = {
+    "m": Measure("minute", {"time": SECONDS["minute"], **byte_sizes("m")}),
+    "w": MEASURES["week"],
+    "y": MEASURES["year"],
+    "us": MEASURES["µs"],
+    "g": MEASURES["gb"],
+    "G": MEASURES["gb"],
+    "T": MEASURES["tb"],
+}
+
+
+def measure_of(spelling: str, *, touches_number: bool = False) -> Measure | None:
+    """Return the unit that is spelled this way, if it is a known one."""
+    if touches_number and spelling in _TOUCHING_ONLY:
+        return _TOUCHING_ONLY[spelling]
+    name = _BIT_SPELLINGS.get(spelling) or _SPELLINGS.get(spelling.lower())
+    return MEASURES[name] if name else None
+
+
+def period_of(spelling: str) -> str | None:
+    """Return the unit of time that a word names, such as `second` for the `s` of `requests/s`."""
+    name = _SPELLINGS.get(spelling.lower())
+    return name if name in SECONDS or name in MONTHS_IN else None
+
+
+# Not `min` or `day`, which end many a name that holds no time.
+_UNIT_ENDING_A_NAME = re.compile(
+    r"""
+    (?:micro|milli|nano)?seconds | secs? | s | ms | msecs? | millis | micros | nanos
+    | mins | minutes | hours | days | weeks | months | years
+    | bytes | [kmgt]i?b | percent | pct | fraction | cents
+    """,
+    re.VERBOSE,
 )
 
 
-def _sizes(kilo: int, ending: str) -> dict[str, Decimal]:
-    names = ("byte", *(prefix + ending for prefix in "kmgtp"))
-    return {name: Decimal(kilo**power) for power, name in enumerate(names)}
+def words_in_name(name: str) -> list[str]:
+    """Split a name such as `RETENTION_DAYS`, `timeoutMs` or `limits.size-mb` into lower-case words."""
+    return [word.lower() for word in re.findall(r"[A-Z]{2,}s\b|[A-Z]?[a-z]+|[A-Z]+", name)]
 
 
-# Some mean 1,024 bytes by a KB, but not those who also write KiB.
-_SYSTEMS = (_TIMES, _sizes(1000, "b") | _sizes(1024, "ib"), _sizes(1024, "b"))
-# Not `min`, `s` or `day`, which end many a name that holds no time.
-_IN_NAME = (
-    r"(?i)(?:micro|milli|nano)?seconds|secs?|ms|mins|minutes|hours|days|weeks|months|years|bytes|[kmgt]i?b"
-)
-
-
-def unit_in_name(name: str) -> str | None:
-    """The unit that ends a name such as `RETENTION_DAYS`, `timeoutMs` or `limits.size-mb`."""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
-    is_unit = words and re.fullmatch(_IN_NAME, words[-1]) and "per" not in map(str.lower, words)
-    return words[-1] if is_unit else None
-
-
-def counted_in(number: Number, unit: str, beside: Unit) -> Number:
-    """The bare number with that unit, if it is another one that measures the same as the unit `beside`."""
-    name = UNITS.get(unit.lower(), "")
-    if name == beside.name or not any(name in kin and beside.name in kin for kin in (*_SYSTEMS, _PERIODS)):
-        return number
-    if (name, beside.text) == ("month", "m"):  # Elsewhere that letter is for minutes.
-        return number
-    is_word = name in ("second", "minute", "hour", "day", "week", "month", "year", "byte")
-    sign = name if name in _TIMES else name.upper().replace("I", "i")
-    text = name + "s" * (number.amount != 1) if is_word else sign
-    return replace(number, unit=Unit(number.end, number.end, text, name))
-
-
-def converted(number: Number, unit: Unit) -> list[Number]:
-    """What the number may be in another unit."""
-    own = number.unit.name if number.unit else unit.name
-    systems = (system for system in _SYSTEMS if own != unit.name and own in system and unit.name in system)
-    amounts = (number.amount * system[own] / system[unit.name] for system in systems)
-    return [replace(number, figure=f"{amount:f}", scale=1, unit=unit) for amount in amounts]
-
-
-def period_after(text: str, value: Value) -> Unit | None:
-    """The period for which the value is a rate, as in `100 requests per minute`."""
-    end = end_with_unit(value)
-    rate = _RATE.match(text, end, end + 100)
-    if rate and (name := UNITS.get(rate[1].lower())):
-        return Unit(*rate.span(1), rate[1], name)
+def unit_in_name(name: str) -> Measure | None:
+    """Return the unit that ends a name such as `RETENTION_DAYS`."""
+    words = words_in_name(name)
+    if words and "per" not in words and _UNIT_ENDING_A_NAME.fullmatch(words[-1]):
+        return measure_of(words[-1])
     return None
 
 
-def whole_duration(text: str, values: Sequence[Value], last: Value) -> Number | None:
-    """The sum of a duration in several units, such as `1 minute 30 seconds`, that ends in `last`."""
-    total = None
-    for index in reversed(range(bisect_left(values, last.start, key=attrgetter("start")))):
-        if not (larger := _sum_of(text, values[index], total or last)):
-            break
-        total = larger
-    return total
-
-
-def _sum_of(text: str, first: Value, rest: Value) -> Number | None:
-    if not (isinstance(first, Number) and isinstance(rest, Number) and first.unit and rest.unit):
-        return None
-    if text[first.unit.end : rest.start] not in (" ", " and ", ", ") or not converted(first, rest.unit):
-        return None
-    amount = converted(first, rest.unit)[0].amount
-    is_sum = first.unit.name in _TIMES and amount > rest.amount
-    return replace(rest, start=first.start, figure=f"{amount + rest.amount:f}", scale=1) if is_sum else None
-
-
-def in_smaller_units(number: Number) -> list[Decimal]:
-    """Its amounts in the units that code may count in: two weeks are 14, 336 and so on."""
-    own = number.unit.name if number.unit else ""
-    return [
-        number.amount * system[own] / size
-        for system in _SYSTEMS
-        if own in system
-        for size in system.values()
-        if size * 2 < system[own]
-    ]
+def period_in_name(name: str) -> str | None:
+    """Return the period that ends the name of a rate, such as `requests_per_minute`."""
+    words = words_in_name(name)
+    if len(words) > 1 and words[-2] == "per":
+        return period_of(words[-1])
+    return None

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mkdocs_factcheck.values import find_values, respell
-from mkdocs_factcheck.values.expected import Expected
+from mkdocs_factcheck.values.old_expected import Expected
 
 
 def agrees(source, page, **options):
