@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, wraps
+from functools import cache, cached_property, wraps
 from importlib import import_module
 from typing import Any, TypeVar
 
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Range
 
 from mkdocs_factcheck.codebase.model import CodeLocation, DeclarationKind, IndexEntry, UnknownNames
 from mkdocs_factcheck.codebase.reader import CodeReader
@@ -25,8 +25,9 @@ class Grammar:
     module: str
     function: str = "language"
 
-    def parse(self, text: str) -> Node:
-        return Parser(_load(self)).parse(text.encode(errors="replace")).root_node
+    def parse(self, code: bytes, only: Range | None = None) -> Node:
+        """Return the root node of some code, or of one stretch of it."""
+        return Parser(_load(self), included_ranges=[only] if only else None).parse(code).root_node
 
     def find(self, node: Node, *types: str) -> list[Node]:
         """Return the nodes of these types within a node, in source order."""
@@ -52,7 +53,12 @@ class ParsedFile:
     source: SourceFile
     tree: SourceTree
     grammar: Grammar
+    code: bytes
     memo: dict[object, Any] = field(default_factory=dict)
+
+    @cached_property
+    def root(self) -> SyntaxNode:
+        return SyntaxNode(self.grammar.parse(self.code), self)
 
 
 class SyntaxNode:
@@ -73,7 +79,7 @@ class SyntaxNode:
 
     @property
     def text(self) -> str:
-        return (self.raw.text or b"").decode(errors="replace")
+        return self.file.code[self.raw.start_byte : self.raw.end_byte].decode(errors="replace")
 
     @property
     def location(self) -> CodeLocation:
@@ -90,14 +96,16 @@ class SyntaxNode:
 
     @property
     def parent(self) -> SyntaxNode | None:
-        return self._wrap(self.raw.parent)
+        parent = self.raw.parent
+        return SyntaxNode(parent, self.file) if parent else None
 
     @property
     def root(self) -> SyntaxNode:
-        return parse_file(self.file.tree, self.file.grammar, self.file.source.path)
+        return self.file.root
 
     def field(self, name: str) -> SyntaxNode | None:
-        return self._wrap(self.raw.child_by_field_name(name))
+        child = self.raw.child_by_field_name(name)
+        return SyntaxNode(child, self.file) if child else None
 
     def fields(self, name: str) -> list[SyntaxNode]:
         children = self.raw.children_by_field_name(name)
@@ -142,8 +150,9 @@ class SyntaxNode:
             sibling = sibling.prev_named_sibling
         return nodes[::-1]
 
-    def _wrap(self, node: Node | None) -> SyntaxNode | None:
-        return SyntaxNode(node, self.file) if node else None
+    def reparsed(self) -> SyntaxNode:
+        """Parse this node's text as if it were the whole file. A macro's tokens then become expressions."""
+        return SyntaxNode(self.file.grammar.parse(self.file.code, self.raw.range), self.file)
 
 
 def cached_per_node(compute: Callable[[SyntaxNode], T]) -> Callable[[SyntaxNode], T]:
@@ -167,7 +176,7 @@ def parse_file(tree: SourceTree, grammar: Grammar, path: str) -> SyntaxNode:
 
 def _parse_file(tree: SourceTree, grammar: Grammar, path: str) -> SyntaxNode:
     source = tree.read(path)
-    return SyntaxNode(grammar.parse(source.text), ParsedFile(source, tree, grammar))
+    return ParsedFile(source, tree, grammar, source.text.encode(errors="replace")).root
 
 
 def syntax_reader(

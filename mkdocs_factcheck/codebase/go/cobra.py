@@ -46,8 +46,6 @@ def _read_literal(literal: SyntaxNode) -> Iterator[IndexEntry]:
     yield ScopeInclusion(_OPTION, scope, flag_sets.UNATTACHED)
     if any(name in fields and fields[name].text != "false" for name in _ACCEPTS_ANY_FLAG):
         yield _any_flag(literal, scope)
-    if "Args" in fields and fields["Args"].text != "cobra.NoArgs":
-        yield UnknownNames(_COMMAND, "the command takes arguments", literal.location, parent=scope)
 
 
 def _any_flag(node: SyntaxNode, scope: str) -> UnknownNames:

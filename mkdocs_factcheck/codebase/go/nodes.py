@@ -12,13 +12,15 @@ FUNCTIONS = (*NAMED_FUNCTIONS, "func_literal")
 
 def unwrap(node: SyntaxNode) -> SyntaxNode:
     """Return an expression without its parentheses, `&`, `*` or `...`."""
-    while node.children:
-        is_wrapper = node.type in ("parenthesized_expression", "literal_element", "variadic_argument")
-        is_pointer = node.type == "unary_expression" and node.field_text("operator") in ("&", "*")
-        if not is_wrapper and not is_pointer:
-            break
+    while _is_wrapper(node) and node.children:
         node = node.children[0]
     return node
+
+
+def _is_wrapper(node: SyntaxNode) -> bool:
+    if node.type == "unary_expression":
+        return node.field_text("operator") in ("&", "*")
+    return node.type in ("parenthesized_expression", "literal_element", "variadic_argument")
 
 
 @cached_per_node

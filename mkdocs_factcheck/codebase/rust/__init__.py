@@ -1,0 +1,1 @@
+"""What Rust code declares: one module for each library, on top of item lookup and constant folding."""
