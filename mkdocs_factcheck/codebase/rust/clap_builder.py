@@ -16,7 +16,7 @@ from mkdocs_factcheck.codebase.rust.clap_arguments import ALIASES, strings_of
 from mkdocs_factcheck.codebase.rust.values import RustFolder
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
-CUE = r"Arg::(?:new|with_name)\(|arg!\(|\.subcommands?\(\s*[\w\[]"
+CUE = r"Arg::(?:new|with_name)\(|arg!\(|\.subcommands?\(\s*(?:\[|[\w:]+\()"
 
 _COMMAND = DeclarationKind.COMMAND
 _OPTION = DeclarationKind.OPTION
@@ -112,7 +112,8 @@ def _declare(command: SyntaxNode, parent: str) -> IndexEntry:
     if parent == TOP_LEVEL and not names:
         names = [clap_arguments.program_name(command)]
     if parent == _UNATTACHED:
-        return UnknownNames(_COMMAND, "its parent command is not known", command.location)
+        pattern = "|".join(map(re.escape, names))
+        return UnknownNames(_COMMAND, "its parent command is not known", command.location, pattern)
     if not any(names):
         return UnknownNames(_COMMAND, "the name is computed", command.location, parent=parent)
     names += strings_of(keywords, *ALIASES)

@@ -1,6 +1,5 @@
 """Commands and options that clap derives from structs and enums."""
 
-import re
 from collections.abc import Iterator
 
 from mkdocs_factcheck.codebase.model import (
@@ -16,7 +15,6 @@ from mkdocs_factcheck.codebase.rust import clap_arguments, items, nodes
 from mkdocs_factcheck.codebase.rust.clap_arguments import ALIASES, strings_of
 from mkdocs_factcheck.codebase.rust.nodes import Keywords
 from mkdocs_factcheck.codebase.rust.renaming import clap_name
-from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
 CUE = r"derive\([^)]{0,400}\b(?:Parser|Args|Subcommand)\b"
@@ -86,7 +84,7 @@ def _names(variant: SyntaxNode, keywords: Keywords, style: str) -> tuple[str, ..
     names += strings_of(keywords, *ALIASES)
     # The struct that a variant holds may name aliases too.
     body = variant.field("body")
-    payload = items.find_type(nodes.item_type(body.field("type"))) if body else None
+    payload = items.find_type(nodes.item_type(body.field("type")), "clap") if body else None
     if payload:
         names += strings_of(_keywords(payload), *ALIASES)
     return tuple(names)
@@ -96,7 +94,7 @@ def _include(member_type: SyntaxNode | None, scope: str) -> Iterator[IndexEntry]
     """Give a scope the options and subcommands of another type."""
     if not member_type:
         return
-    item = items.find_type(nodes.item_type(member_type))
+    item = items.find_type(nodes.item_type(member_type), "clap")
     if item and nodes.derives(item, *_TRAITS):
         yield from (ScopeInclusion(kind, scope, items.scope_of(item)) for kind in (_OPTION, _COMMAND))
     else:
@@ -139,10 +137,7 @@ def _read_field(field: SyntaxNode, parent: str, style: str) -> Iterator[IndexEnt
 
 def _value_names(field_type: SyntaxNode | None) -> dict[SyntaxNode, tuple[str, ...]]:
     """Return the name and the aliases of each variant, if the type is a `ValueEnum`."""
-    name = nodes.type_name(nodes.item_type(field_type))
-    if not field_type or name not in field_type.file.tree.derived(_value_enum_names):
-        return {}
-    enum = items.find_type(nodes.item_type(field_type))
+    enum = items.find_type(nodes.item_type(field_type), "ValueEnum")
     if not enum or not nodes.derives(enum, "ValueEnum"):
         return {}
     names = {}
@@ -150,14 +145,6 @@ def _value_names(field_type: SyntaxNode | None) -> dict[SyntaxNode, tuple[str, .
         keywords = _keywords(variant)
         if "skip" not in keywords:
             names[variant] = _names(variant, keywords, _style(enum))
-    return names
-
-
-def _value_enum_names(tree: SourceTree) -> set[str]:
-    """Return the enums of the files that use `ValueEnum`, so that no other type is looked up."""
-    names = set()
-    for path in tree.paths_containing("ValueEnum", ".rs"):
-        names.update(re.findall(r"enum (\w+)", tree.read(path).text))
     return names
 
 

@@ -5,6 +5,7 @@ the same crate, or in the repository. If there are several at that distance, it 
 """
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -13,14 +14,15 @@ from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.codebase.syntax import SyntaxNode, cached_per_node, parse_file
 
 _ITEMS = ("const_item", "static_item", "function_item", "struct_item", "enum_item", "type_item")
+_TYPE_NAME = re.compile(r"(?:struct|enum) ([A-Z]\w*)")
 
 
-def find_type(node: SyntaxNode | None) -> SyntaxNode | None:
-    """Return the struct, enum or alias that a type names."""
-    name = nodes.type_name(node)
-    if not node or not name[:1].isupper() or name in ("String", "PathBuf"):
+def find_type(node: SyntaxNode | None, cue: str) -> SyntaxNode | None:
+    """Return the struct or enum that a type names, from among the files that contain the cue."""
+    if not node:
         return None
-    return _find(node, name, [f"struct {name}", f"enum {name}", f"type {name}"])
+    name = nodes.type_name(node)
+    return _nearest(node, name, node.file.tree.derived(_type_paths, cue).get(name, set()))
 
 
 def find_value(node: SyntaxNode, path: str) -> SyntaxNode | None:
@@ -30,10 +32,10 @@ def find_value(node: SyntaxNode, path: str) -> SyntaxNode | None:
     if owner == "Self":
         owner = _owner_name(node)
     if owner[:1].isupper():
-        return _find(node, f"{owner}::{name}", [f"impl {owner} ", f"Default for {owner} "])
+        return _find(node, f"{owner}::{name}", f"impl {owner} ")
     if name.isupper():
-        return _find(node, name, [f"const {name}:", f"static {name}:"])
-    return _find(node, name, [f"fn {name}(", f"fn {name}<"])
+        return _find(node, name, f" {name}: ")
+    return _find(node, name, f"fn {name}")
 
 
 def local_value(identifier: SyntaxNode) -> SyntaxNode | None:
@@ -77,14 +79,24 @@ def _owner_name(node: SyntaxNode) -> str:
     return nodes.type_name(block.field("type")) if block else "Self"
 
 
-def _find(node: SyntaxNode, name: str, openings: list[str]) -> SyntaxNode | None:
-    """`openings` are texts, one of which is in any file that defines the item."""
+def _type_paths(tree: SourceTree, cue: str) -> dict[str, set[str]]:
+    paths = defaultdict(set)
+    for path in tree.paths_containing(cue, ".rs"):
+        for name in _TYPE_NAME.findall(tree.read(path).text):
+            paths[name].add(path)
+    return dict(paths)
+
+
+def _find(node: SyntaxNode, name: str, opening: str) -> SyntaxNode | None:
+    """Return an item, given a text that is in any file that defines it."""
+    is_in_file = name in items_in(node.root)
+    return _nearest(node, name, set() if is_in_file else set(node.file.tree.paths_containing(opening, ".rs")))
+
+
+def _nearest(node: SyntaxNode, name: str, paths: set[str]) -> SyntaxNode | None:
     found = items_in(node.root).get(name, [])
-    if not found:
+    if paths and not found:
         tree = node.file.tree
-        paths: set[str] = set()
-        for opening in openings:
-            paths.update(tree.paths_containing(opening, ".rs"))
         crate = crate_folder(tree, node.file.source.path)
         in_crate = {path for path in paths if crate_folder(tree, path) == crate}
         found = _items_named(tree, name, in_crate) or _items_named(tree, name, paths - in_crate)
@@ -94,8 +106,5 @@ def _find(node: SyntaxNode, name: str, openings: list[str]) -> SyntaxNode | None
 def _items_named(tree: SourceTree, name: str, paths: Iterable[str]) -> list[SyntaxNode]:
     found = []
     for path in paths:
-        text = tree.read(path).text
-        # `struct Cache` also starts `struct CacheArgs`, whose file need not be parsed.
-        if "::" in name or any(f" {name}{after}" in text for after in " <(:;"):
-            found += items_in(parse_file(tree, nodes.RUST, path)).get(name, [])
+        found += items_in(parse_file(tree, nodes.RUST, path)).get(name, [])
     return found

@@ -70,7 +70,9 @@ def is_test_code(node: SyntaxNode) -> bool:
 
 def members_of(item: SyntaxNode) -> list[SyntaxNode]:
     """Return the named fields of a struct or a variant, or the variants of an enum."""
-    return [node for node in item.field_children("body") if node.type in ("field_declaration", "enum_variant")]
+    return [
+        node for node in item.field_children("body") if node.type in ("field_declaration", "enum_variant")
+    ]
 
 
 def name_of(node: SyntaxNode) -> str:

@@ -103,7 +103,7 @@ def _scope_of(field_type: SyntaxNode, entries: list[IndexEntry]) -> str:
         values = _scope_of(arguments[1], entries)
         entries.append(Declaration(_SETTING, (ANY_KEY,), node.location, node.place, values))
         return node.place
-    item = items.find_type(node)
+    item = items.find_type(node, "Deserialize")
     if item and item.type == "struct_item" and _is_plain(item):
         return items.scope_of(item)
     return "" if _variant_names(node) else _unknown_keys(node, entries)
@@ -117,7 +117,7 @@ def _unknown_keys(node: SyntaxNode, entries: list[IndexEntry]) -> str:
 
 def _variant_names(field_type: SyntaxNode) -> dict[SyntaxNode, tuple[str, ...]]:
     """Return the names of each variant, if the type is an enum of plain words."""
-    enum = items.find_type(nodes.item_type(field_type))
+    enum = items.find_type(nodes.item_type(field_type), "Deserialize")
     if not enum or enum.type != "enum_item" or not _is_plain(enum):
         return {}
     variants = nodes.members_of(enum)

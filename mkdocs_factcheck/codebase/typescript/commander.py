@@ -90,7 +90,9 @@ def _value_of(node: SyntaxNode) -> SyntaxNode | None:
     if node.type != "call_expression":
         return declaration.field("value")
     body = (declaration.field("value") or declaration).field_children("body")
-    return next((last.children[0] for last in body[-1:] if last.type == "return_statement" and last.children), None)
+    return next(
+        (last.children[0] for last in body[-1:] if last.type == "return_statement" and last.children), None
+    )
 
 
 def _scope_of(node: SyntaxNode) -> str:
@@ -98,7 +100,9 @@ def _scope_of(node: SyntaxNode) -> str:
     if _method(start) == "command" or start.field_text("constructor").endswith("Command"):
         return start.place
     is_imported = re.search(r"\bprogram\b.*commander", start.file.source.text) is not None
-    is_parameter = any(re.search(r"\bprogram\b", outer.field_text("parameters")) for outer in start.ancestors())
+    is_parameter = any(
+        re.search(r"\bprogram\b", outer.field_text("parameters")) for outer in start.ancestors()
+    )
     return _GLOBAL_PROGRAM if start.text == "program" and is_imported and not is_parameter else _UNATTACHED
 
 

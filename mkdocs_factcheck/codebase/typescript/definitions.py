@@ -13,7 +13,12 @@ TYPESCRIPT_SUFFIX = r"\.[cm]?ts$"
 FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
-_STATEMENT_WRAPPERS = ("export_statement", "lexical_declaration", "variable_declaration", "expression_statement")
+_STATEMENT_WRAPPERS = (
+    "export_statement",
+    "lexical_declaration",
+    "variable_declaration",
+    "expression_statement",
+)
 _MODULE_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", "/index.ts", "/index.tsx", "/index.js")
 
 
@@ -38,7 +43,7 @@ def name_of(node: SyntaxNode) -> str:
 @cached_per_node
 def declarations_in(block: SyntaxNode) -> dict[str, SyntaxNode]:
     """Return what a file, a block, a class, an enum or an object literal declares, by name."""
-    declarations = {}
+    declarations: dict[str, SyntaxNode] = {}
     pending = block.children
     for node in pending:  # It grows as statements are opened.
         if node.type in _STATEMENT_WRAPPERS:
@@ -77,7 +82,9 @@ def resolve(node: SyntaxNode | None) -> SyntaxNode | None:
 
 def is_reassignable(declaration: SyntaxNode) -> bool:
     statement = declaration.parent
-    return declaration.type == "variable_declarator" and not (statement and statement.text.startswith("const"))
+    return declaration.type == "variable_declarator" and not (
+        statement and statement.text.startswith("const")
+    )
 
 
 def _has_parameter(function: SyntaxNode, name: str) -> bool:

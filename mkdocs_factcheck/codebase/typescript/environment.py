@@ -36,7 +36,9 @@ def _is_written_or_called(node: SyntaxNode) -> bool:
     parent = node.parent
     if not parent:
         return False
-    return parent.field("function") == node or (parent.type == "assignment_expression" and parent.field("left") == node)
+    return parent.field("function") == node or (
+        parent.type == "assignment_expression" and parent.field("left") == node
+    )
 
 
 def _is_property(pattern: SyntaxNode) -> bool:

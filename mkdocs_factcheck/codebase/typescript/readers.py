@@ -19,7 +19,9 @@ def _readers(language: str, grammar: Grammar, suffix: str) -> list[CodeReader]:
     reader = partial(syntax_reader, grammar=grammar, paths=paths)
     return [
         reader(f"{language}.commander", kinds=_COMMANDER_KINDS, cue=commander.CUE, read=commander.read),
-        reader(f"{language}.environment", kinds=[DeclarationKind.ENV], cue=environment.CUE, read=environment.read),
+        reader(
+            f"{language}.environment", kinds=[DeclarationKind.ENV], cue=environment.CUE, read=environment.read
+        ),
         quoted_names_reader(f"{language}.quoted-names", paths),
         reader(f"{language}.symbols", kinds=[DeclarationKind.SYMBOL], cue=r"\w", read=symbols.read),
     ]

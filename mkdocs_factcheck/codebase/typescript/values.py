@@ -26,7 +26,9 @@ class TypeScriptFolder(ConstantFolder):
         declaration = resolve(node)
         if not declaration or is_reassignable(declaration):
             return None
-        return declaration if declaration.type == "shorthand_property_identifier" else declaration.field("value")
+        return (
+            declaration if declaration.type == "shorthand_property_identifier" else declaration.field("value")
+        )
 
     def compute(self, node: SyntaxNode) -> ConstantValue:
         match node.type:

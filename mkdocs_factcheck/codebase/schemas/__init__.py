@@ -1,0 +1,1 @@
+"""Settings that a JSON Schema, an OpenAPI description or a CustomResourceDefinition declares."""
