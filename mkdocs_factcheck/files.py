@@ -20,6 +20,8 @@ from mkdocs_factcheck.findings import relative
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 LEGACY_ENCODINGS = ("cp1252", "cp932", "euc-jp", "cp949", "gb18030", "big5", "cp1251", "koi8-r", "cp1253")
+# An edit may outgrow ASCII, and pages that declare Latin-1 count on browsers to read Windows-1252.
+_SUPERSETS = {"ascii": "utf-8", "iso8859-1": "cp1252"}
 
 _NO_BREAK_SPACE = "\xa0"
 # Each of these patterns matches strings too, so that nothing inside a string is taken for an extra.
@@ -55,10 +57,9 @@ def decode(data: bytes, legacy_encodings: Sequence[str] = LEGACY_ENCODINGS) -> D
         no_match_encoding="utf-8",
         compat_names=False,
     )
-    encoding = detected["encoding"]
-    # It names none for a text that starts like a binary format, as "BMW" does. An edit may outgrow ASCII.
-    if encoding is None or encoding == "ascii":
-        encoding = "utf-8"
+    # It names no encoding for a text that starts like a binary format, as "BMW" does.
+    encoding = detected["encoding"] or "utf-8"
+    encoding = _SUPERSETS.get(encoding, encoding)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:

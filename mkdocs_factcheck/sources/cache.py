@@ -17,12 +17,12 @@ from mkdocs_factcheck.files import digest
 
 T = TypeVar("T")
 
-_FAILURES = (OSError, sqlite3.Error, diskcache.Timeout, ValueError, TypeError, KeyError)
+_CACHE_ERRORS = (OSError, sqlite3.Error, diskcache.Timeout, ValueError, TypeError, KeyError)
 _SIZE_LIMIT = 256_000_000
 
 
 class _InlineText(diskcache.Disk):  # type: ignore[misc]
-    """Text in the row itself, and nothing else.
+    """Stores text in the database's row itself, and nothing else.
 
     CI restores caches from elsewhere, and diskcache's own disks unpickle a row or delete the file that it
     names, as the row says (CVE-2025-69872).
@@ -48,82 +48,90 @@ class Cache:
     """JSON values by text key. With no folder, it keeps nothing."""
 
     def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+        self._unopened_folder = folder
         self._store: diskcache.Cache | None = None
         self._lock = threading.Lock()
 
-    def _opened(self) -> diskcache.Cache | None:
-        with self._lock:
-            if self._folder:
-                self._store, self._folder = _open(self._folder), None
-        return self._store
-
     def get(self, key: str) -> Any:
-        """The value, or None."""
+        """Return the value, or None."""
         return json.loads(self.get_json(key) or "null")
 
     def get_json(self, key: str) -> str | None:
-        """The value, not yet decoded. An entry that fails its checksum was damaged, and is none."""
-        with suppress(*_FAILURES):
-            if (store := self._opened()) is not None and (entry := store.get(key)):
+        """Return the value as JSON text, or None. An entry that fails its checksum counts as missing."""
+        with suppress(*_CACHE_ERRORS):
+            store = self._open_store()
+            entry = store.get(key) if store is not None else None
+            if entry:
                 checksum, _, text = entry.partition(" ")
-                return text if checksum == _checksum(key, text) else None
+                if checksum == _checksum(key, text):
+                    return str(text)
         return None
 
     def set(self, key: str, value: object) -> None:
         self.set_json(key, json.dumps(value, separators=(",", ":")))
 
     def set_json(self, key: str, text: str) -> None:
-        with suppress(*_FAILURES):
-            if (store := self._opened()) is not None:
+        """Store a value that is JSON text already."""
+        with suppress(*_CACHE_ERRORS):
+            store = self._open_store()
+            if store is not None:
                 store.set(key, f"{_checksum(key, text)} {text}")
 
     def set_all(self, entries: Iterable[tuple[str, object]]) -> None:
+        """Store several keys with their values, in one step."""
         with self.transaction():
             for key, value in entries:
                 self.set(key, value)
 
+    def get_or_compute(self, key: str, compute: Callable[[], T]) -> T:
+        """Return the cached value, or compute and store it. It must be plain JSON, and not None."""
+        value: T | None = self.get(key)
+        if value is None:
+            value = compute()
+            self.set(key, value)
+        return value
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Write in one go what is set within. If another run holds the lock, this one keeps nothing."""
+        """Write all that is set within in one step. If another run holds the lock, this one keeps nothing."""
         stack = ExitStack()
         try:
-            if (store := self._opened()) is not None:
+            store = self._open_store()
+            if store is not None:
                 stack.enter_context(store.transact(retry=False))
-        except _FAILURES:
+        except _CACHE_ERRORS:
             self.close()
             self._store = None
         try:
             yield
         finally:
-            with suppress(*_FAILURES):
+            with suppress(*_CACHE_ERRORS):
                 stack.close()
 
-    def get_or_compute(self, key: str, compute: Callable[[], T]) -> T:
-        """What `compute` gives. It must be plain JSON, and not None."""
-        value: T | None = self.get(key)
-        if value is None:
-            self.set(key, value := compute())
-        return value
-
     def close(self) -> None:
-        """Close the calling thread's connection."""
+        """Close the calling thread's connection. The next use opens another."""
         if self._store is not None:
-            with suppress(*_FAILURES):
+            with suppress(*_CACHE_ERRORS):
                 self._store.close()
+
+    def _open_store(self) -> diskcache.Cache | None:
+        """Return the database, which is opened on first use, or None if it cannot be used."""
+        with self._lock:
+            if self._unopened_folder:
+                self._store = _open_database(self._unopened_folder)
+                self._unopened_folder = None
+        return self._store
 
 
 def _checksum(key: str, text: str) -> str:
     return str(zlib.crc32(text.encode(), zlib.crc32(key.encode())))
 
 
-def _open(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
+def _open_database(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
+    """Return None if the database is locked or read-only. One that is damaged is replaced."""
     try:
         if not (folder / "cache.db").exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            # Never hide a folder that holds anything else. A full disk may have left the file empty.
-            if all(each.name == ".gitignore" and not each.stat().st_size for each in folder.iterdir()):
-                (folder / ".gitignore").write_text("*\n")
+            _create_folder(folder)
         store = diskcache.Cache(
             folder,
             timeout=1,
@@ -138,20 +146,32 @@ def _open(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
         return store
     except (OSError, sqlite3.OperationalError, diskcache.Timeout):
         return None
-    except _FAILURES:
+    except _CACHE_ERRORS:
+        if not may_reset:
+            return None
         with suppress(OSError):
             for damaged in folder.glob("cache.db*"):
                 damaged.unlink()
-        return _open(folder, may_reset=False) if may_reset else None
+        return _open_database(folder, may_reset=False)
+
+
+def _create_folder(folder: Path) -> None:
+    """Create the folder and hide it from git, unless it holds anything else."""
+    folder.mkdir(parents=True, exist_ok=True)
+    gitignore = folder / ".gitignore"
+    # A full disk may have left that file empty.
+    if all(file == gitignore and file.stat().st_size == 0 for file in folder.iterdir()):
+        gitignore.write_text("*\n")
 
 
 @cache
 def _code_version() -> str:
+    """Return a digest of this package's source."""
     package = Path(__file__).parent.parent
     modules = sorted(package.rglob("*.py"), key=str)
     return hashlib.sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()
 
 
 def cache_key(kind: str, *inputs: str) -> str:
-    """The key for what this package computes from `inputs`. Another version of it computes afresh."""
+    """Return the key for what this package computes from `inputs`. Another version of it has other keys."""
     return f"{kind}:{digest(_code_version(), *inputs)}"

@@ -1,18 +1,210 @@
-"""What a package's manifest says: its name, and the runtime that it requires. Nothing in it is run."""
+"""What a package's manifest says: its name, its version and the runtime that it requires. Nothing is run."""
 
-from __future__ import annotations
-
+import ast
+import configparser
 import re
+import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from mkdocs_factcheck.errors import SourceError
-from mkdocs_factcheck.files import parse_json, read_text
+from mkdocs_factcheck.files import decode, parse_json, parse_toml
 from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.sources.git.repository import Repository
 from mkdocs_factcheck.wording import describe_error
 
+_GO_DIRECTIVE = re.compile(r'^[^\S\n]*+(module|go)[^\S\n]++"?([^\s"]+)', re.MULTILINE)
+_GO_MAJOR_VERSION = re.compile(r"/v\d+$")
+
+
+@dataclass(frozen=True, slots=True)
+class PackageMetadata:
+    """One manifest. A text is empty where the manifest does not say.
+
+    Attributes:
+        runtime: `Python`, `Node.js`, `Go` or `Rust`.
+        name: The package's name, without an npm scope or the folders of a Go module.
+        key: The key that holds `requires`.
+        requires: The versions of the runtime that it needs, as written.
+        error: Why the manifest could not be read.
+        version: The package's version, if it is written out.
+        classifiers: Its trove classifiers.
+        full_name: The name that users install, such as `@scope/name`.
+    """
+
+    file: Path
+    runtime: str
+    name: str = ""
+    key: str = ""
+    requires: str = ""
+    error: str = ""
+    version: str = ""
+    classifiers: tuple[str, ...] = ()
+    full_name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class _ManifestFormat:
+    """How to parse a kind of manifest, and the dotted keys that may hold each field, best first."""
+
+    file_name: str
+    runtime: str
+    parse: Callable[[str], Any]
+    name: tuple[str, ...]
+    requires: tuple[str, ...]
+    version: tuple[str, ...] = ()
+    classifiers: tuple[str, ...] = ()
+
+
+def _parse_setup_py(text: str) -> dict[str, Any]:
+    """Return the literal arguments of `setup()`, or of a `dict()` that may be passed to it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(text.replace("\xa0", " "))))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise SourceError("it is not valid Python") from None
+
+    variables = {}
+    keywords = []
+    for node in nodes:
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name), *_]):
+                variables[name] = node.value
+            case ast.Call(func=ast.Name(id="setup" | "dict") | ast.Attribute(attr="setup" | "dict")):
+                keywords += node.keywords
+
+    arguments: dict[str, Any] = {}
+    for keyword in keywords:
+        value: ast.expr | None = keyword.value
+        if isinstance(value, ast.Name):
+            value = variables.get(value.id)
+        if keyword.arg and isinstance(value, ast.Constant):
+            arguments[keyword.arg] = value.value
+        elif keyword.arg and isinstance(value, ast.List | ast.Tuple):
+            arguments[keyword.arg] = [item.value for item in value.elts if isinstance(item, ast.Constant)]
+    return arguments
+
+
+def _parse_setup_cfg(text: str) -> dict[str, Any]:
+    parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes="#")
+    try:
+        parser.read_file(text.splitlines())
+    except configparser.Error:
+        raise SourceError("it is not a valid INI file") from None
+    sections: dict[str, Any] = {section: dict(parser[section]) for section in parser.sections()}
+    metadata = sections.get("metadata", {})
+    metadata["classifiers"] = metadata.get("classifiers", "").strip().splitlines()
+    if metadata.get("version", "").startswith(("attr:", "file:")):
+        del metadata["version"]
+    return sections
+
+
+def _parse_go_mod(text: str) -> dict[str, Any]:
+    return dict(_GO_DIRECTIVE.findall(text))
+
+
+# Where two files speak of one runtime, the earlier one wins, as it does for the build tools.
+_FORMATS = (
+    _ManifestFormat(
+        "pyproject.toml",
+        "Python",
+        parse_toml,
+        name=("project.name", "tool.poetry.name"),
+        requires=("project.requires-python", "tool.poetry.dependencies.python"),
+        version=("project.version", "tool.poetry.version"),
+        classifiers=("project.classifiers", "tool.poetry.classifiers"),
+    ),
+    _ManifestFormat(
+        "setup.py",
+        "Python",
+        _parse_setup_py,
+        name=("name",),
+        requires=("python_requires",),
+        version=("version",),
+        classifiers=("classifiers",),
+    ),
+    _ManifestFormat(
+        "setup.cfg",
+        "Python",
+        _parse_setup_cfg,
+        name=("metadata.name",),
+        requires=("options.python_requires", "options.python-requires"),
+        version=("metadata.version",),
+        classifiers=("metadata.classifiers",),
+    ),
+    _ManifestFormat(
+        "package.json",
+        "Node.js",
+        parse_json,
+        name=("name",),
+        requires=("engines.node",),
+        version=("version",),
+    ),
+    _ManifestFormat("go.mod", "Go", _parse_go_mod, name=("module",), requires=("go",)),
+    _ManifestFormat(
+        "Cargo.toml",
+        "Rust",
+        parse_toml,
+        name=("package.name",),
+        requires=("package.rust-version", "workspace.package.rust-version"),
+        version=("package.version", "workspace.package.version"),
+    ),
+)
+
+
+def read_package_metadata(folder: Path, repository: Repository | None = None) -> list[PackageMetadata]:
+    """Return the manifests in a folder, as the repository has them."""
+    repository = repository or Repository(folder)  # TEMPORARY
+    manifests = []
+    for manifest_format in _FORMATS:
+        file = folder / manifest_format.file_name
+        if not repository.has_file(file):
+            continue
+        manifest = PackageMetadata(file, manifest_format.runtime)
+        try:
+            text = decode(repository.read_file(file)).text
+            data = manifest_format.parse(re.sub(r"\r\n?", "\n", text))
+        except SourceError as error:
+            manifests.append(replace(manifest, error=describe_error(relative(file), error)))
+        else:
+            manifests.append(_with_fields(manifest, data, manifest_format))
+    return manifests
+
+
+def _with_fields(manifest: PackageMetadata, data: Any, keys: _ManifestFormat) -> PackageMetadata:
+    _, full_name = _first_of_type(str, data, keys.name)
+    _, version = _first_of_type(str, data, keys.version)
+    _, classifiers = _first_of_type(list, data, keys.classifiers)
+    requires_key, requires = _first_of_type(str, data, keys.requires)
+
+    name = full_name
+    if manifest.runtime == "Go":
+        name = _GO_MAJOR_VERSION.sub("", name)
+    return replace(
+        manifest,
+        name=name.rpartition("/")[2],
+        full_name=full_name,
+        key=requires_key,
+        requires=requires,
+        version=version,
+        classifiers=tuple(str(classifier) for classifier in classifiers),
+    )
+
+
+def _first_of_type(kind: type, data: Any, dotted_keys: tuple[str, ...]) -> tuple[str, Any]:
+    """Return the first key whose value is of this type, and the value. With none, both are empty."""
+    for dotted_key in dotted_keys:
+        value = data
+        for step in dotted_key.split("."):
+            value = value.get(step) if isinstance(value, dict) else None
+        if isinstance(value, kind):
+            return dotted_key, value
+    return "", kind()
+
+
+# TEMPORARY from here on
 Parts = tuple[int, ...]
 
 _CLAUSE = re.compile(r"(===?|!=|~=|[<>]=?|[=^~])?\s*v?(\d{1,9}(?:\.\d{1,9})*)(\.[*xX])?")
@@ -28,7 +220,7 @@ class Requirement:
     excluded: tuple[Parts, ...] = ()
 
     @classmethod
-    def parse(cls, text: str) -> Requirement | None:
+    def parse(cls, text: str) -> "Requirement | None":
         """Read the notations of pip, Poetry, npm, Go and Cargo. None if there is no lowest version."""
         choices = [cls._choice(choice) for choice in text.split("|") if choice.strip()]
         ranges = [choice for choice in choices if choice]
@@ -38,7 +230,7 @@ class Requirement:
         return lowest if len(ranges) == 1 else cls(lowest.floor, lowest.is_above)
 
     @classmethod
-    def _choice(cls, text: str) -> Requirement | None:
+    def _choice(cls, text: str) -> "Requirement | None":
         clauses = [
             (sign, version_parts(version), bool(wildcard))
             for sign, version, wildcard in _CLAUSE.findall(text.replace(" - ", " <="))
@@ -69,118 +261,3 @@ class Requirement:
 
 def version_parts(version: str) -> Parts:
     return tuple(map(int, version.split(".")))
-
-
-@dataclass(frozen=True, slots=True)
-class PackageMetadata:
-    """`requires` is as written, and empty if the manifest does not say. `error` says why it is unreadable."""
-
-    file: Path
-    runtime: str
-    name: str = ""
-    key: str = ""
-    requires: str = ""
-    error: str = ""
-
-
-_Fields = tuple[str, str, str]
-
-
-def _first(data: Any, *keys: str) -> tuple[str, str]:
-    """The first of these dotted keys that holds text, and the text."""
-    for key in keys:
-        value = data
-        for step in key.split("."):
-            value = value.get(step) if isinstance(value, dict) else None
-        if isinstance(value, str):
-            return key, value
-    return "", ""
-
-
-def _toml(text: str) -> dict[str, Any]:
-    from mkdocs_factcheck.files import parse_toml
-
-    return parse_toml(text)
-
-
-def _pyproject(text: str) -> _Fields:
-    data = _toml(text)
-    name = _first(data, "project.name", "tool.poetry.name")[1]
-    return name, *_first(data, "project.requires-python", "tool.poetry.dependencies.python")
-
-
-def _setup_py(text: str) -> _Fields:
-    import ast
-    import warnings
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            nodes = list(ast.walk(ast.parse(text.replace("\xa0", " "))))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise SourceError("it is not valid Python") from None
-    assigned = [(node.targets[0], node.value) for node in nodes if isinstance(node, ast.Assign)]
-    constants = {target.id: value for target, value in assigned if isinstance(target, ast.Name)}
-    given = {}
-    for call in (node for node in nodes if isinstance(node, ast.Call)):
-        if getattr(call.func, "id", getattr(call.func, "attr", "")) in ("setup", "dict"):
-            for keyword in call.keywords:
-                value = (
-                    constants.get(keyword.value.id) if isinstance(keyword.value, ast.Name) else keyword.value
-                )
-                if isinstance(value, ast.Constant):
-                    given[keyword.arg] = value.value
-    return _first(given, "name")[1], *_first(given, "python_requires")
-
-
-def _setup_cfg(text: str) -> _Fields:
-    import configparser
-
-    parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes="#")
-    try:
-        parser.read_file(text.splitlines())
-    except configparser.Error:
-        raise SourceError("it is not a valid INI file") from None
-    data = {section: dict(parser[section]) for section in parser.sections()}
-    return _first(data, "metadata.name")[1], *_first(
-        data, "options.python_requires", "options.python-requires"
-    )
-
-
-def _package_json(text: str) -> _Fields:
-    data = parse_json(text)
-    return _first(data, "name")[1].rpartition("/")[2], *_first(data, "engines.node")
-
-
-def _go_mod(text: str) -> _Fields:
-    data = dict(re.findall(r'(?m)^[^\S\n]*+(module|go)[^\S\n]++"?([^\s"]+)', text))
-    return re.sub(r"/v\d+$", "", data.get("module", "")).rpartition("/")[2], *_first(data, "go")
-
-
-def _cargo(text: str) -> _Fields:
-    data = _toml(text)
-    return _first(data, "package.name")[1], *_first(
-        data, "package.rust-version", "workspace.package.rust-version"
-    )
-
-
-# Where two files speak of one runtime, the earlier one wins, as it does for the build tools.
-_READERS: dict[str, tuple[str, Callable[[str], _Fields]]] = {
-    "pyproject.toml": ("Python", _pyproject),
-    "setup.py": ("Python", _setup_py),
-    "setup.cfg": ("Python", _setup_cfg),
-    "package.json": ("Node.js", _package_json),
-    "go.mod": ("Go", _go_mod),
-    "Cargo.toml": ("Rust", _cargo),
-}
-
-
-def read_package_metadata(folder: Path) -> list[PackageMetadata]:
-    manifests = []
-    for name, (runtime, read) in _READERS.items():
-        if not (file := folder / name).is_file():
-            continue
-        try:
-            manifests.append(PackageMetadata(file, runtime, *read(re.sub(r"\r\n?", "\n", read_text(file)))))
-        except SourceError as error:
-            manifests.append(PackageMetadata(file, runtime, error=describe_error(relative(file), error)))
-    return manifests

@@ -13,9 +13,13 @@ from mkdocs_factcheck import limits, safe_yaml
 from mkdocs_factcheck.errors import SourceError, did_you_mean
 from mkdocs_factcheck.files import parse_json, parse_toml
 
+_JSONPATH_START = re.compile(r"\$(?:[.\[]|$)")
+_PATH_STEP = re.compile(r"""  "[^"]+"  |  '[^']+'  |  [^.\[\]"']+  """, re.VERBOSE)
+_LIST_INDEX = re.compile(r"-?[0-9]{1,9}")
 
-class _Written(float):
-    """A number that filters can compare, and that still prints as `3.10`."""
+
+class _WrittenNumber(float):
+    """A number that JSONPath's filters can compare, and that still prints as `3.10`."""
 
     text: str
 
@@ -28,7 +32,7 @@ class _Written(float):
         return self.text
 
 
-class _AsWritten(safe_yaml.Loader):
+class _AsWrittenLoader(safe_yaml.Loader):
     """YAML 1.1 would make 8 of `010`, 90 of `1:30` and false of `no`. Keys are always text."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -39,97 +43,116 @@ class _AsWritten(safe_yaml.Loader):
         return super().construct_mapping(node, deep)
 
 
-def _scalar(_loader: yaml.SafeLoader, node: yaml.Node) -> object:
+def _construct_scalar(_loader: yaml.SafeLoader, node: yaml.Node) -> object:
     with suppress(ValueError):
-        return _Written(node.value)
-    return {"true": True, "false": False}.get(node.value.lower(), node.value)
+        return _WrittenNumber(node.value)
+    if node.value.lower() in ("true", "false"):
+        return node.value.lower() == "true"
+    return node.value
 
 
-for _type in ("bool", "int", "float"):
-    _AsWritten.add_constructor(f"tag:yaml.org,2002:{_type}", _scalar)
-
-
-def _documents(text: str, syntax: str) -> list[Any]:
-    match syntax:
-        case "json":
-            return [parse_json(text, parse_float=_Written)]
-        case "toml":
-            return [parse_toml(text, parse_float=_Written)]
-        case "yaml":
-            return safe_yaml.load_all(text.replace("\xa0", " "), _AsWritten)
-    for guess in ("json", "toml", "yaml"):
-        with suppress(SourceError):
-            if isinstance((documents := _documents(text, guess) or [None])[0], dict | list):
-                return documents
-    raise SourceError("`key` needs JSON, TOML or YAML, and this is none of them")
+_AsWrittenLoader.add_constructor("tag:yaml.org,2002:bool", _construct_scalar)
+_AsWrittenLoader.add_constructor("tag:yaml.org,2002:int", _construct_scalar)
+_AsWrittenLoader.add_constructor("tag:yaml.org,2002:float", _construct_scalar)
 
 
 class Structured:
+    """The documents in a text. `syntax` is `json`, `toml` or `yaml`; if it is empty, each is tried."""
+
     def __init__(self, text: str, syntax: str) -> None:
-        self._documents = _documents(text, syntax)
+        self._documents = _parse(text, syntax) if syntax else _parse_any(text)
 
     def select(self, key: str) -> list[Any]:
-        """What the path leads to, in every document of the file."""
-        find = _by_jsonpath if re.match(r"\$(?:[.\[]|$)", key) else _by_dots
+        """Return what the path leads to, in every document. Raises SourceError if that is nothing."""
+        find = _find_by_jsonpath if _JSONPATH_START.match(key) else _find_by_dotted_path
         found: list[Any] = []
-        complaint = SourceError(f"nothing is at `{key}`")
+        last_error = SourceError(f"nothing is at `{key}`")
         for document in self._documents:
             try:
                 found += islice(find(document, key), limits.MATCHES + 1)
             except SourceError as error:
-                complaint = error
+                last_error = error
         if len(found) > limits.MATCHES:
             raise SourceError(f"`{key}` has more than the limit of {limits.MATCHES:,} matches")
         if not found:
-            raise complaint
+            raise last_error
         return found
 
 
 def as_text(value: object) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(as_text, value))
+    """Return a selected value as a page would write it. Raises SourceError for a table."""
     if isinstance(value, dict):
-        raise SourceError(
-            f"the key leads to a table, not a value; add one of: {', '.join(map(str, value))[:200]}"
-        )
-    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
+        keys = ", ".join(str(key) for key in value)
+        raise SourceError(f"the key leads to a table, not a value; add one of: {keys[:200]}")
+    if isinstance(value, list):
+        return ", ".join(as_text(item) for item in value)
+    if value is None or isinstance(value, bool):
+        return json.dumps(value)
+    return str(value)
 
 
-def _by_dots(node: Any, key: str) -> Iterator[Any]:
+def _parse(text: str, syntax: str) -> list[Any]:
+    if syntax == "json":
+        return [parse_json(text, parse_float=_WrittenNumber)]
+    if syntax == "toml":
+        return [parse_toml(text, parse_float=_WrittenNumber)]
+    return safe_yaml.load_all(text.replace("\xa0", " "), _AsWrittenLoader)
+
+
+def _parse_any(text: str) -> list[Any]:
+    for syntax in ("json", "toml", "yaml"):
+        with suppress(SourceError):
+            documents = _parse(text, syntax)
+            if documents and isinstance(documents[0], dict | list):
+                return documents
+    raise SourceError("`key` needs JSON, TOML or YAML, and this is none of them")
+
+
+def _find_by_dotted_path(document: Any, key: str) -> Iterator[Any]:
     """Steps are names, indexes or `*`. A name may hold dots itself, as `app.kubernetes.io/name` does."""
-    steps = [next(filter(None, step)) for step in re.findall(r""""([^"]+)"|'([^']+)'|([^.\[\]"']+)""", key)]
+    steps = [_unquoted(step) for step in _PATH_STEP.findall(key)]
     if not 0 < len(steps) <= limits.NESTING:
         raise SourceError(f"`{key}` is no path")
-    return _descend(node, steps)
+    return _descend(document, steps)
+
+
+def _unquoted(step: str) -> str:
+    return step[1:-1] if step.startswith(("'", '"')) else step
 
 
 def _descend(node: Any, steps: list[str]) -> Iterator[Any]:
+    """Yield what the steps lead to from a node."""
     if not steps:
         yield node
         return
-    table, items = node if isinstance(node, dict) else {}, node if isinstance(node, list) else []
-    if steps[0] == "*":
+    step = steps[0]
+    table = node if isinstance(node, dict) else {}
+    items = node if isinstance(node, list) else []
+
+    if step == "*":
         for child in table.values() or items:
             with suppress(SourceError):
                 yield from _descend(child, steps[1:])
         return
-    if re.fullmatch(r"-?[0-9]{1,9}", steps[0]) and -len(items) <= int(steps[0]) < len(items):
-        yield from _descend(items[int(steps[0])], steps[1:])
+    if _LIST_INDEX.fullmatch(step) and -len(items) <= int(step) < len(items):
+        yield from _descend(items[int(step)], steps[1:])
         return
-    for length in range(1, len(steps) + 1):
-        if (name := ".".join(steps[:length])) in table:
-            yield from _descend(table[name], steps[length:])
+    for step_count in range(1, len(steps) + 1):
+        name = ".".join(steps[:step_count])
+        if name in table:
+            yield from _descend(table[name], steps[step_count:])
             return
-    raise SourceError(f"there is no key `{steps[0]}`{did_you_mean(steps[0], table)}")
+    raise SourceError(f"there is no key `{step}`{did_you_mean(step, table)}")
 
 
-def _by_jsonpath(document: Any, path: str) -> Iterator[Any]:
-    import jsonpath_rfc9535 as jsonpath
+def _find_by_jsonpath(document: Any, path: str) -> Iterator[Any]:
+    import jsonpath_rfc9535 as jsonpath  # It is slow to import, and few facts need it.
 
     environment = jsonpath.JSONPathEnvironment()
-    for unbounded in ("match", "search"):  # They run patterns with no time limit; `regex` has one.
-        del environment.function_extensions[unbounded]
+    for function in ("match", "search"):  # They run patterns with no time limit; `regex` has one.
+        del environment.function_extensions[function]
     try:
-        yield from (node.value for node in environment.finditer(path, document))
+        for node in environment.finditer(path, document):
+            yield node.value
     except jsonpath.JSONPathError as error:
         raise SourceError(f"`{path}` is not valid JSONPath: {error}") from None

@@ -2,18 +2,8 @@
 
 import pytest
 
-
-@pytest.fixture
-def get(site):
-    def get(keys):
-        result = site.cli("get", keys)
-        if result.exit_code:
-            assert result.exit_code == 2
-            assert "Traceback" not in result.stderr
-            return result.stderr
-        return result.stdout.splitlines()[0].removeprefix("value:  ")
-
-    return get
+from mkdocs_factcheck.config.fact_spec import FactSpec
+from mkdocs_factcheck.sources import documents, selectors
 
 
 def test_get_prints_a_marker_that_works(site):
@@ -22,6 +12,13 @@ def test_get_prints_a_marker_that_works(site):
     assert (value, quote) == ("value:  8080", "quote:  web on port 8080")
     site.page("Port 8080" + marker.removeprefix("marker: "))
     assert list(site.statuses().values()) == ["OK"]
+
+
+POM = "css='a > artifactId'"
+FEED = """<?xml version="1.0"?>
+<rss xmlns:dc="http://purl.org/dc/elements/1.1/"><title>News</title>
+<item><title><![CDATA[Acme <2>]]></title><link>https://example.com/2</link><dc:creator>Ann</dc:creator></item>
+</rss>"""
 
 
 @pytest.mark.parametrize(
@@ -50,6 +47,21 @@ def test_get_prints_a_marker_that_works(site):
         ("a.html", "<div hidden><p>5</p></div><p><del>9</del> 10<sup>1</sup>", "css=p", "10 1"),
         ("a.toml", "a = 2026-03-14T10:00:00Z", "key=a kind=date", "2026-03-14 10:00:00+00:00"),
         ("a.html", "<ul><li>a<li>b</ul>", "css=li count=true", "2"),
+        ("a.html", "<b>$12<sup>.99</sup></b>", "css=b", "$12.99"),
+        ("a.html", "<b>$<i>12</i><sup>99</sup></b>", "css=b", "$12.99"),
+        ("a.html", "<b>$12<sup><a href=#n>14</a></sup></b>", "css=b", "$12 14"),
+        ("a.html", "<b>2<sup>32</sup></b>", "css=b", "2 32"),
+        ("a.html", "<b>the 21<sup>st</sup></b>", "css=b", "the 21st"),
+        ("a.html", "<b>$1,349.50</b><b>$1349.5</b>", "css=b", "$1,349.50"),
+        ("a.toml", "limits = {\n  wait = 45,\n}", "key=limits.wait", "45"),
+        ("a.json", '{"a": ""}', "key=a", '""'),
+        ("a.json", '{"a": []}', "key=a", "[]"),
+        ("feed.xml", FEED, "css='item > title'", "Acme <2>"),
+        ("feed.xml", FEED, "css='item > link'", "https://example.com/2"),
+        ("feed.xml", FEED, r"css='item > dc\:creator'", "Ann"),
+        ("feed.xml", FEED, "regex='<title>(News)'", "News"),
+        ("a.csproj", "<Project><Empty/><Version Kind='x'>1.10</Version></Project>", "css=[Kind=x]", "1.10"),
+        ("pom.xml", "<a><parent><artifactId>x</artifactId></parent><artifactId>y</artifactId></a>", POM, "y"),
     ],
 )
 def test_values_are_read_as_written(site, get, name, content, keys, value):
@@ -79,6 +91,12 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" f
         ("a.txt", "two\nlines", "", "whole text"),
         ("a.txt", "text", "css=p", "needs an HTML page"),
         ("a.txt", "soon", "kind=date", "not one date"),
+        ("a.html", "<b>3.1</b><b>3.10</b>", "css=b", "different values"),
+        ("a.html", "<b>30</b><b>30 ms</b>", "css=b", "different values"),
+        ("a.html", "<b>$30</b><b>€30</b>", "css=b", "different values"),
+        ("a.xml", "<a>\n<b></a>", "css=b", "invalid XML at line 2"),
+        ("a.xml", "<a>" * 150, "css=a", "limit"),
+        ("a.xml", '<!DOCTYPE a [<!ENTITY x "1">]><a>&x;</a>', "css=a", "entity `x`"),
         ("a.html", "<p>1", "css=p[", "not a valid CSS selector"),
     ],
     ids=lambda value: value[:20],
@@ -86,6 +104,25 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" f
 def test_a_selector_that_fails_says_why(site, get, name, content, keys, says):
     site.write(name, content)
     assert says in get(f"file={name} {keys}")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "keys", "line"),
+    [
+        ("a.toml", "# Limits\n\nwait = 45\n", {"key": "wait"}, 3),
+        ("a.yml", "a: 1\nimage: acme:45\n", {"key": "image", "regex": r":(\d+)"}, 2),
+        ("a.txt", "\r\n\r\nport 80\r\n\r\nport 45\r\n", {"regex": r"\d+", "nth": 2}, 5),
+        ("a.xml", "<a>\n<b>45</b></a>", {"css": "b"}, 2),
+        ("a.html", "<p>\n\n45", {"regex": r"\d+"}, None),
+    ],
+)
+def test_a_match_has_its_line_where_that_is_known(name, content, keys, line):
+    spec = FactSpec(file=name, **keys)
+    matches = selectors.select(documents.from_bytes(content.encode(), name=name), spec)
+    if spec.regex:
+        matches = selectors.narrow(matches, spec.regex)
+    match = selectors.choose(matches, spec)
+    assert (match.value, match.line) == ("45", line)
 
 
 @pytest.fixture
@@ -299,50 +336,3 @@ def test_an_attribute_is_what_the_subclass_passes_up(site, get, bases, takes, do
 def test_an_attribute_is_what_the_call_makes_it(site, get, call, name, value):
     site.write("app.py", f"{BASES}\nMADE = {call}\n")
     assert get(f"file=app.py symbol=MADE.{name}") == value
-
-
-@pytest.fixture
-def history(site):
-    site.write("app.py", "def run(): ...\n")
-    site.commit("Start", "2026-01-10", "v1.9.0")
-    site.write("app.py", "def run(compact=False): ...\n")
-    site.commit("Add a mode", "2026-02-10", "v1.10.0", author="Other")
-    site.commit("Fix the API", "2026-03-10", "api-0.3.0")
-    site.commit("Fix --output=x", "2026-04-10", "v2.0.0rc1")
-
-
-@pytest.mark.parametrize(
-    ("keys", "value"),
-    [
-        ("latest-tag", "v1.10.0"),
-        ("latest-tag tag=v1.9.*", "v1.9.0"),
-        ("latest-tag tag=api-*", "api-0.3.0"),
-        ("latest-tag until=2026-01", "v1.9.0"),
-        ("tag-date", "2026-02-10"),
-        ("tag-date tag=1.9.0", "2026-01-10"),
-        ("first-tag", "v1.9.0"),
-        ("first-tag adding=compact paths=app.py", "v1.10.0"),
-        ("first-commit", "2026-01-10"),
-        ("first-commit grep=^fix", "2026-03-10"),
-        ("last-commit paths=app.py", "2026-02-10"),
-        ("commit-count", "4"),
-        ("commit-count tag=v1.10.0", "2"),
-        ("commit-count since=2026-02-10 until='March 2026'", "2"),
-        ("commit-count grep=--output=x", "1"),
-        ("commit-count paths=--all", "0"),
-        ("contributors", "2"),
-    ],
-)
-def test_git_facts(get, history, keys, value):
-    assert get(f"git={keys}") == value
-
-
-def test_a_git_fact_in_a_shallow_clone_is_an_error(site, get, history):
-    site.write(".git/shallow", site.git("rev-parse", "HEAD") + "\n")
-    assert "fetch-depth" in get("git=commit-count")
-
-
-def test_a_new_tag_is_seen_through_the_cache(site, get, history):
-    assert get("git=latest-tag") == "v1.10.0"
-    site.git("tag", "1.11.0")
-    assert get("git=latest-tag") == "1.11.0"

@@ -1,18 +1,22 @@
+import asyncio
 import gzip
-import itertools
+import signal
 import socket
 import ssl
 import struct
 import threading
 import time
+import zlib
 
 import pytest
 import trustme
 
 from mkdocs_factcheck.config.options import Options
-from mkdocs_factcheck.sources.web.addresses import is_public
-from mkdocs_factcheck.sources.web.client import WebRequest
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.sources.web.addresses import is_public, redact_url
+from mkdocs_factcheck.sources.web.download import parse_url
 from mkdocs_factcheck.sources.web.fetcher import fetch_all
+from mkdocs_factcheck.sources.web.messages import WebRequest
 from tests.support.server import Handler, Server
 
 
@@ -166,37 +170,121 @@ def test_a_url_in_both_config_and_page_does_not_wait_for_slow_ones(site, web):
 
 
 def test_an_interrupt_ends_all_fetching(web):
-    threads = []
+    hung_up = threading.Event()
 
-    def interrupt(*_):
-        if web.requests:
-            threads.extend(each for each in threading.enumerate() if each.name.endswith("(_work)"))
-            raise KeyboardInterrupt
+    def interrupt(handler):
+        signal.raise_signal(signal.SIGINT)
+        try:
+            drip(handler)
+        finally:
+            hung_up.set()
 
-    wanted = {WebRequest(web.serve(f"/{number}", drip), trusted=True): None for number in range(3)}
+    wanted = {WebRequest(web.serve(f"/{number}", interrupt), trusted=True): None for number in range(3)}
     with pytest.raises(KeyboardInterrupt):
-        fetch_all(wanted, Options(host_concurrency=1), interrupt)
-    for thread in threads:
-        thread.join(10)
-    assert threads
-    assert not any(thread.is_alive() for thread in threads)
+        fetch_all(wanted, Options(host_concurrency=1), None)
+    assert hung_up.wait(10)
     assert len(web.requests) == 1
 
 
-@pytest.mark.parametrize(("allowed", "says"), [(1, ""), (0, "no thread")])
-def test_fetching_makes_do_with_the_threads_that_the_system_gives(site, web, monkeypatch, allowed, says):
-    start, started = threading.Thread.start, itertools.count()
+def test_fetching_works_where_the_system_gives_no_threads(site, web, monkeypatch):
+    start = threading.Thread.start
 
-    def start_few(thread):
-        if threading.current_thread() is threading.main_thread() and next(started) >= allowed:
+    def start_only_for_the_server(thread):
+        if threading.current_thread() is threading.main_thread():
             raise RuntimeError("can't start new thread")
         start(thread)
 
     site.configure(facts={f"f{n}": {"url": web.serve(f"/{n}", "8")} for n in range(3)})
-    monkeypatch.setattr(threading.Thread, "start", start_few)
-    result = site.cli("baseline", "--yes")
-    assert (result.exit_code, len(web.requests)) == ((0, 3) if allowed else (2, 0))
-    assert says in result.stderr
+    monkeypatch.setattr(threading.Thread, "start", start_only_for_the_server)
+    assert site.cli("baseline", "--yes").exit_code == 0
+    assert len(web.requests) == 3
+
+
+def test_fetching_works_within_the_callers_event_loop(seats):
+    check = seats("8")
+
+    async def notebook_cell():
+        return check()
+
+    assert asyncio.run(notebook_cell()).status == "OK"
+
+
+def raw_deflate(data):
+    return zlib.compress(data, wbits=-zlib.MAX_WBITS)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "body"),
+    [
+        ("gzip", gzip.compress(b"10") + gzip.compress(b"00")),
+        ("gzip", gzip.compress(b"1000") + bytes(8)),
+        ("deflate", zlib.compress(b"1000")),
+        ("deflate", raw_deflate(b"1000")),
+        ("deflate", gzip.compress(b"1000")),
+    ],
+    ids=["two members", "padded", "zlib", "raw", "misnamed"],
+)
+def test_a_compressed_body_is_read_whole(seats, encoding, body):
+    assert seats(lambda handler: handler.reply(body, Content_Encoding=encoding))().current == "1000"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "body", "says"),
+    [
+        ("gzip", gzip.compress(b"10") + gzip.compress(b"00")[:-6], "cut short"),
+        ("gzip", b"\x1f\x8b1000 and more", "damaged"),
+        ("deflate", raw_deflate(bytes(30 * 10**6)), "limit"),
+    ],
+    ids=["cut", "damaged", "huge"],
+)
+def test_part_of_a_compressed_body_is_no_value(seats, encoding, body, says):
+    assert says in seats(lambda handler: handler.reply(body, Content_Encoding=encoding))().reason
+
+
+def test_a_cookie_lasts_through_its_redirects_and_no_longer(site, web):
+    def page(handler):
+        if handler.headers["Cookie"] == "seen=1":
+            handler.reply("8")
+        else:
+            handler.reply(status=302, Location=handler.path, Set_Cookie="seen=1; Path=/")
+
+    site.configure(facts={name: {"url": web.serve(f"/{name}", page)} for name in "ab"}, host_concurrency=1)
+    assert [fact.current for fact in site.check().facts] == ["8", "8"]
+    assert [request.headers["Cookie"] for request in web.requests] == [None, "seen=1", None, "seen=1"]
+
+
+@pytest.mark.parametrize("headers", [{"Retry_After": 3600}, {"X_RateLimit_Remaining": 0}])
+def test_a_403_for_too_many_requests_is_an_outage(seats, headers):
+    fact = seats(lambda handler: handler.reply(status=403, **headers), grace_days=60)()
+    assert fact.status == "UNCHECKED"
+    assert "rate of requests" in fact.reason
+
+
+@pytest.mark.parametrize("name", ["pwd", "accessKey", "jwt", "db_passwd", "AWSAccessKey", "X-Amz-Credential"])
+def test_a_secret_parameter_is_not_shown(name):
+    assert redact_url(f"https://example.com/?{name}=hunter2&q=1") == f"https://example.com/?{name}=***&q=1"
+
+
+def test_a_secret_in_a_url_is_not_logged(seats, caplog):
+    caplog.set_level("DEBUG")
+    assert seats("8", path="/plan?jwt=hunter2")().status == "OK"
+    assert "hunter2" not in caplog.text
+
+
+def test_a_login_in_a_url_goes_to_its_own_host_only(site, web):
+    with Server() as other:
+        elsewhere = other.serve("/plan", "8")
+        url = web.serve("/plan", lambda handler: handler.reply(status=302, Location=elsewhere))
+        site.configure(facts={"seats": {"url": url.replace("://", "://me:pw@")}})
+        assert site.check().facts[0].current == "8"
+    assert web.requests[0].headers["Authorization"] == "Basic bWU6cHc="
+    assert other.requests[0].headers["Authorization"] is None
+
+
+@pytest.mark.parametrize("url", ["http://", "http://[::1", "http://a:99999/", "http://a:-1/", "ftp://a/"])
+def test_a_malformed_url_is_refused_before_any_request(url):
+    with pytest.raises(SourceError, match="no web address"):
+        parse_url(url)
 
 
 def test_a_failure_at_the_first_address_is_not_hidden_by_the_next(web, seats, monkeypatch):
@@ -239,7 +327,7 @@ def test_a_connection_serves_several_requests(site, web):
         ("localhost", drip, "`timeout`"),
     ],
 )
-def test_https_holds_the_certificate_against_the_name(site, monkeypatch, tmp_path, name, page, says):
+def test_https_compares_the_certificate_with_the_name(site, monkeypatch, tmp_path, name, page, says):
     authority, context, server = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Server()
     authority.issue_cert(name).configure_cert(context)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
@@ -292,6 +380,14 @@ def test_grace_also_counts_from_the_last_good_reading(web, seats):
 )
 def test_character_sets(seats, body, content_type):
     assert seats(lambda handler: handler.reply(body, Content_Type=content_type))().quote == "좌석 8"
+
+
+@pytest.mark.parametrize(
+    ("meta", "content_type"), [("<meta charset=iso-8859-2>", "text/html"), ("", "text/html; charset=latin2")]
+)
+def test_a_declared_character_set_is_used_where_a_guess_would_fail(seats, meta, content_type):
+    body = f"{meta}Łódź 8".encode("iso-8859-2")
+    assert seats(lambda handler: handler.reply(body, Content_Type=content_type))().quote == "Łódź 8"
 
 
 def test_a_token_goes_to_its_own_host_only_and_is_never_kept(site, web, seats, monkeypatch, caplog):

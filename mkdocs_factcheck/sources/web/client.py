@@ -1,120 +1,108 @@
-"""Web pages: fetched together, each once, through the cache."""
-
-from __future__ import annotations
+"""Get web pages through the cache, each once in a run."""
 
 import base64
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Literal
 
 from mkdocs_factcheck.config.options import Options
-from mkdocs_factcheck.errors import NotChecked, SourceError
+from mkdocs_factcheck.errors import NotChecked
 from mkdocs_factcheck.files import digest
 from mkdocs_factcheck.sources.cache import Cache
+from mkdocs_factcheck.sources.web.messages import WebRequest as WebRequest  # TEMPORARY re-export
+from mkdocs_factcheck.sources.web.messages import WebResponse as WebResponse  # TEMPORARY re-export
+from mkdocs_factcheck.sources.web.messages import WebResult
+
+Result = WebResult  # TEMPORARY
 
 # `refresh` asks every source again. `cached` never waits for the network: it notes what it lacks.
 Mode = Literal["live", "refresh", "cached", "offline"]
 
 
-@dataclass(frozen=True, slots=True)
-class WebRequest:
-    """Only a URL from the config is `trusted` to reach a private host."""
-
-    url: str
-    trusted: bool = False
-    render: bool = False
-    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "url", self.url.partition("#")[0])
-
-
-@dataclass(frozen=True, slots=True)
-class WebResponse:
-    """`url` is where the redirects ended, and `time` when the server last vouched for the body."""
-
-    url: str
-    body: bytes = field(repr=False)
-    content_type: str
-    time: float
-    etag: str = ""
-    last_modified: str = ""
-
-    @property
-    def fetched_at(self) -> datetime:
-        return datetime.fromtimestamp(int(self.time), UTC)
-
-
-Result = WebResponse | SourceError | NotChecked
-
-
 class Web:
-    """`results` holds this run's answers, failures too; only successes outlive it, in the cache."""
+    """The web pages of one run.
+
+    Attributes:
+        results: This run's answers, failures too. Only successes outlive the run, in the cache.
+        deferred: The requests that were not made because the mode is `cached`.
+    """
 
     def __init__(
         self, options: Options, cache: Cache, mode: Mode, progress: Callable[[int, int], None] | None = None
     ) -> None:
-        self._options, self._cache, self._mode, self._progress = options, cache, mode, progress
-        self.results: dict[WebRequest, Result] = {}
+        self._options = options
+        self._cache = cache
+        self._mode = mode
+        self._progress = progress
+        self.results: dict[WebRequest, WebResult] = {}
         self.deferred: set[WebRequest] = set()
 
-    def prefetch(self, requests: Iterable[WebRequest]) -> None:
-        """Fetch side by side whatever is not at hand."""
-        wanted: dict[WebRequest, WebResponse | None] = {}
-        for request in dict.fromkeys(requests):
-            if request in self.results:
-                continue
-            known = self.last_good(request)
-            if self._mode == "offline":
-                self.results[request] = NotChecked("the run is offline")
-            elif (
-                known and self._mode != "refresh" and 0 <= time.time() - known.time < self._options.cache_ttl
-            ):
-                self.results[request] = known
-            elif self._mode == "cached":
-                self.deferred.add(request)
-                self.results[request] = NotChecked("`mkdocs serve` does not wait for the network")
-            else:
-                wanted[request] = None if self._mode == "refresh" else known
-        if wanted:
-            from mkdocs_factcheck.sources.web.fetcher import (
-                fetch_all,  # httpx is slow to import, and most runs fetch nothing.
-            )
-
-            fetched = fetch_all(wanted, self._options, self._progress)
-            self.results |= fetched
-            good = (
-                (request, result) for request, result in fetched.items() if isinstance(result, WebResponse)
-            )
-            self._cache.set_all((self._key(request), _to_json(response)) for request, response in good)
-
     def get(self, request: WebRequest) -> WebResponse:
-        """Raises SourceError if the page cannot be had, and NotChecked if it was not asked for."""
+        """Return a page. Raises SourceError if it cannot be had, and NotChecked if it was not asked for."""
         self.prefetch([request])
         result = self.results[request]
         if isinstance(result, Exception):
             raise result.with_traceback(None)
         return result
 
+    def prefetch(self, requests: Iterable[WebRequest]) -> None:
+        """Fetch, side by side, the pages that neither this run nor the cache has."""
+        to_fetch: dict[WebRequest, WebResponse | None] = {}
+        for request in dict.fromkeys(requests):
+            if request in self.results:
+                continue
+            if self._mode == "offline":
+                self.results[request] = NotChecked("the run is offline")
+                continue
+
+            cached = None if self._mode == "refresh" else self.last_good(request)
+            if cached and self._is_fresh(cached):
+                self.results[request] = cached
+            elif self._mode == "cached":
+                self.deferred.add(request)
+                self.results[request] = NotChecked("`mkdocs serve` does not wait for the network")
+            else:
+                to_fetch[request] = cached
+        if to_fetch:
+            self._fetch(to_fetch)
+
     def last_good(self, request: WebRequest) -> WebResponse | None:
-        """The cached response, however old."""
-        if not (row := self._cache.get(self._key(request))):
+        """Return the cached response, however old."""
+        row = self._cache.get(self._key(request))
+        if not row:
             return None
         response = WebResponse(*row)
         return replace(response, body=base64.b64decode(response.body))
 
     def forget(self, request: WebRequest) -> None:
-        """Drop a response that turned out to be a failure in disguise, such as a holding page."""
+        """Drop a cached response that turned out to be a failure, such as a holding page."""
         self._cache.set(self._key(request), None)
+
+    def _is_fresh(self, response: WebResponse) -> bool:
+        age = time.time() - response.time
+        return 0 <= age < self._options.cache_ttl
+
+    def _fetch(self, requests: Mapping[WebRequest, WebResponse | None]) -> None:
+        # httpx is slow to import, and most runs fetch nothing.
+        from mkdocs_factcheck.sources.web.fetcher import fetch_all
+
+        fetched = fetch_all(requests, self._options, self._progress)
+        self.results |= fetched
+        self._cache.set_all(
+            (self._key(request), _to_row(result))
+            for request, result in fetched.items()
+            if isinstance(result, WebResponse)
+        )
 
     def _key(self, request: WebRequest) -> str:
         # What a trusted URL or a token fetched must not be served to a page that names the same URL.
         reach = "trusted" if request.trusted else " ".join(self._options.allow_hosts)
-        return "web-1:" + digest(request.url, reach, str(request.render), str(request.headers))
+        # Version 1 may hold the first part only of a compressed body.
+        return "web-2:" + digest(request.url, reach, str(request.render), str(request.headers))
 
 
-def _to_json(response: WebResponse) -> list[object]:
+def _to_row(response: WebResponse) -> list[object]:
+    """Return the response's fields in their order, as JSON can hold them."""
     body = base64.b64encode(response.body).decode()
     return [response.url, body, response.content_type, response.time, response.etag, response.last_modified]

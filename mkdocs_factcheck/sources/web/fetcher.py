@@ -1,157 +1,131 @@
 """Fetch many pages side by side: only a few at a time from one host, and each within its time.
 
-Threads do this with a third less work than httpx's async transport.
+httpx's time-outs are for each read, so a server that drips could hold a request for ever. asyncio's
+time-outs end a request wherever it is.
 """
 
-import threading
-import time
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, suppress
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TypeVar
-
-import httpx
 
 from mkdocs_factcheck.config.options import Options
-from mkdocs_factcheck.errors import FactcheckError, Outage, SourceError
-from mkdocs_factcheck.sources.web.client import Result, WebRequest, WebResponse
-from mkdocs_factcheck.sources.web.connection import Line, Network
-from mkdocs_factcheck.sources.web.exchange import exchange, parse_url
-
-T = TypeVar("T")
-
-_TICK_SECONDS = 0.05
-_MOST_SECONDS = 1_000_000  # A socket cannot be told to wait much longer.
-
-# What is still to be fetched from one host. Requests that differ only in trust stand together.
-_Queue = deque[tuple[list[WebRequest], httpx.URL]]
+from mkdocs_factcheck.errors import Outage, SourceError
+from mkdocs_factcheck.sources.web.browser import render
+from mkdocs_factcheck.sources.web.download import download, parse_url
+from mkdocs_factcheck.sources.web.messages import WebRequest, WebResponse, WebResult
+from mkdocs_factcheck.sources.web.transport import GuardedTransport
 
 
 def fetch_all(
-    wanted: Mapping[WebRequest, WebResponse | None],
+    requests: Mapping[WebRequest, WebResponse | None],
     options: Options,
     progress: Callable[[int, int], None] | None,
-) -> dict[WebRequest, Result]:
-    """Fetch each request; where an earlier response is given, only if the page has changed since."""
-    fetcher = _Fetcher(wanted, options, progress)
-    fetcher.fetch()
+) -> dict[WebRequest, WebResult]:
+    """Fetch each request. Where a cached response is given, the server may confirm that instead."""
+    fetcher = _Fetcher(requests, options, progress)
+    with _without_httpx_log():
+        _run_to_end(fetcher.fetch_all())
     if progress:
-        progress(len(wanted), len(wanted))
+        progress(len(requests), len(requests))
     late = Outage(f"all fetching together passed the `deadline` of {options.deadline:g} s")
-    return {request: fetcher.results.get(request, late) for request in wanted}
+    return {request: fetcher.results.get(request, late) for request in requests}
 
 
 class _Fetcher:
-    """A request that the deadline overtook has no result."""
+    """Fills `results`. A request that is unfinished at the deadline has none."""
 
     def __init__(
         self,
-        known: Mapping[WebRequest, WebResponse | None],
+        requests: Mapping[WebRequest, WebResponse | None],
         options: Options,
         progress: Callable[[int, int], None] | None,
     ) -> None:
-        self._known, self._options, self._progress = known, options, progress
-        self._network = Network(options.allow_hosts)
-        self._end = time.monotonic() + min(options.deadline, _MOST_SECONDS)
-        self._crashes: list[Exception] = []
-        self.results: dict[WebRequest, Result] = {}
-
-    def fetch(self) -> None:
-        # A thread works off the queue that it draws, so a host has as many as its queue has turns here.
-        queues = self._by_host()
-        turns = deque(
-            queue for turn in range(self._options.host_concurrency) for queue in queues if len(queue) > turn
+        self._requests = requests
+        self._options = options
+        self._progress = progress
+        self._transport = GuardedTransport(options)
+        self._slots = asyncio.Semaphore(options.concurrency)
+        self._slots_by_host: defaultdict[bytes, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(options.host_concurrency)
         )
-        lines = [Line(self._network) for _ in range(min(len(turns), self._options.concurrency))]
+        self.results: dict[WebRequest, WebResult] = {}
+
+    async def fetch_all(self) -> None:
+        by_page: defaultdict[WebRequest, list[WebRequest]] = defaultdict(list)
+        for request in self._requests:
+            by_page[replace(request, trusted=False)].append(request)
+
+        self._report_progress()
+        with suppress(TimeoutError):
+            async with self._transport, asyncio.timeout(self._options.deadline), asyncio.TaskGroup() as tasks:
+                for requests in by_page.values():
+                    tasks.create_task(self._fetch_page(requests))
+
+    async def _fetch_page(self, requests: list[WebRequest]) -> None:
+        """Fetch requests that differ only in trust. What a page may fetch will do for the config too."""
         try:
-            for thread in self._start(lines, turns):
-                while thread.is_alive() and time.monotonic() < self._end + 2 * _TICK_SECONDS:
-                    thread.join(_TICK_SECONDS)
-                    self._watch(lines)
-        finally:  # The process may live on after an interrupt, and its threads must not fetch on.
-            self._end = time.monotonic()
-            for line in lines:
-                line.allow(0)
-                line.cut_if_late()
-        if self._crashes:
-            raise self._crashes[0]
-
-    def _by_host(self) -> list[_Queue]:
-        alike: defaultdict[WebRequest, list[WebRequest]] = defaultdict(list)
-        for request in self._known:
-            alike[replace(request, trusted=False)].append(request)
-        queues: defaultdict[bytes, _Queue] = defaultdict(deque)
-        for request, twins in alike.items():
-            try:
-                url = parse_url(request.url)
-                queues[url.netloc].append((twins, url))
-            except SourceError as error:
-                self.results |= dict.fromkeys(twins, error)
-        return list(queues.values())
-
-    def _start(self, lines: Iterable[Line], turns: deque[_Queue]) -> list[threading.Thread]:
-        threads: list[threading.Thread] = []
-        for line in lines:
-            # A look-up of a name cannot be stopped, and must not keep the process from ending.
-            thread = threading.Thread(target=self._work, args=(line, turns), daemon=True)
-            try:
-                thread.start()
-            except RuntimeError:  # A container may allow only so many, and those take all the turns.
-                if threads:
-                    break
-                raise FactcheckError("the system allows no thread to fetch with; raise its limit") from None
-            threads.append(thread)
-        return threads
-
-    def _watch(self, lines: Iterable[Line]) -> None:
-        for line in lines:
-            line.cut_if_late()
-        if self._progress:
-            self._progress(len(self.results), len(self._known))
-
-    def _work(self, line: Line, turns: deque[_Queue]) -> None:
-        try:
-            with closing(line):
-                for queue in _drained(turns):
-                    for twins, url in _drained(queue):
-                        self._settle(line, twins, url)
-        except Exception as crash:  # noqa: BLE001 - It is raised in the caller's thread.
-            self._crashes.append(crash)
-
-    def _settle(self, line: Line, twins: Iterable[WebRequest], url: httpx.URL) -> None:
-        """What a page was allowed to fetch will do for the config too."""
-        result = None
-        for request in sorted(twins, key=lambda request: request.trusted):
-            if not isinstance(result, WebResponse):
-                result = self._attempt(line, request, url)
-            if result:
-                self.results[request] = result
-
-    def _attempt(self, line: Line, request: WebRequest, url: httpx.URL) -> Result | None:
-        timeout = self._options.timeout
-        if (seconds := min(timeout, self._end - time.monotonic())) <= 0:
-            return None
-        line.allow(seconds)
-        result: Result
-        try:
-            if request.render:
-                from mkdocs_factcheck.sources.web.browser import render
-
-                result = render(request, seconds)
-            else:
-                result = exchange(line, request, url, self._known[request])
+            url = parse_url(requests[0].url)
         except SourceError as error:
-            result = error
-        if line.seconds_left > 0:
-            return result
-        # Even what looks like an answer may have been cut short.
-        slow = Outage(f"{url.host} gave no whole answer within the `timeout` of {timeout:g} s")
-        return slow if seconds == timeout else None
+            self.results |= dict.fromkeys(requests, error)
+            return
+
+        async with self._slots_by_host[url.netloc], self._slots:
+            result = None
+            for request in sorted(requests, key=lambda request: request.trusted):
+                if not isinstance(result, WebResponse):
+                    result = await self._fetch_in_time(request, url.host)
+                self.results[request] = result
+        self._report_progress()
+
+    async def _fetch_in_time(self, request: WebRequest, host: str) -> WebResult:
+        timeout = self._options.timeout
+        try:
+            async with asyncio.timeout(timeout):
+                if request.render:
+                    return await render(request)
+                seconds = min(timeout, self._options.deadline)
+                return await download(self._transport, request, self._requests[request], seconds)
+        except TimeoutError:
+            return Outage(f"{host} gave no whole answer within the `timeout` of {timeout:g} s")
+        except SourceError as error:
+            return error
+
+    def _report_progress(self) -> None:
+        if self._progress:
+            self._progress(len(self.results), len(self._requests))
 
 
-def _drained(queue: deque[T]) -> Iterator[T]:
-    """Its items, less those that other threads take meanwhile."""
-    with suppress(IndexError):
-        while True:
-            yield queue.popleft()
+def _run_to_end(work: Coroutine[None, None, None]) -> None:
+    """Run a coroutine. If the caller has an event loop of its own, as in a notebook, that takes a thread."""
+    if not _is_in_event_loop():
+        asyncio.run(work)
+        return
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, work).result()
+
+
+def _is_in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
+@contextmanager
+def _without_httpx_log() -> Iterator[None]:
+    """httpx logs each URL, with any secret in it."""
+
+    def drop(_record: logging.LogRecord) -> bool:
+        return False
+
+    logger = logging.getLogger("httpx")
+    logger.addFilter(drop)
+    try:
+        yield
+    finally:
+        logger.removeFilter(drop)
