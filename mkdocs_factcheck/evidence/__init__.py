@@ -1,1 +1,1 @@
-"""Support for the statements on pages that require evidence."""
+"""Search files, commits and linked pages for support, on behalf of pages that require evidence."""

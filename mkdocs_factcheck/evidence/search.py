@@ -1,73 +1,108 @@
-"""The work of `unsupported`: find each statement's evidence, or else the nearest miss."""
+"""Find the evidence for each statement of the pages that require it, or else the nearest miss."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from mkdocs_factcheck.evidence import needs
-from mkdocs_factcheck.evidence.corpus import Dossier
-from mkdocs_factcheck.evidence.needs import Need
-from mkdocs_factcheck.evidence.passages import Library, Passage, supports
-from mkdocs_factcheck.findings import Finding, Span, Support, skipped
+from mkdocs_factcheck.evidence.corpus import EvidenceCorpus, PassageIndex
+from mkdocs_factcheck.evidence.matching import supports
+from mkdocs_factcheck.evidence.statements import (
+    DateStatement,
+    ExperienceStatement,
+    StatementToSupport,
+    find_statements,
+)
+from mkdocs_factcheck.findings import Evidence, Finding, Support, skipped
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.sources.web.client import WebRequest
-from mkdocs_factcheck.values import Number
 
 
-def search(
+def find_support(
     subjects: Subjects, pages: Sequence[Page], settled: Iterable[Finding | Support]
 ) -> Iterator[Finding | Support]:
-    """What another rule has `settled` is not searched for: it has its evidence, or is reported already."""
+    """Yield the support for each statement, or a finding.
+
+    Args:
+        settled: What other rules found. A statement that they support or report is not searched for.
+    """
     project = subjects.project
-    dossier = Dossier(subjects, {page.file for page in pages})
-    verdicts = {_end(verdict.span): verdict for verdict in settled}
-    left = []
-    for need in (need for page in pages for need in needs.find(page, subjects)):
-        if verdict := verdicts.get(_end(need.span)):
-            yield from [verdict] if isinstance(verdict, Support) else []
-        elif found := _support(need, dossier.files) or _support(need, dossier.commits):
-            yield Support(need.span, (found.evidence,))
-        else:
-            left.append(need)
-    urls = {sentence: sentence.urls for sentence in dict.fromkeys(need.sentence for need in left)}
-    project.web.prefetch(WebRequest(url) for each in urls.values() for url in each)
-    yield from (_by_link(need, urls[need.sentence], dossier) for need in left)
-    yield from (Finding("cannot-check", project.config_span("evidence"), cause) for cause in dossier.unread)
+    corpus = EvidenceCorpus(subjects, {page.file for page in pages})
+    # Another rule's span may start earlier, as in "Stage 3".
+    settled_by_end = {(outcome.span.file, outcome.span.end): outcome for outcome in settled}
+    remaining = []
+    for statement in subjects.find_in(pages, find_statements):
+        outcome = settled_by_end.get((statement.span.file, statement.span.end))
+        outcome = outcome or _support_in(corpus.files, statement) or _support_in(corpus.commits, statement)
+        if outcome is None:
+            remaining.append(statement)
+        elif isinstance(outcome, Support):
+            yield outcome
+
+    # Only the links of statements that have no support on this machine are fetched.
+    sentences = dict.fromkeys(statement.sentence for statement in remaining)
+    urls_by_sentence = {sentence: sentence.urls for sentence in sentences}
+    requests = []
+    for urls in urls_by_sentence.values():
+        requests += [WebRequest(url) for url in urls]
+    project.web.prefetch(requests)
+    for statement in remaining:
+        yield _search_links(statement, urls_by_sentence[statement.sentence], corpus)
+
+    for cause in corpus.unread_files:
+        yield Finding("cannot-check", project.config_span("evidence"), cause)
 
 
-def _end(span: Span) -> object:
-    return span.file, span.end
+def _support_in(
+    index: PassageIndex, statement: StatementToSupport, *, is_linked: bool = False
+) -> Support | None:
+    for passage in index.candidates(statement):
+        if supports(passage, statement, is_linked=is_linked):
+            return Support(statement.span, (passage.evidence,))
+    return None
 
 
-def _support(need: Need, library: Library, *, is_cited: bool = False) -> Passage | None:
-    return next((each for each in library.candidates(need) if supports(each, need, is_cited=is_cited)), None)
+def _search_links(
+    statement: StatementToSupport, urls: list[str], corpus: EvidenceCorpus
+) -> Finding | Support:
+    """Return the support in a linked page, or else the finding that the statement has none anywhere."""
+    fetched = [corpus.web_page(url) for url in urls]
+    web_pages = [web_page for web_page in fetched if web_page]
+    for web_page in web_pages:
+        support = _support_in(web_page, statement, is_linked=True)
+        if support:
+            return support
 
-
-def _by_link(need: Need, urls: list[str], dossier: Dossier) -> Finding | Support:
-    linked = [dossier.linked(url) for url in urls]
-    read = [each for each in linked if isinstance(each, Library)]
-    for library in read:
-        if found := _support(need, library, is_cited=True):
-            return Support(need.span, (found.evidence,))
     # The evidence may well be in what could not be read.
-    if gaps := [*(each for each in linked if isinstance(each, str)), *dossier.gaps]:
-        return skipped(need.span, gaps[0])
-    nearest = [
-        each for library in (*read, dossier.files, dossier.commits) for each in library.candidates(need)[:1]
-    ]
-    miss = max(nearest, key=lambda each: len(need.topic.shared_with(each.topic)), default=None)
+    gaps = [corpus.link_errors[url] for url in urls if url in corpus.link_errors] + corpus.gaps
+    if gaps:
+        return skipped(statement.span, gaps[0])
+    searched = "linked page, commit or evidence file" if web_pages else "commit or evidence file"
     return Finding(
         "unsupported",
-        need.span,
-        f"no {'linked page, ' if read else ''}commit or evidence file supports {_named(need)}",
+        statement.span,
+        f"no {searched} supports {_describe(statement)}",
         "cite a fact, link to a source, add it to the `evidence` files, or mark it HUMAN_INPUT",
-        evidence=(replace(miss.evidence, label="nearest"),) if miss else (),
+        evidence=_nearest_miss(statement, [*web_pages, corpus.files, corpus.commits]),
     )
 
 
-def _named(need: Need) -> str:
-    if need.value is None:
+def _nearest_miss(statement: StatementToSupport, indexes: list[PassageIndex]) -> tuple[Evidence, ...]:
+    best_of_each = []
+    for index in indexes:
+        best_of_each += index.candidates(statement)[:1]
+    if not best_of_each:
+        return ()
+    nearest = max(best_of_each, key=lambda passage: len(statement.topic.shared_with(passage.topic)))
+    return (replace(nearest.evidence, label="nearest"),)
+
+
+def _describe(statement: StatementToSupport) -> str:
+    if isinstance(statement, ExperienceStatement):
         return "this appeal to experience"
-    unit = need.value.unit if isinstance(need.value, Number) else None
-    parts = [need.value, unit] if unit else [need.value]
-    return f'"{need.sentence.text[min(part.start for part in parts) : max(part.end for part in parts)]}" here'
+    if isinstance(statement, DateStatement):
+        start, end = statement.date.start, statement.date.end
+    else:
+        number = statement.number
+        unit = number.unit or number
+        start, end = min(number.start, unit.start), max(number.end, unit.end)
+    return f'"{statement.sentence.text[start:end]}" here'

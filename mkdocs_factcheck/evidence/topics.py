@@ -1,122 +1,126 @@
-"""What a stretch of text is about, and whether evidence is about the same thing."""
+"""What a text is about, and whether a passage is about the same thing as a statement."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
+from mkdocs_factcheck.text.words import STOP_WORDS, split_camel_case, stem, stems
 from mkdocs_factcheck.values.spelling import MONTHS, NUMBER_WORDS, SCALES, UNITS
 
-_CJK = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_CJK}]++|[^\W\d_{_CJK}][^\W_{_CJK}]*+")
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-_NEGATION = re.compile(r"(?i)\b(?:not|never|no|nobody|none|without|cannot)\b|n['’]t\b")
-
-_FILLER = """
-    a about above across after again ago all almost already also am among an and another any approximately
-    are around as at back be because been before being below between both but by can cannot could did didn
-    do does doesn don down during each early even ever every few finally for from had has have having he her
-    here his how i if in into is isn it its just last late later least less ll many may me mid might more
-    most much must my nd nearly never next no not now of off on once only onto or our out over per rd re
-    roughly s same she should since so some st still such t th than that the their them then there these
-    they this those through to today too total under until up upon us ve very via was wasn we were what when
-    where which while who why will with within without would x yet you your spring summer autumn winter
+# Values and negations are compared separately, so their words are no part of a topic.
+_WORDS_AROUND_VALUES = """
+    above across again ago almost already am among another approximately around back because below between
+    both cannot didn doesn don down each early even ever every few finally having here isn just last late
+    least less ll many me mid might much must my nd nearly never next no not now off once only onto per rd re
+    roughly same should since still t th through today too total until upon ve very via wasn why within
+    without x yet spring summer autumn winter zero
 """
-# Any claim may have these, and a paraphrase swaps them freely. They say nothing of its topic.
-_VAGUE = """
-    get got become became make made take took go went come came see saw give gave run ran use handle process
-    allow support hold held reach hit cut reduce drop fall fell rise rose grow grew increase decrease
-    improve improvement speed sped faster slower quicker better worse smaller larger bigger higher lower
-    fewer cheaper migrate move change update work team new first time feat chore merge pull branch initial
-    maximum max limit spend spent last need cost contain include say said show feature
-"""
-_ACTIONS = {
-    "add": "add introduce implement build built create launch ship land start begin began release wrote",
-    "remove": "remove delete retire revert deprecate disable",
-    "fix": "fix repair mend resolve",
-}
-
-
-@lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
-    """Crude, but the same for `import`, `imports`, `imported` and `importer`."""
-    word = re.sub(r"(?<=\w\w)ie[sd]$", "y", word)
-    word = re.sub(r"(?<=\w\w[^su])s$", "", word)
-    word = re.sub(r"(?<=\w{3})(?:ing|ed)$|(?<=\w{4})(?:er|or|ion|ment|ly|al)$", "", word)
-    return re.sub(r"(?<=\w{3})e$|(?<=\w\w([b-z]))\1$", "", word)
-
-
-_UNITS = (unit for unit in UNITS if unit.isascii())
-_SKIPPED = frozenset(
-    [*_FILLER.split(), *MONTHS, *(each[:3] for each in MONTHS), *NUMBER_WORDS, *SCALES, *_UNITS]
+_SKIPPED_WORDS = STOP_WORDS.union(
+    _WORDS_AROUND_VALUES.split(),
+    MONTHS,
+    (month[:3] for month in MONTHS),
+    NUMBER_WORDS,
+    SCALES,
+    (unit for unit in UNITS if unit.isascii()),
 )
-_WEAK = frozenset(map(_stem, _VAGUE.split()))
-_TRENDS = [
-    frozenset(map(_stem, words.split()))
-    for words in (
-        "rise rose grow grew increase higher larger bigger",
-        "cut reduce drop fall fell decrease lower smaller",
-    )
-]
-_ACTION_OF = {_stem(verb): action for action, verbs in _ACTIONS.items() for verb in verbs.split()}
+_LEADING_DIGITS = re.compile(r"(?<![^\W_])\d+")
+_NEGATION = re.compile(r"\b(?:not|never|no|nobody|none|without|cannot)\b|n['’]t\b", re.IGNORECASE)
 
 
-def stems(text: str) -> list[str]:
-    """The words that carry meaning. Scripts without spaces are read two letters at a time."""
-    found = []
-    for word in _WORD.findall(_CAMEL.sub(" ", text).lower()):
-        if not word.isascii() and re.match(f"[{_CJK}]", word):
-            found += [word[at : at + 2] for at in range(len(word) - 1)]
-        elif word not in _SKIPPED:
-            found.append(_stem(word))
-    return found
+def _stem_all(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))
+
+
+# Any claim may have these, and a paraphrase swaps them freely.
+_GENERIC_STEMS = _stem_all(
+    """
+    get got become became make made take took go went come came see saw give gave run ran use handle process
+    allow support hold held reach hit cut reduce reduction drop fall fell rise rose grow grew increase
+    decrease improve improvement speed sped faster slower quicker better worse smaller larger bigger higher
+    lower fewer cheaper migrate move change update work team new first time feat chore merge pull branch
+    initial maximum max limit spend spent last need cost contain include say said show feature
+    """
+)
+_ACTION_STEMS = {
+    "add": _stem_all(
+        "add introduce implement build built create launch ship land start begin began release wrote"
+    ),
+    "remove": _stem_all("remove delete retire revert deprecate disable"),
+    "fix": _stem_all("fix repair mend resolve"),
+}
+_WEAK_STEMS = _GENERIC_STEMS.union(*_ACTION_STEMS.values())
+_RISE = _stem_all("rise rose grow grew increase higher larger bigger")
+_FALL = _stem_all("cut reduce drop fall fell decrease lower smaller")
+
+
+def topic_stems(text: str) -> list[str]:
+    """Return the stems of the words that say what a text is about."""
+    return stems(_LEADING_DIGITS.sub(" ", split_camel_case(text)), _SKIPPED_WORDS)
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
-    words: frozenset[str]
-    weak: frozenset[str]
+    """The stems of a text's words.
+
+    Attributes:
+        specific: Those that tell its topic from others.
+        generic: Common verbs and comparatives, such as "make", "ship" and "faster".
+        actions: Which of `add`, `remove` and `fix` it speaks of.
+    """
+
+    specific: frozenset[str]
+    generic: frozenset[str]
     actions: frozenset[str]
     is_negated: bool
 
     @classmethod
     def of(cls, text: str) -> Topic:
-        every = frozenset(stems(text))
-        weak = frozenset(stem for stem in every if stem in _WEAK or stem in _ACTION_OF)
-        actions = frozenset(_ACTION_OF[stem] for stem in weak if stem in _ACTION_OF)
-        return cls(every - weak, weak, actions, bool(_NEGATION.search(text)))
+        all_stems = frozenset(topic_stems(text))
+        return cls(
+            specific=all_stems - _WEAK_STEMS,
+            generic=all_stems & _WEAK_STEMS,
+            actions=frozenset(action for action, verbs in _ACTION_STEMS.items() if verbs & all_stems),
+            is_negated=_NEGATION.search(text) is not None,
+        )
 
     @property
-    def terms(self) -> frozenset[str]:
-        """What to look for: its telling words, or the others where it has none."""
-        return self.words or self.weak
+    def all_stems(self) -> frozenset[str]:
+        return self.specific | self.generic
+
+    @property
+    def search_terms(self) -> frozenset[str]:
+        """The specific stems, or the generic ones if there are no others."""
+        return self.specific or self.generic
 
     def shared_with(self, *others: Topic) -> frozenset[str]:
-        return frozenset(
-            term for term in self.terms if any(term in other.words or term in other.weak for other in others)
-        )
+        """Return the search terms that any of the other topics has."""
+        return self.search_terms & frozenset[str]().union(*(other.all_stems for other in others))
 
-    def reverses(self, evidence: Topic) -> bool:
-        """Whether it says that the very thing went up which the evidence says went down, or the other way."""
-        ours, theirs = self.words | self.weak, evidence.words | evidence.weak
-        return any(
-            ours & way and theirs & back and not theirs & way and ours - way <= theirs
-            for way, back in (_TRENDS, _TRENDS[::-1])
-        )
+    def reverses(self, passage: Topic) -> bool:
+        """Return whether it says that the very thing rose which the passage says fell, or the reverse."""
+        ours, theirs = self.all_stems, passage.all_stems
+        for direction, opposite in ((_RISE, _FALL), (_FALL, _RISE)):
+            is_same_thing = ours - direction <= theirs
+            if ours & direction and theirs & opposite and not theirs & direction and is_same_thing:
+                return True
+        return False
 
-    def is_told_by(self, evidence: Topic, *context: Topic) -> bool:
-        """Whether the evidence has most of this topic, or says less and nothing else.
+    def is_covered_by(self, passage: Topic, context: Topic) -> bool:
+        """Return whether a passage with its context has most of this topic, or a part and nothing else.
 
         One shared word is too little where each side has another: "single sign-on", "single-file export".
         """
-        if self.actions and evidence.actions and not self.actions & evidence.actions:
+        if self.actions and passage.actions and not self.actions & passage.actions:
             return False
-        shared, own = len(self.shared_with(evidence, *context)), len(self.shared_with(evidence))
-        if not own and len(evidence.words) > 1:
-            return False  # It stands under the right heading, but has a topic of its own.
-        if 2 * shared > len(self.terms):
-            return True
-        return (own > 0 and 3 * own >= len(self.terms) and evidence.words <= self.terms) or (
-            shared > 1 and 2 * shared == len(self.terms)
+        wanted = len(self.search_terms)
+        in_passage = len(self.shared_with(passage))
+        with_context = len(self.shared_with(passage, context))
+        if in_passage == 0 and len(passage.specific) > 1:
+            return False  # It is under the right heading, but has a topic of its own.
+        has_most = with_context > wanted / 2
+        has_half = with_context == wanted / 2 and with_context > 1
+        has_nothing_else = (
+            in_passage > 0 and in_passage >= wanted / 3 and passage.specific <= self.search_terms
         )
+        return has_most or has_half or has_nothing_else

@@ -1,4 +1,4 @@
-"""The amounts that a number stands for, given the words around it: "more than 100" is true of 5,000."""
+"""The range of amounts that a number means, given the words around it: "more than 100" is true of 5,000."""
 
 import math
 import re
@@ -8,24 +8,26 @@ from mkdocs_factcheck.values import Number
 
 _QUALIFIERS = {
     "above": r"(?<!no )(?<!not )more than|(?:well |just )?over|above|upwards of|in excess of|>",
-    "from": r"at least|no (?:fewer|less) than|>=|≥",
+    "at_least": r"at least|no (?:fewer|less) than|>=|≥",
     "below": r"(?<!no )(?<!not )(?:fewer|less) than|(?:just )?under|below|<",
-    "to": r"at most|up to|no more than|<=|≤",
+    "at_most": r"at most|up to|no more than|<=|≤",
     "nearly": r"nearly|almost|close to",
     "about": r"about|around|roughly|approximately|approx\.|some|circa|~|≈",
     "exactly": r"exactly|just|only|a total of",
 }
 QUALIFIER = "|".join(_QUALIFIERS.values())
-_BEFORE = re.compile(
-    rf"(?i)(?<!\w)(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _QUALIFIERS.items())}) ?[$€£]?$"
-)
+
+_NAMED_QUALIFIER = "|".join(f"(?P<{name}>{words})" for name, words in _QUALIFIERS.items())
+_QUALIFIER_BEFORE = re.compile(rf"(?<!\w)(?:{_NAMED_QUALIFIER}) ?[$€£]?$", re.IGNORECASE)
+_LONGEST_QUALIFIER = 20
 _OR_MORE = re.compile(r"\+|-plus\b| or more\b")
-_ROUGHLY = 0.15
+# How far "about 100" may be from 100.
+_TOLERANCE = 0.15
 
 
 @dataclass(frozen=True, slots=True)
 class Bounds:
-    """Both ends are included."""
+    """A range of amounts that includes both its ends."""
 
     low: float
     high: float
@@ -39,22 +41,42 @@ class Bounds:
 
 
 def bounds_of(number: Number, text: str) -> Bounds:
-    """`text` is that in which the number was found."""
+    """Return the amounts of which the number is true. `text` is the text in which it was found."""
     amount = float(number.amount)
-    before = _BEFORE.search(text, max(number.start - 20, 0), number.start)
-    qualifier = "from" if _OR_MORE.match(text, number.end) else before.lastgroup if before else None
-    match qualifier:
+    match _qualifier(number, text):
         case "above":
             return Bounds(math.nextafter(amount, math.inf), math.inf)
-        case "from":
+        case "at_least":
             return Bounds(amount, math.inf)
         case "below":
             return Bounds(-math.inf, math.nextafter(amount, -math.inf))
-        case "to":
+        case "at_most":
             return Bounds(-math.inf, amount)
-        case "nearly" | "about":
-            margin = max(abs(amount) * _ROUGHLY, 1 if amount.is_integer() else 0)
-            return Bounds(amount - margin, amount + (margin if qualifier == "about" else 0))
-    # "1.2 million" is rounded to its last digit.
-    rounding = number.scale / 10 ** len(number.figure.partition(".")[2]) / 2 if number.scale > 1 else 0
+        case "nearly":
+            return Bounds(amount - _margin(amount), amount)
+        case "about":
+            return Bounds(amount - _margin(amount), amount + _margin(amount))
+    rounding = _rounding_error(number)
     return Bounds(amount - rounding, amount + rounding)
+
+
+def _qualifier(number: Number, text: str) -> str | None:
+    """Return the key in `_QUALIFIERS` of the words that qualify the number."""
+    if _OR_MORE.match(text, number.end):
+        return "at_least"
+    words = _QUALIFIER_BEFORE.search(text, max(number.start - _LONGEST_QUALIFIER, 0), number.start)
+    return words.lastgroup if words else None
+
+
+def _margin(amount: float) -> float:
+    """Return how far an estimate may be off. "About 3" allows for 2 and 4."""
+    margin = abs(amount) * _TOLERANCE
+    return max(margin, 1) if amount.is_integer() else margin
+
+
+def _rounding_error(number: Number) -> float:
+    """Return half of the last digit's worth in a number such as "1.2 million". A plain number is exact."""
+    if number.scale <= 1:
+        return 0
+    decimals = len(number.figure.partition(".")[2])
+    return float(number.scale / 10**decimals / 2)

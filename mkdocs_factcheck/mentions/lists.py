@@ -1,4 +1,4 @@
-"""Where a sentence announces a list, with a count that no reading of the list bears out."""
+"""Find sentences that announce a list with the wrong count, such as "There are three modes:" above two."""
 
 import re
 from collections.abc import Iterator
@@ -6,110 +6,145 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mkdocs_factcheck.findings import Span
-from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Block, Page, Sentence
 from mkdocs_factcheck.values import Number, find_values
 from mkdocs_factcheck.values.spelling import ONES
 
 _COUNT = rf"(?:{'|'.join(ONES[2:])}|twenty|[2-9]|1\d)"
-_ANY_COUNT = re.compile(rf"(?i) {_COUNT} ")
+_ANY_COUNT = re.compile(rf"(?:^| ){_COUNT} ", re.IGNORECASE)
 # The count must be of what the sentence presents. "To join two clusters:" is above steps, not clusters.
+_PRESENTS = (
+    r"are|has|have|offers?|provides?|supports?|includes?|contains?|defines?|exposes?|accepts?|takes?"
+    r"|requires?|needs?|uses?|involves?|comprises?|does|ships|following|these"
+    r"|(?:one|any|either|consists?|consisting|composed|up) of(?: the)?|(?:comes?|ships?) with"
+    r"|in|into|for|through|are the"
+)
+_ADVERB = r"currently|now|only|just|also|basically|mainly|exactly|essentially|generally"
+_ADJECTIVES = r"(?!of\b|or\b|to\b|and\b|more\b)(?:[\w\ufffc-]+,? ){0,3}?"
+_PLURAL_NOUN = r"[a-z-]+[^\Wsu]s|criteria|people"
 _ANNOUNCEMENT = re.compile(
-    r"(?i)(?:^|\b(?:are|has|have|offers?|provides?|supports?|includes?|contains?|defines?|exposes?|accepts?"
-    r"|takes?|requires?|needs?|uses?|involves?|comprises?|does|ships|following|these|(?:one|any|either|consists?"
-    r"|consisting|composed|up) of(?: the)?|(?:comes?|ships?) with|in|into|for|through|are the)"
-    r"(?: currently| now| only| just| also| basically| mainly| exactly| essentially| generally)? )"
-    rf"(?P<count>{_COUNT}) (?!of\b|or\b|to\b|and\b|more\b)(?:[\w\ufffc-]+,? ){{0,3}}?"
-    r"(?P<noun>[a-z-]+[^\Wsu]s|criteria|people)\b(?P<rest>[^:]*)[:.]$"
+    rf"(?:^|\b(?:{_PRESENTS})(?: (?:{_ADVERB}))? )"
+    rf"(?P<count>{_COUNT}) {_ADJECTIVES}(?:{_PLURAL_NOUN})\b(?P<rest>[^:]*)[:.]$",
+    re.IGNORECASE,
 )
-_ANOTHER_TOPIC = re.compile(
-    r"(?i)[,;(]|\b(?:following|these|and|but|each|both|with|which|where|including|such as|like|e\.g|example"
-    r"|because|so|if|when)\b"
+_NAMELY = re.compile(r",? (?:which|they) are$|, namely$", re.IGNORECASE)
+_CHANGE_OF_TOPIC = re.compile(
+    r"[,;(]|\b(?:following|these|and|but|each|both|with|which|where|including|such as|like|e\.g|example"
+    r"|because|so|if|when)\b",
+    re.IGNORECASE,
 )
-_HEDGE = re.compile(r"(?i)\b(?:if|when|example|e\.g|suppose|assum\w+|say|each|every|than|least|most)\b")
-_JOINED_NAMES = re.compile(
-    r"(?:\w+ )?[^\s,/]+(?:(?:,? (?:and|or|&) |, | ?/ ?)[^\s,/]+)+(?:$|:| [-–—(]| are\b)|\w+s \w and \w\b"
+_OTHER_ANNOUNCEMENT = re.compile(r"\b(?:following|these) \D", re.IGNORECASE)
+_HEDGE = re.compile(
+    r"\b(?:if|when|example|e\.g|suppose|assum\w+|say|each|every|than|least|most)\b", re.IGNORECASE
 )
+_PREPOSITIONS = ("in ", "for ", "into ", "through ")
+_POINTS_AHEAD = re.compile(r"\b(?:there are|following)\b", re.IGNORECASE)
+
+_EXTRA_ITEM = re.compile(r"\W*(?:optional|note|bonus|or|and|etc)\b", re.IGNORECASE)
+_ITEM_WITH_SEVERAL_NAMES = re.compile(
+    r"""
+      (?:\w+[ ])? [^\s,/]+
+      (?: (?: ,?[ ](?:and|or|&)[ ] | ,[ ] | [ ]?/[ ]? ) [^\s,/]+ )+     # "GET, PUT and POST"
+      (?: $ | : | [ ][-–—(] | [ ]are\b )
+    | \w+s [ ] \w [ ]and[ ] \w \b                                       # "Steps 1 and 2"
+    """,
+    re.VERBOSE,
+)
+_LONGEST_ANNOUNCEMENT = 400
+_ITEM_OPENING = 200
+_BLOCKS_TO_NEXT_LIST = 21
 
 
 @dataclass(frozen=True, slots=True)
 class Miscount:
+    """A count in a sentence, and the number of items in the list below it."""
+
     span: Span
-    said: Number
+    announced: Number
     listed: int
 
 
-def find(page: Page, _subjects: Subjects) -> Iterator[Miscount]:
+def find_miscounts(page: Page) -> Iterator[Miscount]:
+    """Yield the counts that no way of counting the list below agrees with."""
     blocks = page.layout.blocks
-    for index in [index for index, block in enumerate(blocks) if block.kind == "list" and index]:
-        above = blocks[index - 1]
-        if above.kind != "paragraph" or above.depth != blocks[index].depth:
+    for index, (above, block) in enumerate(pairwise(blocks), start=1):
+        if block.kind != "list" or above.kind != "paragraph" or above.depth != block.depth:
             continue
-        if not _ANY_COUNT.search(f" {page.layout.prose[above.prose_start : above.prose_end]}"):
+        if not _ANY_COUNT.search(page.text_of(above)):
             continue
         sentence = page.sentences_in(above)[-1]
-        if not (count := _announced(sentence)):
+        count = _announced_count(sentence)
+        if count is None:
             continue
-        end = _end_of(blocks, index)
-        items = [block for block in blocks[index:end] if block.kind == "item"]
-        listed = [item for item in items if item.depth == above.depth + 1]
-        if len(listed) == count.amount or _has_other_reading(page, int(count.amount), listed, items, end):
+        end = _index_after(blocks, index)
+        all_items = [inner for inner in blocks[index:end] if inner.kind == "item"]
+        top_items = [item for item in all_items if item.depth == block.depth + 1]
+        if _can_be_counted_as(int(count.amount), page, top_items, all_items):
             continue
-        yield Miscount(sentence.span(count.start, count.end), count, len(listed))
+        if count.amount > len(top_items) and _is_continued(page, block, end):
+            continue
+        yield Miscount(sentence.span(count.start, count.end), count, len(top_items))
 
 
-def _announced(sentence: Sentence) -> Number | None:
+def _announced_count(sentence: Sentence) -> Number | None:
+    """Return the number of items that the sentence announces, if that is the only count in it."""
     text = sentence.masked_text
-    if len(text) > 400 or not (match := _ANNOUNCEMENT.search(text)):
+    if len(text) > _LONGEST_ANNOUNCEMENT:
         return None
-    if _ANOTHER_TOPIC.search(re.sub(r"(?i),? (?:which|they) are$|, namely$", "", match["rest"])):
-        return None
-    if re.search(r"(?i)\b(?:following|these) \D", text[: match.start("count")]):
-        return None
-    is_preposition = match[0].lower().startswith(("in ", "for ", "into ", "through "))
-    if _HEDGE.search(text[: match.start("count")]) or (is_preposition and match["rest"].strip()):
-        return None
-    if text.endswith(".") and not re.search(r"(?i)\b(?:there are|following)\b", text):
+    announcement = _ANNOUNCEMENT.search(text)
+    if not announcement or not _introduces_list(announcement):
         return None
     numbers = [value for value in find_values(text) if isinstance(value, Number) and value.amount != 1]
     counts = [number for number in numbers if text.startswith(" ", number.end) and "." not in number.text]
-    is_alone = len(counts) == 1 and counts[0].start == match.start("count")
-    return counts[0] if is_alone and not counts[0].is_measure else None
+    if len(counts) != 1 or counts[0].start != announcement.start("count") or counts[0].is_measure:
+        return None
+    return counts[0]
 
 
-def _end_of(blocks: list[Block], index: int) -> int:
-    later = range(index + 1, len(blocks))
-    return next((each for each in later if blocks[each].depth <= blocks[index].depth), len(blocks))
+def _introduces_list(announcement: re.Match[str]) -> bool:
+    """Return whether the list below must be of the things that are counted."""
+    text = announcement.string
+    before_count = text[: announcement.start("count")]
+    after_noun = announcement["rest"]
+    if _HEDGE.search(before_count) or _OTHER_ANNOUNCEMENT.search(before_count):
+        return False
+    if _CHANGE_OF_TOPIC.search(_NAMELY.sub("", after_noun)):
+        return False
+    if announcement[0].lower().startswith(_PREPOSITIONS) and after_noun.strip():
+        return False
+    return not text.endswith(".") or _POINTS_AHEAD.search(text) is not None
 
 
-def _has_other_reading(page: Page, count: int, listed: list[Block], items: list[Block], end: int) -> bool:
-    """Whether the count is right once nested items, shared items or the rest of a broken list are counted."""
-    texts = [
-        page.layout.prose[item.prose_start : item.prose_end].strip().partition("\n")[0] for item in listed
-    ]
-    if count < len(listed):
-        return (
-            sum(not re.match(r"(?i)\W*(?:optional|note|bonus|or|and|etc)\b", text) for text in texts) == count
-        )
-    groups = sum(before.depth < after.depth for before, after in pairwise(items))
-    if count in (len(items), len(items) - groups) or any(
-        map(_JOINED_NAMES.match, (text[:200] for text in texts))
-    ):
+def _index_after(blocks: list[Block], container: int) -> int:
+    """Return the index of the first block that the container at an index does not hold."""
+    for index in range(container + 1, len(blocks)):
+        if blocks[index].depth <= blocks[container].depth:
+            return index
+    return len(blocks)
+
+
+def _can_be_counted_as(count: int, page: Page, top_items: list[Block], all_items: list[Block]) -> bool:
+    """Return whether the count is right as it is, without optional items, or with nested or shared ones."""
+    if count == len(top_items):
         return True
-    return _goes_on(page, listed[0].depth - 1, end)
+    first_lines = [page.text_of(item).strip().partition("\n")[0] for item in top_items]
+    if count < len(top_items):
+        return count == sum(not _EXTRA_ITEM.match(line) for line in first_lines)
+    parents = sum(item.depth < following.depth for item, following in pairwise(all_items))
+    if count in (len(all_items), len(all_items) - parents):
+        return True
+    return any(_ITEM_WITH_SEVERAL_NAMES.match(line[:_ITEM_OPENING]) for line in first_lines)
 
 
-def _goes_on(page: Page, depth: int, end: int) -> bool:
-    """Whether another list follows in the section with no introduction of its own, or a snippet does."""
-    blocks = page.layout.blocks
-    for before, block in zip(blocks[end - 1 : end + 20], blocks[end : end + 21], strict=False):
+def _is_continued(page: Page, list_block: Block, end: int) -> bool:
+    """Return whether an included snippet, or a list with no introduction, follows in the same section."""
+    depth = list_block.depth
+    for previous, block in pairwise(page.layout.blocks[end - 1 : end + _BLOCKS_TO_NEXT_LIST]):
         if block.kind == "heading" or block.depth < depth:
-            break
+            return False
         if block.kind == "embed":
             return True
         if block.kind == "list" and block.depth == depth:
-            is_introduced = before.depth == depth and page.layout.prose[
-                before.prose_start : before.prose_end
-            ].endswith(":")
+            is_introduced = previous.depth == depth and page.text_of(previous).endswith(":")
             return not is_introduced
     return False

@@ -75,12 +75,16 @@ def written_on(page: Page) -> date | None:
     front_matter_date = page.meta.get("date")
     if isinstance(front_matter_date, dict):
         front_matter_date = front_matter_date.get("created")
-    names = (page.file.stem[:_ISO_DATE_LENGTH], page.file.parent.name[:_ISO_DATE_LENGTH])
-    for text in (str(front_matter_date), *names):
-        written = read_date(text)
-        if written and written.day and written.days:
-            return written.days[0]
-    return None
+    return (
+        _read_day(str(front_matter_date))
+        or date_in_name(page.file.stem)
+        or date_in_name(page.file.parent.name)
+    )
+
+
+def date_in_name(name: str) -> date | None:
+    """Return the day with which a name such as `2026-01-31-launch` starts."""
+    return _read_day(name[:_ISO_DATE_LENGTH])
 
 
 def path_words(project: Project, page: Page) -> str:
@@ -94,11 +98,18 @@ def path_words(project: Project, page: Page) -> str:
     return _normalize(inner_path.rpartition(".")[0])
 
 
+def _read_day(text: str) -> date | None:
+    written = read_date(text)
+    if written and written.day and written.days:
+        return written.days[0]
+    return None
+
+
 def _title(page: Page) -> str:
     headings = [block for block in page.layout.blocks[:_BLOCKS_BEFORE_TITLE] if block.kind == "heading"]
     if not headings or headings[0].label != "#":
         return ""
-    return page.layout.prose[headings[0].prose_start : headings[0].prose_end]
+    return page.text_of(headings[0])
 
 
 @lru_cache(maxsize=1024)

@@ -1,10 +1,9 @@
-"""Where a page names a file or a folder that may be the repository's."""
+"""Find the files and folders that a page names, and that may be the repository's."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate
+from typing import Literal
 from urllib.parse import unquote
 
 from mkdocs_factcheck.findings import Span
@@ -12,103 +11,136 @@ from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Block, Page
 
 _PATH = re.compile(
-    r"(?<![^\s\"'=(])(?:\./)?(?P<path>[\w.@+-]++(?>(?:/[\w.@+-]++)+))/?(?![^\s\"'):#,])",
+    r"""
+    (?<![^\s"'=(]) (?:\./)?
+    (?P<path> [\w.@+-]++ (?> (?: / [\w.@+-]++ )+ ) )
+    /? (?![^\s"'):\#,])
+    """,
+    re.VERBOSE,
 )
+_EXTENSION = re.compile(r"\.[a-zA-Z]\w{0,5}$")
+_FILE_ON_MAIN_BRANCH = re.compile(r"(?:/-)?/(?:blob|tree|raw)/(?:main|master|HEAD)/(?P<path>[^#?]+)")
+_CODE_BLOCK_TITLE = re.compile(r"""title=["']([\w.@+/-]{1,300})""")
+
 _SHELLS = frozenset({"sh", "bash", "shell", "console", "zsh"})
-_FOR_CONTRIBUTORS = re.compile(r"(?i)contribut|develop|hacking")
-# The reader's own file, an example, or one that the sentence itself says is gone.
-_NOT_OURS_TODAY = re.compile(
-    r"(?i)\b(?:creat\w+|your|example|e\.g|such as|like|named|called|generat\w+|sav(?:e|ed|es)"
-    r"|writ(?:es|ten) to|previous\w*|former\w*|old|legacy|used to|no longer|was|were|moved|renamed|removed"
-    r"|deleted|replac\w+|deprecated|instead of|bad|wrong)\b|\badd an?\b|\ba new\b"
+_FOR_CONTRIBUTORS = re.compile(r"contribut|develop|hacking", re.IGNORECASE)
+_BEFORE_SCRIPT = re.compile(r"^[ \t]*+(?:\$ )?(?:(?:python3?|bash|sh|node|source) )?(?=[\w.])", re.MULTILINE)
+
+_READERS_FILE = r"creat\w+|your|named|called|generat\w+|sav(?:e|ed|es)|writ(?:es|ten) to|add an?|a new"
+_EXAMPLE = r"example|e\.g|such as|like|bad|wrong"
+_GONE = (
+    r"previous\w*|former\w*|old|legacy|used to|no longer|was|were|moved|renamed|removed|deleted|replac\w+"
+    r"|deprecated|instead of"
 )
-# "To add a language, edit…" makes a language, and no file.
-_PURPOSE = re.compile(r"(?i)^to (?:add|create) an? [\w -]{1,40}, (?=edit|update|change|modify|extend|see)")
+_NOT_A_CURRENT_FILE = re.compile(rf"\b(?:{_READERS_FILE}|{_EXAMPLE}|{_GONE})\b", re.IGNORECASE)
+# "To add a language, edit…" adds a language, and no file.
+_PURPOSE_OF_EDIT = re.compile(
+    r"^to (?:add|create) an? [\w -]{1,40}, (?=edit|update|change|modify|extend|see)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    """`start` and `end` are offsets in the source. `at` is one in the prose, for a path in a code span."""
+class PathMention:
+    """A path with a folder in it.
+
+    Attributes:
+        start: Where it starts in the page's source.
+        end: Where it ends there.
+        prose_offset: Where it starts in the prose, if it is in a code span.
+    """
 
     page: Page
     path: str
     start: int
     end: int
-    at: int | None = None
-    fence: Block | None = None
-    is_link: bool = False
+    form: Literal["code span", "link", "command"]
+    prose_offset: int | None = None
 
     @property
     def span(self) -> Span:
         return self.page.span(self.start, self.end)
 
     @property
-    def top(self) -> str:
+    def block(self) -> Block | None:
+        return self.page.block_at(self.start)
+
+    @property
+    def is_link(self) -> bool:
+        return self.form == "link"
+
+    @property
+    def top_folder(self) -> str:
         return self.path.partition("/")[0]
 
     @property
     def is_surely_path(self) -> bool:
-        """Whether it ends in a slash or an extension."""
-        return (
-            self.page.source.startswith("/", self.end)
-            or re.search(r"\.[a-zA-Z]\w{0,5}$", self.path) is not None
-        )
+        """Whether it ends in a slash or an extension, as `application/json` and `owner/repo` do not."""
+        return self.page.source.startswith("/", self.end) or _EXTENSION.search(self.path) is not None
 
     @property
-    def block(self) -> Block:
-        return self.fence or self.page.sentence_at(self.at or 0).block
-
-    @property
-    def is_about_repository(self) -> bool:
-        if self.is_link or self.at is None:
+    def is_offered_as_current(self) -> bool:
+        """Whether its sentence lets it be a file of the repository: not the reader's, an example or gone."""
+        if self.prose_offset is None:
             return True
-        words = _PURPOSE.sub("", self.page.sentence_at(self.at).masked_text_near(self.at))
-        return self.path not in _shown(self.page) and not _NOT_OURS_TODAY.search(words)
+        text = self.page.sentence_at(self.prose_offset).masked_text_near(self.prose_offset)
+        return not _NOT_A_CURRENT_FILE.search(_PURPOSE_OF_EDIT.sub("", text))
 
 
-@lru_cache(1)
-def _shown(page: Page) -> set[str]:
-    """The files that the page shows in code blocks, for the reader to make, and their folders."""
-    titles = re.findall(r"""title=["']([\w.@+/-]{1,300})""", page.source)
-    return {path for title in titles for path in accumulate(title.split("/"), "{}/{}".format)}
-
-
-def find(page: Page, subjects: Subjects) -> Iterator[Mention]:
-    """Paths with a folder in them. A bare `setup.py` is as likely the reader's."""
-    prose = page.layout.prose
-    for first, last in page.layout.code_spans:
-        if "/" in (code := prose[first:last]):
-            for match in _PATH.finditer(code):
-                start, end = first + match.start("path"), first + match.end("path")
-                yield Mention(
-                    page, match["path"], page.source_offset(start), page.source_offset(end - 1) + 1, start
-                )
+def find_paths(page: Page, subjects: Subjects) -> Iterator[PathMention]:
+    """Yield the paths that have a folder in them. A bare `setup.py` is as likely to be the reader's."""
+    yield from _in_code_spans(page)
     if subjects.repo_url:
-        yield from _linked(page, subjects.repo_url)
+        yield from _in_links(page, subjects.repo_url)
     if _FOR_CONTRIBUTORS.search(f"{page.file.parent.name}/{page.file.name}"):
         yield from _in_commands(page)
 
 
-def _linked(page: Page, repo_url: str) -> Iterator[Mention]:
+def _in_code_spans(page: Page) -> Iterator[PathMention]:
+    readers_paths = _paths_in_titles(page)
+    for code_span in page.layout.code_spans:
+        code = page.text_of(code_span)
+        if "/" not in code:
+            continue
+        for match in _PATH.finditer(code):
+            if match["path"] in readers_paths:
+                continue
+            prose_offset = code_span.prose_start + match.start("path")
+            start = page.source_offset(prose_offset)
+            end = page.source_offset(prose_offset + len(match["path"]) - 1) + 1
+            yield PathMention(page, match["path"], start, end, "code span", prose_offset)
+
+
+def _paths_in_titles(page: Page) -> set[str]:
+    """Return the files that titled code blocks show for the reader to make, and their folders."""
+    paths: set[str] = set()
+    for path in _CODE_BLOCK_TITLE.findall(page.source):
+        paths.update(with_parent_folders(path))
+    return paths
+
+
+def with_parent_folders(path: str) -> Iterator[str]:
+    """Yield `a/b/c`, `a/b` and `a` for `a/b/c`."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+
+
+def _in_links(page: Page, repo_url: str) -> Iterator[PathMention]:
     for link in page.layout.links:
-        if link.url.startswith(repo_url):
-            rest = link.url[len(repo_url) :]
-            if target := re.match(r"(?:/-)?/(?:blob|tree|raw)/(?:main|master|HEAD)/([^#?]+)", rest):
-                yield Mention(
-                    page,
-                    unquote(target[1]).replace("\0", "").rstrip("/"),
-                    link.start,
-                    link.end,
-                    link.prose_start,
-                    is_link=True,
-                )
+        if not link.url.startswith(repo_url):
+            continue
+        target = _FILE_ON_MAIN_BRANCH.match(link.url, len(repo_url))
+        if target:
+            path = unquote(target["path"]).replace("\0", "").rstrip("/")
+            yield PathMention(page, path, link.start, link.end, "link")
 
 
-def _in_commands(page: Page) -> Iterator[Mention]:
-    """The scripts that a guide for contributors says to run."""
-    command = re.compile(r"(?m)^[ \t]*+(?:\$ )?(?:(?:python3?|bash|sh|node|source) )?(?=[\w.])")
+def _in_commands(page: Page) -> Iterator[PathMention]:
+    """Yield the scripts that the page's shell blocks run."""
     for block in page.layout.blocks:
-        if block.kind == "code" and block.label in _SHELLS:
-            for line in command.finditer(page.source, block.start, block.end):
-                if match := _PATH.match(page.source, line.end(), block.end):
-                    yield Mention(page, match["path"], *match.span("path"), fence=block)
+        if block.kind != "code" or block.label not in _SHELLS:
+            continue
+        for opening in _BEFORE_SCRIPT.finditer(page.source, block.start, block.end):
+            script = _PATH.match(page.source, opening.end(), block.end)
+            if script:
+                yield PathMention(page, script["path"], script.start("path"), script.end("path"), "command")

@@ -1,178 +1,219 @@
-"""Where a page dates a release: in a changelog's heading, just below one, or in a sentence."""
+"""Find where a page dates a release: in a changelog's heading, just below one, or in a sentence."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import lru_cache
 
 from mkdocs_factcheck.findings import Span
-from mkdocs_factcheck.mentions.masked_sentence import VERSION, Sketch, cites_fact, sentences_with_year
-from mkdocs_factcheck.mentions.subjects import Subject, Subjects, words_of
+from mkdocs_factcheck.mentions.masked_sentence import VERSION, MaskedSentence, cites_fact, sentences_with_year
+from mkdocs_factcheck.mentions.subjects import Subject, Subjects
+from mkdocs_factcheck.mentions.tags import version_key
 from mkdocs_factcheck.pages import Block, Page, Sentence
 from mkdocs_factcheck.values import Date, Version, find_dates, find_values
 
-_VERSION = re.compile(rf"(?i)(?<![\w.])(?:{VERSION})(?![.-]?\w)")
-_HAS_VERSION = re.compile(r"\d\.\d|(?:\b[vV]|ersion )\d")
-_LISTED = re.compile(r"\nv?\d+\.\d[\w.-]*+ (?:[-–—] |\()(?:\w+,? ){0,2}\d{4}\b")
-_OTHER_DAY = re.compile(
-    r"(?i)\b(?:unreleased|planned|expected|upcoming|scheduled|eta|eol|end of|until|since|deprecated|updated"
-    r"|(?:yanked|withdrawn|retracted) on)\b"
+_VERSION = re.compile(rf"(?<![\w.])(?:{VERSION})(?![.-]?\w)", re.IGNORECASE)
+_VERSION_CUE = re.compile(r"\d\.\d|(?:\b[vV]|ersion )\d")
+# "1.4.0 - 8 January 2026", in a changelog that has no headings.
+_RELEASE_LINE = re.compile(r"\nv?\d+\.\d[\w.-]*+ (?:[-–—] |\()(?:\w+,? ){0,2}\d{4}\b")
+_END_OF_VERSION_RANGE = re.compile(r" ?(?:-+>?|–|→|to|and|/) ?v?\d{1,3}\.\d")
+_NOT_THE_RELEASE_DAY = re.compile(
+    r"\b(?:unreleased|planned|expected|upcoming|scheduled|eta|eol|end of|until|since|deprecated|updated"
+    r"|(?:yanked|withdrawn|retracted) on)\b",
+    re.IGNORECASE,
 )
-_DATE_LABEL = re.compile(
-    r"(?i)\W*(?:this (?:version|release) )?(?:(?:first |was )?(?:released?|published|tagged|shipped)"
-    r"(?: date)?|date)?\W*(?:on |in |at )?"
-    r"(?:\w+day,? )?(?:the )?"
+# All that may come before the date in a line below a heading.
+_BEFORE_RELEASE_DAY = re.compile(
+    r"""
+    \W* (?: this[ ](?:version|release)[ ] )?
+    (?: (?:first[ ]|was[ ])? (?:released?|published|tagged|shipped) (?:[ ]date)? | date )?
+    \W* (?:on[ ]|in[ ]|at[ ])? (?:\w+day,?[ ])? (?:the[ ])?
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
+_RELEASE_DAY_LABEL = re.compile(r"releas|publish|date", re.IGNORECASE)
+_MORE_WORDS = re.compile(r"[:,]? ?[-–—]? ?\w")
+_LINE_OPENING = 200
+_BLOCKS_BELOW_HEADING = 2
 
-_CUE = re.compile(r"(?i)releas|publish|ship|tagged|came out|launched")
-_VERB = r"(?:released|published|shipped|tagged|came out|launched)"
-_WAS_RELEASED = (
-    rf",? \(?(?:which )?(?:was |has been |got )?(?:first |officially |finally )?{_VERB} (?:on |in )?<date>"
+_SENTENCE_CUE = re.compile(r"releas|publish|ship|tagged|came out|launched", re.IGNORECASE)
+_RELEASED = r"(?:released|published|shipped|tagged|came out|launched)"
+_WAS_RELEASED_ON = (
+    r",? \(?(?:which )?(?:was |has been |got )?(?:first |officially |finally )?"
+    rf"{_RELEASED} (?:on |in )?<date>"
 )
-_NAMED = (r"<who>(?:'s)? (?:version |release )?<version>", r"(?:version |release )<version> of <who>")
-_UNNAMED = r"(?:version |release )?<version>(?! of )"
-_SENTENCES = (
-    *(rf"<start>{release}{_WAS_RELEASED}" for release in _NAMED),
-    rf"\b(?:with|in|since|to|is) {_NAMED[0]}(?:, | \()released (?:on |in )?<date>",
-    rf"^\W*(?:version |release )?<version>(?: release)?{_WAS_RELEASED}",
-    rf"^(?:the|our) (?:latest|current|first|initial)(?: stable| public)? (?:version|release)"
-    rf"(?:,| is)? <version>{_WAS_RELEASED}",
-    *(rf"\bwe (?:have )?{_VERB} {release} (?:on|in) <date>" for release in (*_NAMED, _UNNAMED)),
-    *(rf"^(?:on|in) <date>,? we {_VERB} {release}" for release in (*_NAMED, _UNNAMED)),
-    *(rf"^(?:on|in) <date>,? {release} was {_VERB}" for release in _NAMED),
-    *(rf"^released (?:on|in) <date>, {release}" for release in _NAMED),
+_NAME_AND_VERSION = r"<who>(?:'s)? (?:version |release )?<version>"
+_VERSION_OF_NAME = r"(?:version |release )<version> of <who>"
+_VERSION_ALONE = r"(?:version |release )?<version>(?! of )"
+_NAMED_RELEASES = (_NAME_AND_VERSION, _VERSION_OF_NAME)
+_RELEASES = (*_NAMED_RELEASES, _VERSION_ALONE)
+_WORDINGS = (
+    # "Acme 1.2 was released on…"
+    *(rf"<start>{release}{_WAS_RELEASED_ON}" for release in _NAMED_RELEASES),
+    # "…since Acme 1.2 (released in…"
+    rf"\b(?:with|in|since|to|is) {_NAME_AND_VERSION}(?:, | \()released (?:on |in )?<date>",
+    # "Version 1.2.0 came out on…"
+    rf"^\W*(?:version |release )?<version>(?: release)?{_WAS_RELEASED_ON}",
+    # "The latest release is 1.2.0, published on…"
+    r"^(?:the|our) (?:latest|current|first|initial)(?: stable| public)? (?:version|release)"
+    rf"(?:,| is)? <version>{_WAS_RELEASED_ON}",
+    *(rf"\bwe (?:have )?{_RELEASED} {release} (?:on|in) <date>" for release in _RELEASES),
+    *(rf"^(?:on|in) <date>,? we {_RELEASED} {release}" for release in _RELEASES),
+    *(rf"^(?:on|in) <date>,? {release} was {_RELEASED}" for release in _NAMED_RELEASES),
+    *(rf"^released (?:on|in) <date>, {release}" for release in _NAMED_RELEASES),
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Release:
-    """A version and the dates given for it, whose offsets count from `first` in the page's prose.
+class ReleaseMention:
+    """A version, and the dates that a page gives for it.
 
-    A sentence says who its `subject` is. A heading does not, but has the `context` of the titles around it.
+    Attributes:
+        prose_start: The offset in the page's prose from which the offsets of the dates count.
+        subject: Whose release a sentence says it is. A heading does not say.
+        titles: The headings above a release's heading, and the words before its version.
     """
 
     page: Page
     version: str
     dates: tuple[Date, ...]
-    first: int
+    prose_start: int
     subject: Subject | None = None
-    context: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
 
     @property
     def span(self) -> Span:
-        return self.page.prose_span(self.first + self.dates[0].start, self.first + self.dates[0].end)
+        """The place of the first date."""
+        written = self.dates[0]
+        return self.page.prose_span(self.prose_start + written.start, self.prose_start + written.end)
 
     def distance(self, day: date) -> timedelta:
-        """How far the day is from the nearest reading of the page's dates."""
-        readings = [replace(written, year=written.year or day.year) for written in self.dates]
-        # Figures alone do not say whether the day or the month comes first.
-        readings += [
-            replace(each, day=each.month, month=each.day)
-            for each in readings
-            if each.fields == "DMY" and (each.day or 0) <= 12 and not re.search("(?i)[a-z]", each.text)
-        ]
-        return min(max(first - day, day - last, timedelta()) for first, last in map(_days, readings))
+        """Return how far the day is from the nearest reading of the page's dates."""
+        distances = []
+        for written in self.dates:
+            for reading in _readings(replace(written, year=written.year or day.year)):
+                first, last = _first_and_last_day(reading)
+                distances.append(max(first - day, day - last, timedelta()))
+        return min(distances)
 
 
-def _days(written: Date) -> tuple[date, date]:
+def _readings(written: Date) -> Iterator[Date]:
+    """Yield the date, and also with day and month swapped where digits alone do not say which is first."""
+    yield written
+    has_letters = re.search(r"[a-zA-Z]", written.text)
+    if written.fields == "DMY" and (written.day or 0) <= 12 and not has_letters:
+        yield replace(written, day=written.month, month=written.day)
+
+
+def _first_and_last_day(written: Date) -> tuple[date, date]:
     try:
         return replace(written, is_ambiguous=False).days or (date.min, date.max)
     except ValueError:  # 29 February, in a year that has none.
-        return _days(replace(written, day=28))
+        return _first_and_last_day(replace(written, day=28))
 
 
-@lru_cache(maxsize=4096)
-def release_key(version: str) -> tuple[tuple[int, ...], str]:
-    """The same for `v2.1`, `2.1.0` and the like, and for `2.1.0-beta.1` and `2.1b1`."""
-    numbers, *suffix = re.split(r"(?<=\d)(?!\.?\d)", version.lower().lstrip("v"), maxsplit=1)
-    parts = tuple(map(int, numbers.split(".")))
-    return parts + (0,) * (4 - len(parts)), re.sub(r"[-.]|(?<=a)lpha|(?<=b)eta", "", "".join(suffix))
-
-
-def split_tag(name: str) -> tuple[str, str] | None:
-    """The package that a tag names, if any, and its version: `core/v1.2.0` and `core@1.2.0` are alike."""
-    if not (tag := re.fullmatch(rf"(?i)(?:(.*?)[-_/@])??({VERSION})", name)):
-        return None
-    last = (tag[1] or "").rpartition("/")[2]
-    return "".join(
-        word for word in words_of(last) if word not in ("release", "releases", "rel", "version")
-    ), tag[2]
-
-
-def in_headings(page: Page, _subjects: Subjects) -> list[Release]:
-    """The releases that have a heading, dated or not, or else a line of a list. The newest come first."""
-    prose, blocks = page.layout.prose, page.text_blocks
-    headings = [
-        (block, blocks[index + 1 : index + 3])
-        for index, block in enumerate(blocks)
-        if block.kind == "heading" and _HAS_VERSION.search(prose, block.prose_start, block.prose_end)
-    ]
-    if not headings:
-        lines = (page.sentence_at(line.start() + 1).block for line in _LISTED.finditer(prose))
-        headings = [(block, []) for block in lines if block.kind == "paragraph"]
-    releases = [release for block, below in headings if (release := _heading(page, block, below))]
-    is_oldest_first = releases and release_key(releases[0].version)[0] < release_key(releases[-1].version)[0]
+def find_in_headings(page: Page) -> list[ReleaseMention]:
+    """Return the releases of a changelog, newest first. Some may have no date; if none has, it is no list."""
+    releases = []
+    for heading, blocks_below in _release_headings(page):
+        release = _read_heading(page, heading, blocks_below)
+        if release:
+            releases.append(release)
     if not any(release.dates for release in releases):
         return []
-    return releases[::-1] if is_oldest_first else releases
+    if version_key(releases[0].version).numbers < version_key(releases[-1].version).numbers:
+        releases.reverse()
+    return releases
 
 
-def _heading(page: Page, heading: Block, below: list[Block]) -> Release | None:
-    text = page.layout.prose[heading.prose_start : heading.prose_end][:200]
-    dates = list(find_dates(text))[: 2 if heading.kind == "heading" else 1]
-    for when in dates:
-        text = text[: when.start] + " " * len(when.text) + text[when.end :]
-    if not (version := _VERSION.search(text)) or _OTHER_DAY.search(text) or version[0].endswith(".x"):
+def _release_headings(page: Page) -> list[tuple[Block, list[Block]]]:
+    """Return the headings with a version, each with the blocks below, or else lines that serve as such."""
+    prose = page.layout.prose
+    headings = []
+    for index, block in enumerate(page.text_blocks):
+        if block.kind == "heading" and _VERSION_CUE.search(prose, block.prose_start, block.prose_end):
+            headings.append((block, page.text_blocks[index + 1 : index + 1 + _BLOCKS_BELOW_HEADING]))
+    if headings:
+        return headings
+    lines = [page.sentence_at(line.start() + 1).block for line in _RELEASE_LINE.finditer(prose)]
+    return [(block, []) for block in lines if block.kind == "paragraph"]
+
+
+def _read_heading(page: Page, heading: Block, blocks_below: list[Block]) -> ReleaseMention | None:
+    is_real_heading = heading.kind == "heading"
+    text = _opening(page, heading)
+    dates = list(find_dates(text))[: 2 if is_real_heading else 1]
+    for written in dates:
+        text = text[: written.start] + " " * len(written.text) + text[written.end :]
+
+    version = _VERSION.search(text)
+    if not version or version[0].endswith(".x") or _END_OF_VERSION_RANGE.match(text, version.end()):
         return None
-    rest = text[version.end() :]
-    if re.match(r" ?(?:-+>?|–|→|to|and|/) ?v?\d{1,3}\.\d", rest):
+    if _NOT_THE_RELEASE_DAY.search(text):
         return None
-    if not dates:  # 2026.01.08 looks like a version.
-        later = (value for value in find_values(text) if value.start >= version.end())
-        dates = [day for value in later if isinstance(value, Version) and (day := value.as_date())]
-    above = page.headings_above(heading)
-    context = (*(above[:-1] if heading.kind == "heading" else above), text[: version.start()])
-    if not dates and (line := _date_line(page, heading, below)):
-        return Release(page, version[0], (line[1],), line[0].prose_start, context=context)
-    return Release(page, version[0], tuple(dates), heading.prose_start, context=context)
+
+    headings_above = page.headings_above(heading)
+    if is_real_heading:
+        headings_above.pop()  # It is the heading itself.
+    titles = (*headings_above, text[: version.start()])
+
+    dates = dates or _dotted_dates(text, version.end())
+    if not dates:
+        date_below = _date_below(page, heading, blocks_below)
+        if date_below:
+            block, written = date_below
+            return ReleaseMention(page, version[0], (written,), block.prose_start, titles=titles)
+    return ReleaseMention(page, version[0], tuple(dates), heading.prose_start, titles=titles)
 
 
-def _date_line(page: Page, heading: Block, below: list[Block]) -> tuple[Block, Date] | None:
-    """A line that gives nothing but a date, or says that it is the release's."""
-    for block in below:
-        if block.kind == "heading" and block.label <= heading.label:
-            break
-        text = page.layout.prose[block.prose_start : block.prose_end][:200]
-        if (when := next(find_dates(text), None)) and _DATE_LABEL.fullmatch(text[: when.start]):
-            is_labelled = bool(re.search("(?i)releas|publish|date", text[: when.start]))
-            if is_labelled or not re.match(r"[:,]? ?[-–—]? ?\w", text[when.end :]):
-                return block, when
+def _dotted_dates(text: str, start: int) -> list[Date]:
+    """Return the dates from an offset on that look like versions, such as 2026.01.08."""
+    versions = [value for value in find_values(text) if isinstance(value, Version) and value.start >= start]
+    dates = [version.as_date() for version in versions]
+    return [written for written in dates if written]
+
+
+def _date_below(page: Page, heading: Block, blocks_below: list[Block]) -> tuple[Block, Date] | None:
+    """Return a line below the heading that has only a date, or says that its date is the release's."""
+    for block in blocks_below:
+        is_next_section = block.kind == "heading" and len(block.label) <= len(heading.label)
+        if is_next_section:
+            return None
+        text = _opening(page, block)
+        written = next(find_dates(text), None)
+        if written and _BEFORE_RELEASE_DAY.fullmatch(text[: written.start]):
+            is_labelled = _RELEASE_DAY_LABEL.search(text[: written.start])
+            if is_labelled or not _MORE_WORDS.match(text, written.end):
+                return block, written
         if block.kind == "heading":
-            break
+            return None
     return None
 
 
-def in_sentences(page: Page, subjects: Subjects) -> Iterator[Release]:
-    for sentence in sentences_with_year(page, _CUE):
+def _opening(page: Page, block: Block) -> str:
+    return page.text_of(block)[:_LINE_OPENING]
+
+
+def find_in_sentences(page: Page, subjects: Subjects) -> Iterator[ReleaseMention]:
+    """Yield the releases that a sentence dates, as in "Acme 1.2.0 was released on October 1, 2025"."""
+    for sentence in sentences_with_year(page, _SENTENCE_CUE):
         if (
             sentence.block.kind != "heading"
-            and _HAS_VERSION.search(sentence.text)
+            and _VERSION_CUE.search(sentence.text)
             and not cites_fact(sentence)
         ):
-            yield from _sentence(sentence, subjects)
+            yield from _read_sentence(sentence, subjects)
 
 
-def _sentence(sentence: Sentence, subjects: Subjects) -> Iterator[Release]:
-    sketch = Sketch(sentence, subjects)
-    for match in sketch.matches(*_SENTENCES):
-        # Many things have a version 2.0, so with no name beside it only a full version counts.
-        is_clear = (
-            "who" in match.groupdict()
-            or match["version"].count(".") > 1
-            or match[0].lower().startswith("we ")
-        )
-        if is_clear and (subject := sketch.who(match)):
-            yield Release(
-                sentence.page, match["version"], (sketch.date(match),), sentence.prose_start, subject
-            )
+def _read_sentence(sentence: Sentence, subjects: Subjects) -> Iterator[ReleaseMention]:
+    masked = MaskedSentence(sentence, subjects)
+    for match in masked.find_all(*_WORDINGS):
+        # Many things have a version 2.0, so with nobody named only a full version counts.
+        names_owner = "who" in match.groupdict() or match[0].lower().startswith("we ")
+        is_full_version = match["version"].count(".") > 1
+        if not names_owner and not is_full_version:
+            continue
+        subject = masked.subject(match)
+        if subject:
+            dates = (masked.date(match),)
+            yield ReleaseMention(sentence.page, match["version"], dates, sentence.prose_start, subject)

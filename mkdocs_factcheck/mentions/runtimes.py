@@ -1,95 +1,50 @@
-"""Where a page says which versions of Python, Node.js, Go or Rust a project runs on."""
+"""Find where a page says which versions of Python, Node.js, Go or Rust a project runs on."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mkdocs_factcheck.findings import Span
 from mkdocs_factcheck.mentions import page_kinds
-from mkdocs_factcheck.mentions.masked_sentence import Sketch, cites_fact
+from mkdocs_factcheck.mentions import runtime_wordings as wordings
+from mkdocs_factcheck.mentions.masked_sentence import MaskedSentence, cites_fact
 from mkdocs_factcheck.mentions.subjects import Subject, Subjects, words_of
+from mkdocs_factcheck.mentions.version_ranges import VersionNumbers, version_numbers
 from mkdocs_factcheck.pages import Page, Sentence
 
-_RUNTIMES = {"python": "Python", "node": "Node.js", "go": "Go", "rust": "Rust", "msrv": "Rust"}
+_RUNTIME_NAMES = {"python": "Python", "node": "Node.js", "go": "Go", "rust": "Rust", "msrv": "Rust"}
 _CUES = ("python", "node", "go 1", "go v", "go >", "go ≥", "go (", "golang", "rust", "msrv")
-_NAME = r"(?P<runtime>c?python|node(?:\.?js)?|go(?:lang)?|rustc?)"
-_CUE = re.compile(rf"(?i)\b(?:{_NAME}|msrv)(?![a-z]).{{0,45}}\d")
+_RUNTIME_BEFORE_DIGIT = re.compile(rf"\b(?:{wordings.RUNTIME}|msrv)(?![a-z]).{{0,45}}\d", re.IGNORECASE)
+_NUMBER = re.compile(wordings.NUMBER)
+_OR_LATER = re.compile(wordings.OR_LATER)
 
-_NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,2}(?!\d|\.\d)"
-_UPWARDS = (
-    r"(?: ?\+|,? \(?(?:or|and) (?:any )?(?:later|newer|higher|above|greater|up|more recent)\)?| onwards?)"
+_PAST_OR_SUPPOSED = re.compile(
+    r"\b(?:older|previous\w*|earlier|legacy|prior|before v?\d|until|formerly|used to|last|if|example)\b"
+    r"|[\"“]",
+    re.IGNORECASE,
 )
-_ITEM = rf"v?{_NUMBER}(?:\.x)?(?: LTS)?{_UPWARDS}?"
-_JOINT = r"(?:,? (?:and|or|to|through|up to|&) |, | ?[-–/] ?)"
-_LIST = rf"(?P<versions>{_ITEM}(?:{_JOINT}(?:(?P=runtime) )?{_ITEM}){{0,12}})"
-_AT_LEAST = r"(?:at least |a minimum of |a minimum version of |a minimum )"
-_VERSIONS = (
-    rf"(?:only |an? |all |any )?(?P<least>{_AT_LEAST})?{_NAME}:? ?\(?(?:versions? (?:of )?)?\(?"
-    rf"(?P<sign>>= ?|≥ ?|from )?{_LIST}(?![\w%])"
-)
-_ADVERB = r"(?:(?:currently|now|only|officially|also|still|itself) ){0,2}"
-_VERB = (
-    r"(?:(?P<needs>requires|needs|depends on)|supports|targets|(?:runs|works) (?:on|with|under)"
-    r"|is (?:compatible with|supported on|available (?:for|on)|(?:built|written) for"
-    r"|tested (?:on|with|against))|has been tested (?:on|with|against)"
-    r"|can be (?:installed|used|run) (?:on|with))"
-)
-_YOU_NEED = (
-    r"(?P<needs>you(?:'ll| will)? (?:need|must have)(?: to have)?|(?:make sure|ensure)(?: that)? you have)"
-)
-_TO_USE = r"(?:to (?:install|use|run|build)|for|before (?:installing|using)) <who>"
-_MINIMUM = (
-    rf"(?P<needs>minimum|minimal|oldest|lowest) (?:(?:supported|required) )?(?:version of )?{_NAME}"
-    rf"(?: version)?(?: \(msrv\))?(?: (?:supported|required))?(?: (?:for|by|of) <anyone>)?"
-    rf"(?: is(?: currently| now)?|:) (?:(?P=runtime) )?{_LIST}"
-)
-_NAMED = (
-    rf"<start><who> {_ADVERB}{_VERB} {_VERSIONS}",
-    rf"^\W*<who> (?:is|has|runs|uses) [^,;]{{1,80}}?,? and {_ADVERB}{_VERB} {_VERSIONS}",
-    rf"^(?:installing|running|using|building) <who> (?P<needs>requires|needs) {_VERSIONS}",
-    rf"<start><who> {_ADVERB}(?P<needs>requires|needs) [\w.]+(?: {_ITEM})?,? and {_VERSIONS}"
-    r"(?=[.;!]?$|,? (?:to|installed)\b)",
-    rf"^<who> is (?=an? ){_VERSIONS} (?:library|package|application|app|tool|framework|module)"
-    r"(?=[.,;]| (?:for|that)\b)",
-    rf"<start>{_TO_USE},? {_YOU_NEED} {_VERSIONS}",
-    rf"^{_YOU_NEED} {_VERSIONS}(?: installed)? {_TO_USE}(?=[.,;:]|$)",
-    rf"^{_VERSIONS} is (?P<needs>required|needed) (?:by <anyone>|{_TO_USE})(?=[.,;:]|$)",
-    rf"<start><who>'s {_MINIMUM}",
-    rf"^the (?=.* (?:for|by|of) <who> is){_MINIMUM}",
-    rf"<start><who>'s (?P<needs>(?P<runtime>msrv)) is (?:currently )?(?:rust )?{_LIST}",
-)
-_IMPLIED = (
-    rf"^\W*(?:{_VERB}|{_YOU_NEED.replace('?P<needs>', '?:')}|we (?:currently )?(?:support|require)"
-    rf"|(?:requirements?|prerequisites?):) {_VERSIONS}",
-    rf"^{_VERSIONS} (?:is|are) (?:required|needed|supported)",
-    rf"^\W*(?:the |our )?(?:current )?{_MINIMUM}",
-    rf"^\W*(?:the |our )?(?:current )?(?P<runtime>msrv)(?: is(?: currently)?|:) (?:rust )?{_LIST}",
-)
-_BARE = rf"^\W*{_VERSIONS}\W*$"
-_LIST_OF_NEEDS = r"(?: the following(?: \w+)?)?(?: installed)?:$"
-_NAMED_LEAD = (
-    rf"^<who> {_ADVERB}(?:requires|needs|depends on){_LIST_OF_NEEDS}",
-    rf"^{_TO_USE},? {_YOU_NEED}{_LIST_OF_NEEDS}",
-)
-_IMPLIED_LEAD = rf"<start>{_YOU_NEED}{_LIST_OF_NEEDS}"
-_ITEMS_BACK = 8
-# The version then describes what the project works on: "Python 2 syntax", "Node 16 projects".
-_DESCRIBES = re.compile(
-    r"(?i)[ -](?!(?:and|or|but|so|to|for|on|in|at|with|without|because|since|due"
-    r"|plus|when|which|only|now"
+# "Since 2.0, Acme requires…" may be about another release than the manifest's.
+_OTHER_VERSION = re.compile(r"\d\.[\dx]|\bv\d")
+# Any other word after the version makes it describe what the project works on: "Python 2 syntax".
+_WORDS_AFTER_REQUIREMENT = (
+    r"and|or|but|so|to|for|on|in|at|with|without|because|since|due|plus|when|which|only|now"
     r"|as (?:of|well|a minimum)|installed|interpreters?|runtimes?|environments?|toolchain|compiler"
-    r"|minimum|upwards?|before|after|across|out of"
-    r"|natively|too|via|using|from|including|as an? runtime)\b)[a-z]"
+    r"|minimum|upwards?|before|after|across|out of|natively|too|via|using|from|including|as an? runtime"
+)
+_DESCRIBED_NOUN = re.compile(rf"[ -](?!(?:{_WORDS_AFTER_REQUIREMENT})\b)[a-z]", re.IGNORECASE)
+_FOR_ONE_FEATURE = re.compile(r"(?: installed)? (?:for|to (?!run\W*$))")
+
+# "On Windows, …" and "… for free threading" may rightly ask for more than the manifest does.
+_NO_CONDITION_BEFORE = re.compile(
+    r"(?>(?:\W|note|please|that|currently|now|today|first|important|at present)*)", re.IGNORECASE
+)
+_NO_CONDITION_AFTER = re.compile(
+    r"\)?(?: installed| to (?:run|work|build|be installed))?(?:[.;!]?$|,? and |[,;] so )", re.IGNORECASE
 )
 
-_PAST = re.compile(
-    r"(?i)\b(?:older|previous\w*|earlier|legacy|prior|before v?\d|until|formerly|used to|last|if|example)\b"
-    r"|[\"“]"
-)
-_PLAIN_START = re.compile(r"(?i)(?>(?:\W|note|please|that|currently|now|today|first|important|at present)*)")
-_PLAIN_END = re.compile(
-    r"(?i)\)?(?: installed| to (?:run|work|build|be installed))?(?:[.;!]?$|,? and |[,;] so )"
-)
+_LIST_MARKER = re.compile(r" ?(?:[-*+]|\d{1,3}\.) ")
+_ITEMS_TO_INTRODUCTION = 8
 _SETUP_WORDS = frozenset(
     """about and basic before begin first get getting guide home how index install installation installing
     intro introduction overview prerequisites quick quickstart readme requirements set setup start started
@@ -98,87 +53,139 @@ _SETUP_WORDS = frozenset(
 )
 
 
+class WrittenVersion(NamedTuple):
+    numbers: VersionNumbers
+    text: str
+    span: Span
+
+
 @dataclass(frozen=True, slots=True)
-class RuntimeClaim:
-    """`versions` are as written. `is_floor` says that the lowest is given as the project's very minimum."""
+class RuntimeMention:
+    """The versions of a runtime that a page says a project runs on.
+
+    Attributes:
+        versions: Lowest first.
+        is_minimum: The lowest is given, with no condition, as the oldest that works.
+        allows_later: Later versions than those named work too.
+    """
 
     subject: Subject
     runtime: str
-    versions: tuple[tuple[str, Span], ...]
-    is_floor: bool
-    is_open_ended: bool
+    versions: tuple[WrittenVersion, ...]
+    is_minimum: bool
+    allows_later: bool
 
 
-def find(page: Page, subjects: Subjects) -> Iterator[RuntimeClaim]:
+def find_runtimes(page: Page, subjects: Subjects) -> Iterator[RuntimeMention]:
     for sentence in page.sentences_with(*_CUES):
-        if (
-            sentence.block.kind == "title"
-            or not _CUE.search(sentence.text)
-            or _PAST.search(sentence.masked_text)
-        ):
+        if sentence.block.kind == "title" or not _RUNTIME_BEFORE_DIGIT.search(sentence.text):
             continue
-        if not page_kinds.describes_past(subjects.project, page, sentence.block) and not cites_fact(sentence):
-            yield from _claims(Sketch(sentence, subjects), subjects)
+        if _PAST_OR_SUPPOSED.search(sentence.masked_text) or cites_fact(sentence):
+            continue
+        masked = MaskedSentence(sentence, subjects)
+        matches = _matches_with_subject(masked)
+        if matches:
+            yield from _with_subject(masked, matches)
+        else:
+            yield from _without_subject(masked, subjects)
 
 
-def _claims(sketch: Sketch, subjects: Subjects) -> Iterator[RuntimeClaim]:
-    named = {match.start("versions"): match for match in reversed([*sketch.matches(*_NAMED)])}
-    for _, match in sorted(named.items()):
-        before, after = sketch.text[: match.start()], sketch.text[match.end() :]
-        if not re.search(r"\d\.[\dx]|\bv\d", before):
-            # "On Windows, …" and "… for free threading" may rightly ask for more than the manifest does.
-            is_plain = bool(_PLAIN_START.fullmatch(before) and _PLAIN_END.match(after))
-            yield from _claim(sketch, match, sketch.who(match, points_back=False), is_plain=is_plain)
-    if named:
-        return
-    if bare := sketch.find(_BARE):
-        yield from _claim(sketch, bare, _needed_by(sketch.sentence, subjects))
-    elif _is_about_setup(sketch.sentence, subjects) and (implied := sketch.find(*_IMPLIED)):
-        is_for_more = re.match(r"(?: installed)? (?:for|to (?!run\W*$))", sketch.text[implied.end() :])
-        yield from _claim(sketch, implied, None if is_for_more else sketch.who(implied, points_back=False))
+def _matches_with_subject(masked: MaskedSentence) -> list[re.Match[str]]:
+    """Return the first match for each list of versions, in reading order."""
+    by_position: dict[int, re.Match[str]] = {}
+    for match in masked.find_all(*wordings.WITH_SUBJECT):
+        by_position.setdefault(match.start("versions"), match)
+    return [by_position[position] for position in sorted(by_position)]
 
 
-def _needed_by(item: Sentence, subjects: Subjects) -> Subject | None:
-    """Whose requirement a bare "Python 3.9+" is, by the line that leads into its list or by its heading."""
-    lead = _lead_in(item, subjects)
-    if lead and (named := lead.find(*_NAMED_LEAD)):
-        return lead.who(named)
-    heading = "".join(item.page.headings_above(item.block)[-1:]).lower()
-    is_needed = "requi" in heading or (lead and lead.find(_IMPLIED_LEAD))
-    if is_needed and item.block.kind == "paragraph" and _is_about_setup(item, subjects):
-        return subjects.implied(item, points_back=False)
+def _with_subject(masked: MaskedSentence, matches: list[re.Match[str]]) -> Iterator[RuntimeMention]:
+    for match in matches:
+        before = masked.text[: match.start()]
+        after = masked.text[match.end() :]
+        subject = masked.subject(match, refers_back=False)
+        if not subject or _OTHER_VERSION.search(before) or _describes_noun(match):
+            continue
+        is_unconditional = bool(_NO_CONDITION_BEFORE.fullmatch(before) and _NO_CONDITION_AFTER.match(after))
+        yield _mention(masked, match, subject, is_unconditional=is_unconditional)
+
+
+def _without_subject(masked: MaskedSentence, subjects: Subjects) -> Iterator[RuntimeMention]:
+    """Yield a requirement whose subject is told by the list or the section that it is in."""
+    subject = None
+    match = masked.find(wordings.BARE_ITEM)
+    if match:
+        subject = _subject_of_item(masked.sentence, subjects)
+    elif _is_in_setup_section(masked.sentence, subjects):
+        match = masked.find(*wordings.WITHOUT_SUBJECT)
+        if match and not _FOR_ONE_FEATURE.match(masked.text, match.end()):
+            subject = masked.subject(match, refers_back=False)
+    if match and subject and not _describes_noun(match):
+        yield _mention(masked, match, subject, is_unconditional=False)
+
+
+def _describes_noun(match: re.Match[str]) -> bool:
+    """Return whether the version describes the noun after it, as in "supports Node 16 projects"."""
+    ends_in_version = match.end() == match.end("versions")
+    return ends_in_version and _DESCRIBED_NOUN.match(match.string, match.end()) is not None
+
+
+def _mention(
+    masked: MaskedSentence, match: re.Match[str], subject: Subject, *, is_unconditional: bool
+) -> RuntimeMention:
+    groups = match.groupdict()
+    wording = match[0].lower()
+    says_or_later = bool(groups.get("least") or groups.get("sign") or _OR_LATER.search(match["versions"]))
+    is_requirement = says_or_later or bool(groups.get("needs"))
+    versions = [
+        WrittenVersion(version_numbers(number[0]), number[0], masked.sentence.span(*number.span()))
+        for number in _NUMBER.finditer(masked.text, match.start("versions"), match.end("versions"))
+    ]
+    return RuntimeMention(
+        subject,
+        runtime=next(name for cue, name in _RUNTIME_NAMES.items() if cue in match["runtime"].lower()),
+        versions=tuple(sorted(versions)),
+        is_minimum=is_unconditional and is_requirement and "tested" not in wording,
+        allows_later=is_requirement or "minim" in wording,
+    )
+
+
+def _subject_of_item(item: Sentence, subjects: Subjects) -> Subject | None:
+    """Return whose requirement a bare "Python 3.9+" is, by the line above its list or by its heading."""
+    headings = item.page.headings_above(item.block)
+    lists_requirements = bool(headings) and "requi" in headings[-1].lower()
+    introduction = _introduction_of_list(item)
+    if introduction:
+        masked = MaskedSentence(introduction, subjects)
+        match = masked.find(*wordings.INTRODUCTION_WITH_SUBJECT)
+        if match:
+            return masked.subject(match)
+        if masked.find(wordings.INTRODUCTION_WITHOUT_SUBJECT):
+            lists_requirements = True
+    if lists_requirements and item.block.kind == "paragraph" and _is_in_setup_section(item, subjects):
+        return subjects.implied(item, refers_back=False)
     return None
 
 
-def _lead_in(item: Sentence, subjects: Subjects) -> Sketch | None:
+def _introduction_of_list(item: Sentence) -> Sentence | None:
+    """Return the sentence with a colon that stands above the list that an item is in."""
     page = item.page
-    for _ in range(_ITEMS_BACK):
-        line = page.line_range(item.block.start)[0]
-        if item.prose_start == 0 or not re.match(r" ?(?:[-*+]|\d+\.) ", page.source[line : line + 6]):
+    sentence = item
+    for _ in range(_ITEMS_TO_INTRODUCTION):
+        line_start, _ = page.line_range(sentence.block.start)
+        if sentence.prose_start == 0 or not _LIST_MARKER.match(page.source, line_start):
             return None
-        if (item := page.sentence_at(item.prose_start - 1)).text.endswith(":"):
-            return Sketch(item, subjects)
+        sentence = page.sentence_at(sentence.prose_start - 1)
+        if sentence.text.endswith(":"):
+            return sentence
     return None
 
 
-def _claim(
-    sketch: Sketch, match: re.Match[str], subject: Subject | None, *, is_plain: bool = False
-) -> Iterator[RuntimeClaim]:
-    if not subject or (match.end() == match.end("versions") and _DESCRIBES.match(sketch.text, match.end())):
-        return
-    parts = match.groupdict()
-    is_open_ended = bool(parts.get("least") or parts.get("sign") or re.search(_UPWARDS, match["versions"]))
-    numbers = re.compile(_NUMBER).finditer(sketch.text, *match.span("versions"))
-    versions = tuple((number[0], sketch.sentence.span(*number.span())) for number in numbers)
-    runtime = next(name for cue, name in _RUNTIMES.items() if cue in match["runtime"].lower())
-    is_floor = is_plain and (bool(parts.get("needs")) or is_open_ended) and "tested" not in match[0]
-    is_open_ended = is_open_ended or "minim" in match[0].lower() or bool(parts.get("needs"))
-    yield RuntimeClaim(subject, runtime, versions, is_floor, is_open_ended)
-
-
-def _is_about_setup(sentence: Sentence, subjects: Subjects) -> bool:
-    """Whether path and headings speak of nothing but installing the project, which is then the subject."""
-    page = sentence.page
-    titles = [page_kinds.path_words(subjects.project, page), *page.headings_above(sentence.block)]
-    words = {word for title in titles for word in words_of(subjects.without_names(title))}
-    return words <= _SETUP_WORDS and (len(titles) > 1 or words != {"index"})
+def _is_in_setup_section(sentence: Sentence, subjects: Subjects) -> bool:
+    """Return whether the page's path and headings speak of nothing but installing the project."""
+    headings = sentence.page.headings_above(sentence.block)
+    words: set[str] = set()
+    for title in (page_kinds.path_words(subjects.project, sentence.page), *headings):
+        words.update(words_of(subjects.without_names(title)))
+    if not headings and words == {"index"}:
+        return False
+    return words <= _SETUP_WORDS

@@ -1,23 +1,22 @@
-"""`expired-promise`: a future that was promised for a date which has passed."""
+"""`expired-promise`: something was promised for a date that has passed."""
 
 from collections.abc import Iterator
 
 from mkdocs_factcheck.findings import Finding, Level
-from mkdocs_factcheck.mentions import promises
+from mkdocs_factcheck.mentions.promises import find_promises
 from mkdocs_factcheck.rules import Context, Rule
 
 
 def check(context: Context) -> Iterator[Finding]:
-    return (
-        Finding(
-            "expired-promise",
-            promise.span,
-            f"this is promised for {promise.when}, which has passed",
-            "say what happened, or give the new date",
-        )
-        for promise in context.subjects.find_in(context.pages, promises.find)
-        if promise.deadline < context.project.today
-    )
+    for page in context.pages:
+        for promise in find_promises(page):
+            if promise.deadline < context.project.today:
+                yield Finding(
+                    "expired-promise",
+                    promise.span,
+                    f"this is promised for {promise.written}, which has passed",
+                    "say what happened, or give the new date",
+                )
 
 
 RULE = Rule(
@@ -27,4 +26,5 @@ RULE = Rule(
     check=check,
     cacheable=True,
     skips_generated=True,
+    skips_past=True,
 )

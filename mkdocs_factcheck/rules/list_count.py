@@ -3,26 +3,25 @@
 from collections.abc import Iterator
 
 from mkdocs_factcheck.findings import Finding, Level
-from mkdocs_factcheck.mentions import lists
-from mkdocs_factcheck.mentions.lists import Miscount
+from mkdocs_factcheck.mentions.lists import Miscount, find_miscounts
 from mkdocs_factcheck.rules import Context, Rule
 from mkdocs_factcheck.values import Number, respell
 
 
 def check(context: Context) -> Iterator[Finding]:
-    return map(_finding, context.subjects.find_in(context.pages, lists.find))
+    for page in context.pages:
+        for miscount in find_miscounts(page):
+            yield _finding(miscount)
 
 
 def _finding(miscount: Miscount) -> Finding:
-    said, listed = miscount.said, str(miscount.listed)
-    right = respell(said, Number(0, 0, listed, listed))
-    return Finding(
-        "list-count",
-        miscount.span,
-        f"the text says {said.text}, but the list below has {listed}",
-        f"write {right}, or complete the list" if miscount.listed < said.amount else f"write {right}",
-        expected=listed,
-    )
+    announced = miscount.announced
+    listed = str(miscount.listed)
+    advice = f"write {respell(announced, Number(0, 0, listed, listed))}"
+    if miscount.listed < announced.amount:
+        advice += ", or complete the list"
+    problem = f"the text says {announced.text}, but the list below has {listed}"
+    return Finding("list-count", miscount.span, problem, advice, expected=listed)
 
 
 RULE = Rule(

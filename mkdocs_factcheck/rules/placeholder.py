@@ -4,26 +4,27 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_factcheck.findings import Finding, Level
-from mkdocs_factcheck.pages import Sentence
 from mkdocs_factcheck.rules import Context, Rule
 
 _WORD = r"(?:TODO|TBD|FIXME)"
-_MARKER = re.compile(
+_NOTE = re.compile(
     rf"""
-      \[(?i:{_WORD})(?:[:\s][^\]]{{0,200}})?\] | \({_WORD}(?:[:\s-][^)]{{0,200}})?\)
-    | (?<![\w"“'@/.-]) {_WORD} (?:\([\w@ -]{{1,40}}\))? (?: \ ?: | \ [-–—]\  )
-    | ^ (?:TBD|FIXME|TODO(?!\ (?:list|app|item|comment|tag|note|and|or)s?\b)) \b(?![-/'’])
-    | (?<=:\ ) {_WORD} (?=\W*$)
+      \[ (?i:{_WORD}) (?: [:\s] [^\]]{{0,200}} )? \]                          # [todo: link it]
+    | \( {_WORD} (?: [:\s-] [^)]{{0,200}} )? \)                               # (TODO later)
+    | (?<![\w"“'@/.-]) {_WORD} (?:\([\w@ -]{{1,40}}\))? (?: [ ]?: | [ ][-–—][ ] )  # TODO(ann):
+    | ^ (?: TBD | FIXME | TODO (?![ ](?:list|app|item|comment|tag|note|and|or)s?\b) ) \b (?![-/'’])
+    | (?<=:[ ]) {_WORD} (?=\W*$)                                              # Release date: TBD
     """,
     re.VERBOSE,
 )
-_WHOLE = re.compile(rf"\W*({_WORD})\W*", re.IGNORECASE)
+# Unless it is in capitals, "Todo" is also a column of a board, an example app and Spanish for "all".
+_WORD_ALONE = re.compile(r"\W*(TODO|(?i:TBD|FIXME))\W*")
 
 
 def check(context: Context) -> Iterator[Finding]:
     for page in context.pages:
         for sentence in page.sentences_with("todo", "tbd", "fixme"):
-            for start, end in _placeholders(sentence):
+            for start, end in _placeholders(sentence.masked_text):
                 yield Finding(
                     "placeholder",
                     sentence.span(start, end),
@@ -32,13 +33,12 @@ def check(context: Context) -> Iterator[Finding]:
                 )
 
 
-def _placeholders(sentence: Sentence) -> list[tuple[int, int]]:
-    # Written as a word, "Todo" is also a column of a board, an example app and Spanish for "all".
-    if (whole := _WHOLE.fullmatch(sentence.masked_text)) and (
-        whole[1].isupper() or whole[1].lower() != "todo"
-    ):
-        return [whole.span(1)]
-    return [marker.span() for marker in _MARKER.finditer(sentence.masked_text)]
+def _placeholders(text: str) -> list[tuple[int, int]]:
+    """Return the start and end of each placeholder in a sentence."""
+    word_alone = _WORD_ALONE.fullmatch(text)
+    if word_alone:
+        return [word_alone.span(1)]
+    return [note.span() for note in _NOTE.finditer(text)]
 
 
 RULE = Rule(

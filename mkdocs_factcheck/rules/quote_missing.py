@@ -1,108 +1,75 @@
 """`quote-missing`: a link that highlights words which its page no longer has."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
-from urllib.parse import unquote
 
 from mkdocs_factcheck.errors import NotChecked, SourceError
-from mkdocs_factcheck.findings import Evidence, Finding, Level, Span
+from mkdocs_factcheck.findings import Evidence, Finding, Level
+from mkdocs_factcheck.mentions.highlights import Highlight, HighlightLink, find_highlight_links, searchable
 from mkdocs_factcheck.pages import Page
-from mkdocs_factcheck.pages.page import BARE_URL
 from mkdocs_factcheck.pages.suppressions import Suppressions
 from mkdocs_factcheck.rules import Context, Rule
 from mkdocs_factcheck.sources import documents
 from mkdocs_factcheck.sources.web.addresses import redact_url
 from mkdocs_factcheck.sources.web.client import WebRequest
-from mkdocs_factcheck.values import fold
-from mkdocs_factcheck.values.spelling import LETTER
 
-
-@dataclass(frozen=True, slots=True)
-class _Highlight:
-    """A text fragment: `text=[prefix-,]start[,end][,-suffix]`."""
-
-    prefix: str
-    start: str
-    end: str
-    suffix: str
-
-    @classmethod
-    def parse(cls, directive: str) -> "_Highlight":
-        terms = directive.split(",")
-        prefix = terms.pop(0)[:-1] if terms[1:] and terms[0].endswith("-") else ""
-        suffix = terms.pop()[1:] if terms[1:] and terms[-1].startswith("-") else ""
-        return cls(*map(unquote, (prefix, terms[0], ",".join(terms[1:]), suffix)))
-
-    def __str__(self) -> str:
-        return " … ".join(filter(None, (self.start, self.end)))
-
-    def is_in(self, text: str) -> bool:
-        opening = _words(self.prefix, self.start, "" if self.end else self.suffix).search(text)
-        return bool(opening and (not self.end or _words(self.end, self.suffix).search(text, opening.end())))
-
-
-def _words(*terms: str) -> re.Pattern[str]:
-    """Browsers match whole words, so `30` is not found in `300`."""
-    pattern = " ?".join(re.escape(fold(term)) for term in terms if term.strip())
-    boundary = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
-    return re.compile(boundary + pattern + boundary)
+_WORDS_OF_OPENING = 12
+_CHARACTERS_AFTER_QUOTE = 40
 
 
 def check(context: Context) -> Iterator[Finding]:
-    links = [link for page in context.pages if ":~:" in page.source for link in _links(page)]
+    links: list[HighlightLink] = []
+    for page in context.pages:
+        links += _links_to_fetch(page)
     if not links:
         return
-    context.project.web.prefetch(WebRequest(url) for _, url in links)
-    text_of = cache(lambda request: fold(documents.from_response(context.project.web.get(request)).text))
-    for span, url in links:
-        request = WebRequest(url)
+
+    web = context.project.web
+    web.prefetch(WebRequest(link.url) for link in links)
+    texts: dict[WebRequest, str] = {}
+    for link in links:
+        request = WebRequest(link.url)
+        shown_url = redact_url(request.url)
         try:
-            text = text_of(request)
+            if request not in texts:
+                texts[request] = searchable(documents.from_response(web.get(request)).text)
         except NotChecked as cause:
-            yield Finding("cannot-check", span, f"highlighted quotes went unchecked: {cause}")
-            continue
+            yield Finding("cannot-check", link.span, f"highlighted quotes went unchecked: {cause}")
         except SourceError as error:
-            context.project.web.forget(request)
+            web.forget(request)
+            yield Finding("cannot-check", link.span, f"the quotes from {shown_url} went unchecked: {error}")
+        else:
+            yield from _missing_quotes(link, texts[request], shown_url)
+
+
+def _links_to_fetch(page: Page) -> list[HighlightLink]:
+    """Return the page's links with highlights. One that the author silenced is not even fetched."""
+    links = list(find_highlight_links(page))
+    if not links:
+        return []
+    suppressions = Suppressions(page)
+    return [link for link in links if not suppressions.covers("quote-missing", link.span.start)]
+
+
+def _missing_quotes(link: HighlightLink, text: str, shown_url: str) -> Iterator[Finding]:
+    for highlight in link.highlights:
+        if not highlight.is_in(text):
             yield Finding(
-                "cannot-check", span, f"the quotes from {redact_url(request.url)} went unchecked: {error}"
+                "quote-missing",
+                link.span,
+                f'"{highlight}" is no longer in {shown_url}',
+                "see whether the page still says so, and link to its new words",
+                evidence=_nearest(highlight, text, shown_url),
             )
-            continue
-        for directive in re.findall(r"(?::~:|&)text=([^&]+)", url[url.index(":~:") :]):
-            if not (highlight := _Highlight.parse(directive)).is_in(text):
-                yield Finding(
-                    "quote-missing",
-                    span,
-                    f'"{highlight}" is no longer in {redact_url(request.url)}',
-                    "see whether the page still says so, and link to its new words",
-                    evidence=_nearest(highlight, text, redact_url(request.url)),
-                )
 
 
-def _links(page: Page) -> Iterator[tuple[Span, str]]:
-    found = [(page.span(link.start, link.end), link.url) for link in page.layout.links]
-    found += [
-        (page.prose_span(*bare.span()), bare[0])
-        for bare in BARE_URL.finditer(page.masked_prose)
-        if not any(
-            link.prose_end > link.prose_start for link in page.links_between(bare.start(), bare.start())
-        )
-    ]
-    silence = Suppressions(page)
-    for span, url in found:
-        if re.match(r"https?://[^#]*#.*?:~:.*?text=", url) and not silence.covers(
-            "quote-missing", span.start
-        ):
-            yield span, url
-
-
-def _nearest(highlight: _Highlight, text: str, url: str) -> tuple[Evidence, ...]:
-    """What now follows the longest opening of the quote that the page still has."""
-    words = fold(highlight.start).split()[:12]
+def _nearest(highlight: Highlight, text: str, shown_url: str) -> tuple[Evidence, ...]:
+    """Quote the page from the longest opening of the highlight that it still has."""
+    words = searchable(highlight.start).split()[:_WORDS_OF_OPENING]
     for length in range(len(words), 1, -1):
-        if (start := text.find(" ".join(words[:length]))) >= 0:
-            return (Evidence(url, text[start : start + len(highlight.start) + 40], "nearest"),)
+        start = text.find(" ".join(words[:length]))
+        if start >= 0:
+            end = start + len(highlight.start) + _CHARACTERS_AFTER_QUOTE
+            return (Evidence(shown_url, text[start:end], "nearest"),)
     return ()
 
 

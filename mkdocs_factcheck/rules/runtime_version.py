@@ -1,76 +1,116 @@
 """`runtime-version`: a required Python, Node.js, Go or Rust that differs from the manifest."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Edit, Evidence, Finding, Fix, Level, Support, relative, skipped
-from mkdocs_factcheck.mentions import runtimes
-from mkdocs_factcheck.mentions.runtimes import RuntimeClaim
-from mkdocs_factcheck.mentions.subjects import Subjects
+from mkdocs_factcheck.mentions.runtimes import RuntimeMention, WrittenVersion, find_runtimes
+from mkdocs_factcheck.mentions.subjects import Subject, Subjects
+from mkdocs_factcheck.mentions.version_ranges import VersionRange, parse_range
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.rules import Context, Rule
-from mkdocs_factcheck.sources.package_metadata import PackageMetadata, Requirement, version_parts
+from mkdocs_factcheck.sources.package_metadata import PackageMetadata
 
 # Before this release, the `go` line chose the language's features and was no minimum.
-_GO_ENFORCES = (1, 21)
+_FIRST_GO_WITH_MINIMUM = (1, 21)
 
 
 def check(context: Context) -> Iterator[Finding]:
-    return (verdict for verdict in judge(context.subjects, context.pages) if isinstance(verdict, Finding))
+    return (outcome for outcome in judge(context.subjects, context.pages) if isinstance(outcome, Finding))
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
-    for claim in subjects.find_in(pages, runtimes.find):
+    """Yield a finding for each wrong requirement, and the support for each version of a right one."""
+    for mention in subjects.find_in(pages, find_runtimes):
         try:
-            manifest = _manifest(subjects.manifests(claim.subject), claim.runtime)
+            manifest = _manifest_for(mention, subjects)
         except SourceError as error:
-            yield skipped(claim.versions[0][1], error)
+            yield skipped(mention.versions[0].span, error)
             continue
-        if manifest and (requirement := Requirement.parse(manifest.requires)):
-            yield from _verdict(claim, manifest, requirement, subjects.project)
+        allowed = parse_range(manifest.requires, mention.runtime) if manifest else None
+        if not manifest or not allowed:
+            continue
+        evidence = _quote(manifest, mention.subject, subjects.project)
+        wrong = _wrong_version(mention, allowed)
+        if wrong:
+            yield _finding(mention, wrong, allowed, manifest, evidence)
+        else:
+            yield from (Support(version.span, (evidence,)) for version in mention.versions)
 
 
-def _manifest(manifests: list[PackageMetadata], runtime: str) -> PackageMetadata | None:
-    found = next(
-        (each for each in manifests if each.runtime == runtime and (each.requires or each.error)), None
+def _manifest_for(mention: RuntimeMention, subjects: Subjects) -> PackageMetadata | None:
+    """Return the first manifest that limits the runtime. Raises SourceError if one cannot be read."""
+    for manifest in subjects.manifests(mention.subject):
+        if manifest.runtime != mention.runtime:
+            continue
+        if manifest.error:
+            raise SourceError(manifest.error)
+        if manifest.requires:
+            return manifest
+    return None
+
+
+def _quote(manifest: PackageMetadata, subject: Subject, project: Project) -> Evidence:
+    source = relative(manifest.file, project.root)
+    if subject.repo:
+        source = f"{subject.repo}: {manifest.file.name}"
+    key = re.escape(manifest.key.rpartition(".")[2])
+    place = project.text(manifest.file).locate(rf"(?<![\w-])({key})\W+{re.escape(manifest.requires)}")
+    return Evidence(
+        source,
+        f"{manifest.key} = {manifest.requires}",
+        label="manifest",
+        private=subject.repo is not None,
+        file=manifest.file,
+        line=place.line,
     )
-    if found and found.error:
-        raise SourceError(found.error)
-    return found
 
 
-def _verdict(
-    claim: RuntimeClaim, manifest: PackageMetadata, requirement: Requirement, project: Project
-) -> Iterator[Finding | Support]:
-    repo = claim.subject.repo
-    file = f"{repo}: {manifest.file.name}" if repo else relative(manifest.file, project.root)
-    evidence = (
-        Evidence(file, f"{manifest.key} = {manifest.requires}", "manifest", private=repo is not None),
-    )
-    versions = sorted(claim.versions, key=lambda version: version_parts(version[0]))
-    wrong = [version for version in versions if not requirement.admits(version_parts(version[0]))]
-    is_binding = claim.runtime != "Go" or requirement.floor >= _GO_ENFORCES
-    if claim.is_floor and is_binding and requirement.starts_before(version_parts(versions[0][0])):
-        wrong = wrong or versions[:1]
-    if not wrong:
-        yield from (Support(span, evidence) for _, span in versions)
-        return
-    written, span = wrong[0]
-    right = requirement.lowest(written.count(".") + 1)
-    is_lone_floor = len(versions) == 1 and not requirement.is_above and span.text == written
-    # Where the page asks for more than the manifest, either may be the one that is out of date.
-    is_too_low = requirement.starts_after(version_parts(written))
-    is_mendable = is_lone_floor and (claim.is_floor or is_too_low)
-    advice = f"write {right}, or run `mkdocs-factcheck apply`"
-    yield Finding(
+def _wrong_version(mention: RuntimeMention, allowed: VersionRange) -> WrittenVersion | None:
+    """Return the lowest version that the range rules out, or else a stated minimum above its floor."""
+    for version in mention.versions:
+        if not allowed.allows(version.numbers):
+            return version
+    lowest = mention.versions[0]
+    is_enforced = mention.runtime != "Go" or allowed.floor >= _FIRST_GO_WITH_MINIMUM
+    if mention.is_minimum and is_enforced and allowed.starts_before(lowest.numbers):
+        return lowest
+    return None
+
+
+def _finding(
+    mention: RuntimeMention,
+    wrong: WrittenVersion,
+    allowed: VersionRange,
+    manifest: PackageMetadata,
+    evidence: Evidence,
+) -> Finding:
+    floor = allowed.floor_text(places=len(wrong.numbers))
+    fix = _fix(mention, wrong, allowed, floor)
+    advice = "give the versions that the manifest allows"
+    if fix:
+        advice = f"write {floor}, or run `mkdocs-factcheck apply`"
+    return Finding(
         "runtime-version",
-        span,
-        f"the page says {claim.runtime} {written}, but {file} requires {manifest.requires}",
-        advice if is_mendable else "give the versions that the manifest allows",
-        expected=right if wrong[0] == versions[0] else None,
-        evidence=evidence,
-    ).with_fix(Fix((Edit(span, right),), claim.is_open_ended and is_too_low) if is_mendable else None)
+        wrong.span,
+        f"the page says {mention.runtime} {wrong.text}, but {evidence.source} requires {manifest.requires}",
+        advice,
+        expected=floor if wrong == mention.versions[0] else None,
+        evidence=(evidence,),
+    ).with_fix(fix)
+
+
+def _fix(mention: RuntimeMention, wrong: WrittenVersion, allowed: VersionRange, floor: str) -> Fix | None:
+    """Return the edit of a single minimum. If it is above the manifest's, either may be stale."""
+    has_markup = wrong.span.text != wrong.text
+    if len(mention.versions) > 1 or allowed.excludes_floor or has_markup:
+        return None
+    is_too_low = allowed.starts_after(wrong.numbers)
+    if not is_too_low and not mention.is_minimum:
+        return None
+    return Fix((Edit(wrong.span, floor),), safe=is_too_low and mention.allows_later)
 
 
 RULE = Rule(
@@ -81,5 +121,6 @@ RULE = Rule(
     cacheable=True,
     fixable=True,
     skips_generated=True,
+    skips_past=True,
     reads_repository=True,
 )

@@ -1,107 +1,137 @@
 """`stale-path`: a path that git shows was deleted or moved."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Finding, Level, skipped
-from mkdocs_factcheck.mentions import page_kinds, paths
-from mkdocs_factcheck.mentions.paths import Mention
-from mkdocs_factcheck.mentions.subjects import OWN, Subjects
-from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.mentions import page_kinds
+from mkdocs_factcheck.mentions.paths import PathMention, find_paths, with_parent_folders
+from mkdocs_factcheck.mentions.subjects import OWN, Subject, Subjects
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.rules import Context, Rule
 from mkdocs_factcheck.sources.git.history import History, Removal
 
 
 def check(context: Context) -> Iterator[Finding]:
-    return _findings(context.subjects, context.pages)
+    subjects = context.subjects
+    mentions = subjects.find_in(context.pages, find_paths)
+    missing = [mention for mention in mentions if _is_missing(mention, context.project)]
+    if missing:
+        for subject in subjects.all:
+            yield from _check_in_repository(missing, subject, subjects)
 
 
-def _findings(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding]:
-    project = subjects.project
-    mentions = subjects.find_in(pages, paths.find)
-    for subject in subjects.all if mentions else ():
-        folder = project.related[subject.repo] if subject.repo else project.repository.root
-        entries = {entry.name for entry in folder.iterdir()} if folder.is_dir() else set()
-        # `application/json` and `owner/repo` are no reason to read the log.
-        missing = [
-            each
-            for each in mentions
-            if (subject == OWN if each.is_link else each.top in entries or each.is_surely_path)
-            and _is_missing(each, project)
-        ]
-        try:
-            yield from _stale(missing, subjects.history(subject)) if missing else ()
-        except SourceError as error:
-            likely = (each for each in missing if each.is_link or each.top in entries or not entries)
-            if mention := next(likely, None):
-                yield skipped(mention.span, error)
-
-
-def _is_missing(mention: Mention, project: Project) -> bool:
-    """Whether the page speaks of a file of today, and no folder that it may start from has that file."""
-    folders: list[Path | None] = [project.repository.root]
-    if not mention.is_link:
-        folders += project.root, project.site.docs_dir, mention.page.file.parent, *project.related.values()
-    if {"", ".", ".."} & set(mention.path.split("/")) or any(
-        each and os.path.lexists(each / mention.path) for each in folders
-    ):
+def _is_missing(mention: PathMention, project: Project) -> bool:
+    """Return whether the page offers a path as current, and no folder that it may start from has it."""
+    if {"", ".", ".."} & set(mention.path.split("/")):
         return False
-    return mention.is_about_repository and not page_kinds.describes_past(project, mention.page, mention.block)
+    if any(os.path.lexists(folder / mention.path) for folder in _starting_folders(mention, project)):
+        return False
+    # Most missing paths are in changelogs. Leaving them out here saves a walk of the log.
+    block = mention.block
+    if block and page_kinds.describes_past(project, mention.page, block):
+        return False
+    return mention.is_offered_as_current
 
 
-def _stale(mentions: list[Mention], history: History) -> Iterator[Finding]:
-    wanted = {mention.path for mention in mentions}
-    removals = history.removals(wanted)
-    if not (removed := _removed_under(wanted, removals)):
+def _starting_folders(mention: PathMention, project: Project) -> list[Path]:
+    folders = [project.repository.root]
+    if not mention.is_link:
+        folders += [project.root, mention.page.file.parent, *project.related.values()]
+        if project.site.docs_dir:
+            folders.append(project.site.docs_dir)
+    return folders
+
+
+def _check_in_repository(
+    missing: list[PathMention], subject: Subject, subjects: Subjects
+) -> Iterator[Finding]:
+    project = subjects.project
+    folder = project.related[subject.repo] if subject.repo else project.repository.root
+    top_names = {entry.name for entry in folder.iterdir()} if folder.is_dir() else set()
+    candidates = [mention for mention in missing if _may_be_in(mention, subject, top_names)]
+    if not candidates:
         return
-    present, ignored = "".join(f"\n/{file}/" for file in history.files_in()), _ignored(history, set(removed))
-    # In prose, a path may start from any folder: `templates/base.html` is also in `acme/templates/`.
-    stale = [
-        each
-        for each in mentions
-        if each.path in removed and each.path not in ignored
-        if "\n" * each.is_link + f"/{each.path}/" not in present
-    ]
-    files = {removed[mention.path] for mention in stale}
+    try:
+        yield from _stale_paths(candidates, subjects.history(subject))
+    except SourceError as error:
+        for mention in candidates:
+            if mention.is_link or mention.top_folder in top_names or not top_names:
+                yield skipped(mention.span, error)
+                break
+
+
+def _may_be_in(mention: PathMention, subject: Subject, top_names: set[str]) -> bool:
+    """Return whether a path is worth a look at the subject's log. `application/json` is not."""
+    if mention.is_link:
+        return subject == OWN
+    return mention.top_folder in top_names or mention.is_surely_path
+
+
+def _stale_paths(mentions: list[PathMention], history: History) -> Iterator[Finding]:
+    paths = {mention.path for mention in mentions}
+    removals = history.removals(paths)
+    removed_file = _last_removed_files(paths, removals)
+    if not removed_file:
+        return
+    listing = "".join(f"\n/{file}/" for file in history.files_in())
+    ignored = _ignored_paths(history, removed_file)
+    stale = []
+    for mention in mentions:
+        if mention.path in removed_file and mention.path not in ignored and not _is_listed(mention, listing):
+            stale.append(mention)
+
+    files = {removed_file[mention.path] for mention in stale}
     destinations = history.destinations({file: removals[file] for file in files})
     for mention in stale:
-        file = removed[mention.path]
+        file = removed_file[mention.path]
         yield _finding(mention, history, file, removals[file], destinations.get(file, ""))
 
 
-def _removed_under(wanted: set[str], removals: Iterable[str]) -> dict[str, str]:
-    """For each wanted path that was a file or a folder, the file that left it last."""
-    found: dict[str, str] = {}
-    for file in removals:
-        path = file
-        while path:
-            if path in wanted:
-                found.setdefault(path, file)
-            path = path.rpartition("/")[0]
-    return found
+def _is_listed(mention: PathMention, listing: str) -> bool:
+    """Return whether a listing with a line `/PATH/` for each file has the path."""
+    if mention.is_link:
+        return f"\n/{mention.path}/" in listing
+    # In prose, a path may start from any folder: `templates/base.html` may be in `acme/`.
+    return f"/{mention.path}/" in listing
 
 
-def _ignored(history: History, files: set[str]) -> set[str]:
-    """A file that was taken out of git and is now ignored is still there once the project is built."""
-    asked = "".join(f"./{file}\0./{file}/\0" for file in sorted(files))
-    answer = history.repository.run("check-ignore", "-z", "--no-index", "--stdin", stdin=asked, ok=(0, 1))
-    return {file.removeprefix("./").rstrip("/") for file in answer.split("\0")}
+def _last_removed_files(paths: set[str], removed_newest_first: Iterable[str]) -> dict[str, str]:
+    """Return, for each path that lost any, the last file that was removed at or under it."""
+    last_removed: dict[str, str] = {}
+    for file in removed_newest_first:
+        for path in paths.intersection(with_parent_folders(file)):
+            last_removed.setdefault(path, file)
+    return last_removed
 
 
-def _finding(mention: Mention, history: History, file: str, removal: Removal, moved: str) -> Finding:
-    inside = file.removeprefix(mention.path)
-    now = moved.removesuffix(inside) if moved.endswith(inside) else ""
-    where = f" in the repository `{history.repository.name}`" if history.repository.name else ""
+def _ignored_paths(history: History, paths: Iterable[str]) -> set[str]:
+    """Return those paths that git now ignores. They are there again once the project is built."""
+    as_file_and_folder = "".join(f"./{path}\0./{path}/\0" for path in sorted(paths))
+    arguments = ("check-ignore", "-z", "--no-index", "--stdin")
+    answer = history.repository.run(*arguments, stdin=as_file_and_folder, ok=(0, 1))
+    return {path.removeprefix("./").rstrip("/") for path in answer.split("\0")}
+
+
+def _finding(
+    mention: PathMention, history: History, file: str, removal: Removal, destination: str
+) -> Finding:
+    """Report a path, given the file at or under it that was removed last and where that file is now."""
+    below_path = file.removeprefix(mention.path)
+    new_path = destination.removesuffix(below_path) if destination.endswith(below_path) else ""
+    if new_path:
+        problem = f"{mention.path} was moved to {new_path}"
+        advice = "name the new path"
+    else:
+        problem = f"{mention.path} was removed on {removal.day}"
+        advice = "name what took its place, or drop the mention"
+    if history.repository.name:
+        problem += f" in the repository `{history.repository.name}`"
+    evidence = history.evidence(f"commit {removal.commit[:8]}", f"{removal.day} removed {file}")
     return Finding(
-        "stale-path",
-        mention.span,
-        f"{mention.path} was {f'moved to {now}' if now else f'removed on {removal.day}'}{where}",
-        "name the new path" if now else "name what took its place, or drop the mention",
-        expected=now or None,
-        evidence=(history.evidence(f"commit {removal.commit[:8]}", f"{removal.day} removed {file}"),),
+        "stale-path", mention.span, problem, advice, expected=new_path or None, evidence=(evidence,)
     )
 
 
@@ -112,5 +142,6 @@ RULE = Rule(
     check=check,
     cacheable=True,
     skips_generated=True,
+    skips_past=True,
     reads_repository=True,
 )

@@ -3,73 +3,104 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Finding, Level, Support, skipped
-from mkdocs_factcheck.mentions import timelines
-from mkdocs_factcheck.mentions.git_counts import Tallies
-from mkdocs_factcheck.mentions.subjects import OWN, Subjects
-from mkdocs_factcheck.mentions.tag_series import SeriesIndex
-from mkdocs_factcheck.mentions.timelines import EVER, STAGE, Count, Stage, Start, Statement, stage_number
+from mkdocs_factcheck.mentions.git_counts import GitCounter
+from mkdocs_factcheck.mentions.subjects import OWN, Subject, Subjects
+from mkdocs_factcheck.mentions.tags import TagIndex
+from mkdocs_factcheck.mentions.timeline_wordings import NUMBERED_STAGE
+from mkdocs_factcheck.mentions.timelines import (
+    ANY_TIME,
+    PRESENT,
+    CountMention,
+    StageMention,
+    StartMention,
+    TimelineMention,
+    find_timeline,
+    stage_number,
+)
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.rules import Context, Rule
 from mkdocs_factcheck.sources.git.history import SLACK, Commit, History
+from mkdocs_factcheck.wording import pluralize
 
-_IMPORT = (
-    r"(?i)^(?:initial )?import(?:ed)?(?: (?:from|of|code|sources?)\b|\W*$)"
+# These patterns read the subjects of commits.
+_IMPORT = re.compile(
+    r"^(?:initial )?import(?:ed)?(?: (?:from|of|code|sources?)\b|\W*$)"
     r"|\b(?:migrat|mov|extract|split)\w* from"
-    r"|\b(?:squash\w*|open[- ]?sourc\w+|public release|fork(?:ed)?|svn|subversion|mercurial)\b"
+    r"|\b(?:squash\w*|open[- ]?sourc\w+|public release|fork(?:ed)?|svn|subversion|mercurial)\b",
+    re.IGNORECASE,
 )
-_FILES_OF_AN_IMPORT = 100
-_PLANNING = r"(?i)\b(?:plan\w*|prepar\w+|draft\w*|propos\w+|roadmap|todo|defer\w*|postpon\w+|revert\w*)\b"
-_FINISHING = r"(?i)\b(?:complet\w+|finish\w*|done|clos\w+|wrap\w*|end)\b"
+_STAGE = re.compile(rf"\b{NUMBERED_STAGE}", re.IGNORECASE)
+_PLANNING = re.compile(
+    r"\b(?:plan\w*|prepar\w+|draft\w*|propos\w+|roadmap|todo|defer\w*|postpon\w+|revert\w*)\b", re.IGNORECASE
+)
+_FINISHING = re.compile(r"\b(?:complet\w+|finish\w*|done|clos\w+|wrap\w*|end)\b", re.IGNORECASE)
+
+# A first commit with more files than this holds work that was begun elsewhere.
+_MOST_FILES_AT_START = 100
+
+
+class _StageCommit(NamedTuple):
+    number: int
+    commit: Commit
 
 
 def check(context: Context) -> Iterator[Finding]:
-    return (verdict for verdict in judge(context.subjects, context.pages) if isinstance(verdict, Finding))
+    return (outcome for outcome in judge(context.subjects, context.pages) if isinstance(outcome, Finding))
 
 
 def judge(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
-    tallies = Tallies(SeriesIndex(subjects))
-    for statement in subjects.find_in(pages, timelines.find):
-        if not isinstance(statement, Start) and (statement.as_of or EVER)[0] > subjects.project.today:
-            continue  # A forecast.
+    """Yield a finding for each statement that the log contradicts, and the support for the others."""
+    counter = GitCounter(TagIndex(subjects))
+    for mention in subjects.find_in(pages, find_timeline):
+        as_of = PRESENT if isinstance(mention, StartMention) else mention.as_of
+        is_forecast = as_of != PRESENT and as_of.first > subjects.project.today
+        if is_forecast:
+            continue
         try:
-            history = subjects.history(statement.subject)
-            if not history.commits:
-                raise history.error("there is no commit yet")
-            if statement.subject == OWN and (subjects.shares_repository or subjects.is_docs_only):
-                raise SourceError(
-                    "its log is not the project's alone; cite a `git` fact with `paths` or `repo`"
-                )
-            verdict = _verdict(statement, history, tallies)
-            # That a count was true at some time is no proof that it was when the page was written.
-            if isinstance(verdict, Finding) or isinstance(statement, Start) or statement.as_of != EVER:
-                yield verdict
+            outcome = _compare(mention, _usable_history(mention.subject, subjects), counter)
         except SourceError as error:
-            yield skipped(statement.span, error)
+            outcome = skipped(mention.span, error)
+        # That a count was true at some time does not prove that it was when the page was written.
+        if isinstance(outcome, Finding) or as_of != ANY_TIME:
+            yield outcome
 
 
-def _verdict(statement: Statement, history: History, tallies: Tallies) -> Finding | Support:
-    match statement:
-        case Start():
-            return _start(statement, history)
-        case Count():
-            return _count(statement, history, tallies)
-        case Stage():
-            return _stage(statement, history)
+def _usable_history(subject: Subject, subjects: Subjects) -> History:
+    """Return the subject's history. Raises SourceError if it is empty, or not the subject's alone."""
+    history = subjects.history(subject)
+    if not history.commits:
+        raise history.error("there is no commit yet")
+    if subject == OWN and (subjects.shares_repository or subjects.is_docs_only):
+        raise SourceError("its log is not the project's alone; cite a `git` fact with `paths` or `repo`")
+    return history
 
 
-def _start(start: Start, history: History) -> Finding | Support:
-    if not (days := start.when.days):
+def _compare(mention: TimelineMention, history: History, counter: GitCounter) -> Finding | Support:
+    match mention:
+        case StartMention():
+            return _compare_start(mention, history)
+        case CountMention():
+            return _compare_count(mention, history, counter)
+        case StageMention():
+            return _compare_stage(mention, history)
+
+
+def _compare_start(start: StartMention, history: History) -> Finding | Support:
+    if not start.when.days:
         raise SourceError(f"`{start.when.text}` is no clear date; write it as YYYY-MM-DD")
+    earliest, latest = start.when.days
     # A history that was merged in has a root of its own.
     roots = [commit for commit in history.commits if not commit.parents]
-    first = min(roots, key=lambda commit: commit.authored)
     for root in roots:
-        if any(days[0] - SLACK <= day <= days[1] + SLACK for day in (root.authored, root.committed)):
+        if any(earliest - SLACK <= day <= latest + SLACK for day in (root.authored, root.committed)):
             return Support(start.span, (history.cite(root),))
-    if days[1] < first.authored and (start.has_prehistory or _is_import(first, history)):
+
+    first = min(roots, key=lambda commit: commit.authored)
+    if latest < first.authored and (start.started_elsewhere or _is_import(first, history)):
         raise history.error("the project is older than its first commit, so the log cannot date its start")
     return Finding(
         "timeline",
@@ -82,51 +113,62 @@ def _start(start: Start, history: History) -> Finding | Support:
 
 
 def _is_import(first: Commit, history: History) -> bool:
-    return bool(re.search(_IMPORT, first.subject)) or len(history.files_in(first.id)) > _FILES_OF_AN_IMPORT
+    return bool(_IMPORT.search(first.subject)) or len(history.files_in(first.id)) > _MOST_FILES_AT_START
 
 
-def _count(count: Count, history: History, tallies: Tallies) -> Finding | Support:
-    first, last = count.as_of or (date.max, date.max)
-    # Work of the day itself may have come before the page or after it.
-    fewest = tallies.count(count.subject, count.noun, first - timedelta(days=1)).fewest
-    tally = tallies.count(count.subject, count.noun, last)
-    found = f"{tally.usual:,} {count.noun}{'s' * (tally.usual != 1)}"
-    found = f"had {found} on {last}" if last < date.max else f"has {found}"
-    evidence = (history.evidence("log", f"{count.subject} {found}"),)
-    if count.bounds.overlaps(fewest, tally.most):
+def _compare_count(count: CountMention, history: History, counter: GitCounter) -> Finding | Support:
+    # The work of the first day may have come before the page or after it.
+    at_start = counter.count(count.subject, count.noun, until=count.as_of.first - timedelta(days=1))
+    at_end = counter.count(count.subject, count.noun, until=count.as_of.last)
+    counted = pluralize(at_end.usual, count.noun)
+    if count.as_of.last == date.max:
+        summary = f"{count.subject} has {counted}"
+    else:
+        summary = f"{count.subject} had {counted} on {count.as_of.last}"
+    evidence = (history.evidence("log", summary),)
+    if count.bounds.overlaps(at_start.fewest, at_end.most):
         return Support(count.span, evidence)
-    has_grown = count.bounds.is_exact and count.bounds.high < fewest and not count.as_of
-    advice = 'correct it, or write "more than", which stays true' if has_grown else "correct the number"
-    problem = f"{count.subject} {found}"
-    return Finding("timeline", count.span, problem, advice, expected=str(tally.usual), evidence=evidence)
+
+    advice = "correct the number"
+    if count.as_of == PRESENT and count.bounds.is_exact and count.bounds.high < at_start.fewest:
+        advice = 'correct it, or write "more than", which stays true'
+    return Finding("timeline", count.span, summary, advice, expected=str(at_end.usual), evidence=evidence)
 
 
-def _stage(stage: Stage, history: History) -> Finding | Support:
-    last, pattern = stage.as_of[1] if stage.as_of else date.max, re.compile(rf"(?i)\b{STAGE}")
-    reached = [
-        (number, commit)
-        for commit in history.commits
-        for named in pattern.finditer(commit.subject)
-        if commit.authored <= last and named["noun"].lower() == stage.noun
-        if (number := stage_number(named["number"])) is not None and not re.search(_PLANNING, commit.subject)
-    ]
+def _compare_stage(stage: StageMention, history: History) -> Finding | Support:
+    reached = list(_stage_commits(history, stage.noun, until=stage.as_of.last))
     if not reached:
         raise history.error(f"no commit names a {stage.noun}")
+    highest = max(reached, key=lambda stage_commit: stage_commit.number)
+    if stage.as_of == ANY_TIME and stage.number < highest.number:
+        return Support(stage.span, (history.cite(highest.commit),))
+
     # A feature may have phases of its own, so the last one named is as good as the highest.
-    (highest, commit), latest = max(reached, key=lambda each: each[0]), reached[0]
-    if stage.as_of == EVER and stage.number < highest:
-        return Support(stage.span, (history.cite(commit),))
-    for number, witness in ((highest, commit), latest):
-        if stage.number == number or (stage.number == number + 1 and re.search(_FINISHING, witness.subject)):
-            return Support(stage.span, (history.cite(witness),))
+    for number, commit in (highest, reached[0]):
+        follows_finished_stage = stage.number == number + 1 and _FINISHING.search(commit.subject)
+        if stage.number == number or follows_finished_stage:
+            return Support(stage.span, (history.cite(commit),))
+
+    verb = "has" if stage.as_of.last == date.max else "had"
     return Finding(
         "timeline",
         stage.span,
-        f"the log of {stage.subject} {'had' if last < date.max else 'has'} reached {stage.noun} {highest}",
+        f"the log of {stage.subject} {verb} reached {stage.noun} {highest.number}",
         f"correct the {stage.noun}",
-        expected=str(highest),
-        evidence=(history.cite(commit),),
+        expected=str(highest.number),
+        evidence=(history.cite(highest.commit),),
     )
+
+
+def _stage_commits(history: History, noun: str, until: date) -> Iterator[_StageCommit]:
+    """Yield the commits that name a stage, newest first, except those that only plan it."""
+    for commit in history.commits:
+        for named in _STAGE.finditer(commit.subject):
+            number = stage_number(named["number"])
+            if number is None or named["noun"].lower() != noun:
+                continue
+            if commit.authored <= until and not _PLANNING.search(commit.subject):
+                yield _StageCommit(number, commit)
 
 
 RULE = Rule(

@@ -1,41 +1,41 @@
 """`unsupported`: a number, a date or an appeal to experience with no evidence, on a page that requires it."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from mkdocs_factcheck.evidence.search import find_support
 from mkdocs_factcheck.findings import Finding, Level, Support
+from mkdocs_factcheck.mentions import page_kinds
+from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
-from mkdocs_factcheck.rules import Context, Rule
-
-if TYPE_CHECKING:
-    from mkdocs_factcheck.mentions.subjects import Subjects
+from mkdocs_factcheck.rules import Context, Rule, release_date, runtime_version, timeline
 
 
 def check(context: Context) -> Iterator[Finding | Support]:
-    is_listed = context.project.site.matcher(context.project.options.require_evidence)
-    strict = [page for page in context.pages if page.options.require_evidence or is_listed(page.file)]
-    if not strict:  # Most sites require no evidence, and need none of these imports.
-        return
-    from mkdocs_factcheck.evidence.search import search
-    from mkdocs_factcheck.mentions import page_kinds
-
-    if strict := [page for page in strict if not page_kinds.is_generated(context.project, page)]:
-        subjects = context.subjects
-        yield from search(subjects, strict, _settled(subjects, strict))
+    project = context.project
+    is_listed = project.site.matcher(project.options.require_evidence)
+    pages = [page for page in context.pages if page.options.require_evidence or is_listed(page.file)]
+    # The engine would drop the findings on generated pages, but only after their links were fetched.
+    pages = [page for page in pages if not page_kinds.is_generated(project, page)]
+    if pages:
+        yield from find_support(context.subjects, pages, _settled_by_other_rules(context.subjects, pages))
 
 
-def _settled(subjects: "Subjects", pages: Sequence[Page]) -> Iterator[Finding | Support]:
-    """What the log, the tags or a manifest bears out, and what the report shows them to refute."""
-    from mkdocs_factcheck.rules import release_date, runtime_version, timeline
+def _settled_by_other_rules(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Finding | Support]:
+    """Yield what the log, the tags or a manifest supports, and what another rule reports as wrong."""
+    outcomes = [*release_date.judge(subjects, pages), *timeline.judge(subjects, pages)]
+    # Today's manifest neither supports nor refutes what a post says of its own day.
+    page_by_file = {page.file: page for page in pages}
+    for outcome in runtime_version.judge(subjects, pages):
+        page = page_by_file[outcome.span.file]
+        block = page.block_at(outcome.span.start)
+        if block and not page_kinds.describes_past(subjects.project, page, block):
+            outcomes.append(outcome)
 
-    options = subjects.project.options
-    return (
-        verdict
-        for rule in (release_date, timeline, runtime_version)
-        for verdict in rule.judge(subjects, pages)
-        if isinstance(verdict, Support)
-        or (verdict.rule != "cannot-check" and not options.ignores(verdict.rule))
-    )
+    for outcome in outcomes:
+        if isinstance(outcome, Support) or (
+            outcome.rule != "cannot-check" and not subjects.project.options.ignores(outcome.rule)
+        ):
+            yield outcome
 
 
 RULE = Rule(
@@ -43,4 +43,5 @@ RULE = Rule(
     level=Level.WARN,
     summary="A number, date or experience has no evidence",
     check=check,
+    skips_generated=True,
 )

@@ -96,7 +96,7 @@ def test_half_a_surrogate_pair_is_read_past(judge):
 def test_remembering_the_positions_changes_no_score(monkeypatch):
     pair = "The ferry left at dawn.", "The ferry left early, in fog."
     quick = local_model.Entailment(DEFAULT_MODEL).score(*pair)
-    monkeypatch.setattr(local_model, "_remember_positions", lambda model: None)
+    monkeypatch.setattr(local_model, "_cache_position_projections", lambda model: None)
     assert local_model.Entailment(DEFAULT_MODEL).score(*pair) == pytest.approx(quick, rel=1e-3)
 
 

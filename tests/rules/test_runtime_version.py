@@ -119,7 +119,7 @@ def test_a_floor_above_the_manifests_is_a_difference_too(python):
     assert not python.findings(RULE)[0].fix.safe
 
 
-def test_a_listed_version_that_the_manifest_rules_out_has_no_mend(site):
+def test_a_listed_version_that_the_manifest_rules_out_has_no_fix(site):
     site.write("setup.py", "setup(python_requires='>=2.7,!=3.4.*,<3.13')")
     assert found(site, "Acme supports Python 2.7, 3.4 and 3.5.") == [("3.4", None)]
     assert found(site, "Acme supports Python 3.12 and 3.13.") == [("3.13", None)]

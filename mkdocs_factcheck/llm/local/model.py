@@ -1,4 +1,4 @@
-"""The entailment model. Nothing else touches torch or transformers, and they are imported on use."""
+"""The entailment model. Only this module uses torch and transformers."""
 
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -14,7 +14,7 @@ def is_installed() -> bool:
 
 
 class Entailment:
-    """`name` is that of a model on the Hugging Face hub, or a folder. Code that comes with it never runs."""
+    """A model from the Hugging Face hub or from a folder. Code that comes with it is never run."""
 
     def __init__(self, name: str) -> None:
         if not is_installed():
@@ -31,23 +31,30 @@ class Entailment:
         if report["missing_keys"]:  # They would be filled with random numbers.
             raise SourceError(f"{name} lacks some of its weights, such as {min(report['missing_keys'])}")
         self._model = model.float()  # Half precision is far slower on a CPU.
-        _remember_positions(self._model)
+        _cache_position_projections(self._model)
 
     def score(self, premise: str, hypothesis: str) -> float | None:
-        """How likely the one is to entail the other. None if they are too long: a cut could lose a `not`."""
-        import torch
+        """Return how likely the premise entails the hypothesis.
 
-        texts = (text.encode(errors="replace").decode() for text in (premise, hypothesis))
+        Returns None if they are too long for the model, since truncation could lose a `not`.
+        """
+        import torch  # Optional, and slow to import.
+
+        # The tokenizer refuses lone surrogates.
+        texts = [text.encode(errors="replace").decode() for text in (premise, hypothesis)]
         pair = self._tokenizer(*texts, return_tensors="pt", truncation=False, verbose=False)
-        if pair["input_ids"].shape[1] > min(self._tokenizer.model_max_length, _MOST_TOKENS):
+        token_count = pair["input_ids"].shape[1]
+        if token_count > min(self._tokenizer.model_max_length, _MOST_TOKENS):
             return None
         with torch.inference_mode():
-            return float(self._model(**pair).logits.softmax(-1)[0, self._label])
+            probabilities = self._model(**pair).logits.softmax(-1)
+        return float(probabilities[0, self._label])
 
 
 def _load(loader: str, name: str, **settings: bool) -> Any:
+    """Load a part of a model with one of transformers' `Auto` classes."""
     try:
-        import transformers
+        import transformers  # Optional, and slow to import.
 
         return getattr(transformers, loader).from_pretrained(name, trust_remote_code=False, **settings)
     except Exception as error:  # noqa: BLE001 - The hub and each file format have errors of their own.
@@ -57,16 +64,22 @@ def _load(loader: str, name: str, **settings: bool) -> Any:
         ) from None
 
 
-def _remember_positions(model: Any) -> None:
-    """In each layer of each call, DeBERTa projects the same table of positions: a third of its time."""
+def _cache_position_projections(model: Any) -> None:
+    """Save a third of DeBERTa's time: in each layer of each call, it projects the same table of positions."""
     encoder = getattr(model.base_model, "encoder", None)
-    if getattr(encoder, "relative_attention", False) and hasattr(encoder, "get_rel_embedding"):
-        table = model.base_model.encoder.get_rel_embedding().detach().unsqueeze(0)
-        for name, layer in model.named_modules():
-            if name.endswith((".query_proj", ".key_proj")):
-                layer.forward = _remembering(layer.forward, table)
+    if not getattr(encoder, "relative_attention", False) or not hasattr(encoder, "get_rel_embedding"):
+        return
+    positions = model.base_model.encoder.get_rel_embedding().detach().unsqueeze(0)
+    for name, layer in model.named_modules():
+        if name.endswith((".query_proj", ".key_proj")):
+            layer.forward = _with_cached_result(layer.forward, positions)
 
 
-def _remembering(project: Callable[[Any], Any], table: Any) -> Callable[[Any], Any]:
-    projected = project(table).detach()
-    return lambda tensor: projected if tensor.equal(table) else project(tensor)
+def _with_cached_result(forward: Callable[[Any], Any], known_input: Any) -> Callable[[Any], Any]:
+    """Return a layer's `forward` function, with its result for one input computed in advance."""
+    known_result = forward(known_input).detach()
+
+    def cached_forward(tensor: Any) -> Any:
+        return known_result if tensor.equal(known_input) else forward(tensor)
+
+    return cached_forward

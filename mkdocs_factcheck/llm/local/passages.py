@@ -1,21 +1,21 @@
 """Find the few passages of a source that together say the most of a claim."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mkdocs_factcheck.llm.local.sections import elsewhere
-from mkdocs_factcheck.llm.local.values import required, stated_parts
+from mkdocs_factcheck.llm.local.sections import lines_in_other_sections
+from mkdocs_factcheck.llm.local.values import required_values, stated_parts
 from mkdocs_factcheck.llm.local.words import terms
 from mkdocs_factcheck.pages import sentences
+from mkdocs_factcheck.text.ranking import TermIndex
 from mkdocs_factcheck.values import Value, find_values
 
 # The model's time grows with the characters that it reads.
-_BUDGET = 700
-_MOST = 8
-_LONGEST = 500
+_MOST_CHARACTERS = 700
+_MOST_PASSAGES = 8
+_LONGEST_PASSAGE = 500
 _USUAL_LENGTH = 120
 
 # Set by how much of WiCE's labelled evidence they find; benchmarks/wice.py shows the effect of a change.
@@ -23,12 +23,14 @@ _CONTEXT_WEIGHT = 0.4
 _REPEAT_WEIGHT = 0.5
 _NEIGHBOUR_BONUS = 0.6
 _LENGTH_PENALTY = 0.1
-_LEAST_GAIN = 0.15
+_LEAST_SHARE_OF_BEST_SCORE = 0.15
+# However long the context is, it weighs no more than a title of so many words.
+_CONTEXT_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
-    """A sentence, verbatim. `position` counts the passages of its source, and `line` the lines."""
+class SourceSentence:
+    """A sentence, verbatim. `position` counts the sentences of its source, and `line` the lines."""
 
     text: str
     position: int
@@ -37,66 +39,93 @@ class Passage:
     values: tuple[Value, ...]
 
 
-def retrieve(claim: str, source_text: str, context: str = "") -> list[Passage]:
-    """The best passage first. Each further one is chosen for what those before it leave unsaid."""
-    lines, passages = _read(source_text)
-    hits, weights = _search(claim, context, passages)
-    off_topic = elsewhere(claim, lines)
-    candidates = [passage for passage in passages if hits[passage.position] and passage.line not in off_topic]
-    chosen: list[Passage] = []
-
-    def gain(passage: Passage) -> float:
-        weight = math.fsum(weights[cue] for cue in hits[passage.position])
-        length = max(len(passage.text) / _USUAL_LENGTH, 0.5)
-        nearness = max((1 / abs(passage.position - other.position) for other in chosen), default=0)
-        return weight * (1 + _NEIGHBOUR_BONUS * nearness) / math.pow(length, _LENGTH_PENALTY)
-
-    room, least = _BUDGET, _LEAST_GAIN * max(map(gain, candidates), default=0)
-    while candidates and len(chosen) < _MOST and gain(best := max(candidates, key=gain)) >= least:
-        chosen.append(best)
+def retrieve(claim: str, source_text: str, context: str = "") -> list[SourceSentence]:
+    """Return the best passage, and then each further one that adds most to those before it."""
+    lines, passages = _split_source(source_text)
+    scorer = _Scorer(claim, context, passages)
+    excluded = lines_in_other_sections(claim, lines)
+    candidates = [passage for passage in passages if scorer.matches(passage) and passage.line not in excluded]
+    least_score = _LEAST_SHARE_OF_BEST_SCORE * max(map(scorer.score, candidates), default=0)
+    room = _MOST_CHARACTERS
+    while candidates and len(scorer.chosen) < _MOST_PASSAGES:
+        best = max(candidates, key=scorer.score)
+        if scorer.score(best) < least_score:
+            break
+        scorer.choose(best)
         room -= len(best.text)
-        for cue in hits[best.position]:
-            weights[cue] *= _REPEAT_WEIGHT
         candidates = [other for other in candidates if other.text != best.text and len(other.text) <= room]
-    return chosen
+    return scorer.chosen
 
 
-def _search(claim: str, context: str, passages: list[Passage]) -> tuple[list[set[str]], dict[str, float]]:
-    """The cues (words and values) that each passage has, and their weights: the rarer, the heavier."""
-    own, values = terms(claim), required(claim)
-    borrowed = terms(context) - own
-    hits = []
-    for passage in passages:
-        cues = set(passage.terms & own)
-        cues.update(f"{part} {v.start}" for v in values for part in stated_parts(v, passage.values))
-        hits.append(cues | (passage.terms & borrowed))
-    counts = Counter(cue for cues in hits for cue in cues)
-    # However long the context is, it weighs no more than a title of three words.
-    share = _CONTEXT_WEIGHT * min(1, 3 / max(len(borrowed), 1))
-    return hits, {
-        cue: math.log(1 + len(passages) / count) * (share if cue in borrowed else 1)
-        for cue, count in counts.items()
-    }
+class _Scorer:
+    """Scores passages by the claim's words and values that they have, and that the chosen ones lack."""
+
+    def __init__(self, claim: str, context: str, passages: list[SourceSentence]) -> None:
+        self.chosen: list[SourceSentence] = []
+        claim_terms = terms(claim)
+        context_terms = terms(context) - claim_terms
+        values = required_values(claim)
+        self._matches = [
+            _matching_terms(passage, claim_terms | context_terms, values) for passage in passages
+        ]
+
+        index = TermIndex(zip(self._matches, passages, strict=True))
+        self._weights = {term: index.weight(term) for term in set[str]().union(*self._matches)}
+        context_weight = _CONTEXT_WEIGHT * _CONTEXT_WORDS / max(len(context_terms), _CONTEXT_WORDS)
+        for term in context_terms & self._weights.keys():
+            self._weights[term] *= context_weight
+
+    def matches(self, passage: SourceSentence) -> set[str]:
+        return self._matches[passage.position]
+
+    def score(self, passage: SourceSentence) -> float:
+        """Return the weight of the passage's matches: more next to a chosen passage, less if it is long."""
+        weight = math.fsum(self._weights[term] for term in self.matches(passage))
+        nearness = max((1 / abs(passage.position - other.position) for other in self.chosen), default=0)
+        relative_length = max(len(passage.text) / _USUAL_LENGTH, 0.5)
+        return weight * (1 + _NEIGHBOUR_BONUS * nearness) / math.pow(relative_length, _LENGTH_PENALTY)
+
+    def choose(self, passage: SourceSentence) -> None:
+        self.chosen.append(passage)
+        for term in self.matches(passage):
+            self._weights[term] *= _REPEAT_WEIGHT
 
 
-@lru_cache(maxsize=4)
-def _read(source_text: str) -> tuple[list[str], list[Passage]]:
-    """Neighbouring claims often cite one source."""
+def _matching_terms(passage: SourceSentence, wanted: frozenset[str], values: list[Value]) -> set[str]:
+    """Return the wanted terms that the passage has, and a term for each part of a value that it states."""
+    matches = set(passage.terms & wanted)
+    for index, value in enumerate(values):
+        matches.update(f"{part} of value {index}" for part in stated_parts(value, passage.values))
+    return matches
+
+
+@lru_cache(maxsize=4)  # Neighbouring claims often cite one source.
+def _split_source(source_text: str) -> tuple[list[str], list[SourceSentence]]:
+    """Return the source's lines and its sentences."""
     lines = [line.strip() for line in source_text.splitlines()]
-    texts = ((number, text) for number, line in enumerate(lines) for text in _pieces(line))
-    return lines, [
-        Passage(text, position, number, terms(text), tuple(find_values(text)))
-        for position, (number, text) in enumerate(texts)
-    ]
+    passages: list[SourceSentence] = []
+    for number, line in enumerate(lines):
+        for text in _split_line(line):
+            passages.append(
+                SourceSentence(text, len(passages), number, terms(text), tuple(find_values(text)))
+            )
+    return lines, passages
 
 
-def _pieces(line: str) -> Iterator[str]:
-    """The line's sentences. One that is too long for the model is cut, at a clause if there is one."""
+def _split_line(line: str) -> Iterator[str]:
+    """Yield the line's sentences. One that is too long for the model is cut into pieces."""
     for start, end in sentences.split(line):
-        while end - start > _LONGEST:
-            window = start + _LONGEST // 2, start + _LONGEST
-            gaps = (line.rfind(gap, *window) + 1 for gap in ("; ", ", ", " "))
-            cut = next(filter(None, gaps), window[1])
+        while end - start > _LONGEST_PASSAGE:
+            cut = _place_to_cut(line, start + _LONGEST_PASSAGE // 2, start + _LONGEST_PASSAGE)
             yield line[start:cut].strip()
             start = cut
         yield line[start:end].strip()
+
+
+def _place_to_cut(line: str, earliest: int, latest: int) -> int:
+    """Return the last end of a clause between two offsets, or else of a word."""
+    for separator in ("; ", ", ", " "):
+        offset = line.rfind(separator, earliest, latest)
+        if offset >= 0:
+            return offset + 1
+    return latest

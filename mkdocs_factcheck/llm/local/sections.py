@@ -5,65 +5,78 @@ name of one plan and the price of another. Visible text has no markup, so headin
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from mkdocs_factcheck.values import Number, Version, as_kind, find_values, same
 
-_STOP = re.compile(r"""[.!?。！？]["'”’)\]]*$""")
-_SHORT = 80
-_LABEL = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}")
+_FULL_STOP = re.compile(r"""[.!?。！？]["'”’)\]]{0,7}$""")
+_LONGEST_FRAGMENT = 80
+_UP_TO_THREE_WORDS = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}")
+_MOST_WORDS_BEFORE_VERSION = 2
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(_STOP.search(text[-8:]))
+    return _FULL_STOP.search(text) is not None
 
 
-def _is_item(line: str) -> bool:
-    """Whether it is a heading, a list item or a table row, which may lean on the lines above it."""
-    return len(line) <= _SHORT and not ends_sentence(line)
+def lines_in_other_sections(claim: str, lines: Sequence[str]) -> set[int]:
+    """Return the numbers of the lines that are under a sibling of a heading which the claim names."""
+    fragments = {number: line for number, line in enumerate(lines) if _is_fragment(line)}
+
+    claimed_values = find_values(claim)
+    is_named_release = {}
+    for number, line in fragments.items():
+        version = _release_version(line)
+        if version:
+            is_named_release[number] = any(same(version, value) for value in claimed_values)
+    excluded = _lines_under_unnamed(is_named_release, len(lines))
+
+    # A menu looks like a row of labels too, so a label hides only fragments, and no whole sentence.
+    for labels in _sibling_labels(fragments):
+        is_named_label = {number: _is_named(label, claim) for number, label in labels.items()}
+        excluded |= _lines_under_unnamed(is_named_label, len(lines)) & fragments.keys()
+    return excluded
 
 
-def elsewhere(claim: str, lines: Sequence[str]) -> set[int]:
-    """The lines that stand under a sibling of a heading which the claim names."""
-    items = {number: line for number, line in enumerate(lines) if _is_item(line)}
-    values = find_values(claim)
-    releases = {
-        number: any(same(version, value) for value in values)
-        for number, line in items.items()
-        if (version := _release(line))
-    }
-    found = _under_others(releases, len(lines))
-    # A menu has the form of a row of labels, so what follows a label is not cut off from whole sentences.
-    for family in _labels(items):
-        named = {number: _is_named(label, claim) for number, label in family.items()}
-        found |= _under_others(named, len(lines)) & items.keys()
-    return found
+def _is_fragment(line: str) -> bool:
+    """Return whether a line is a heading, a list item or a table row, which may depend on the lines above."""
+    return len(line) <= _LONGEST_FRAGMENT and not ends_sentence(line)
 
 
-def _release(line: str) -> Version | None:
-    """The version that a heading such as `Acme 2.1.0 (March 4)` opens with."""
+def _release_version(line: str) -> Version | None:
+    """Return the version that a heading such as `Acme 2.1.0 (March 4)` opens with."""
     first = next(iter(find_values(line)), None)
     if first is None or "." not in first.text or (isinstance(first, Number) and first.is_measure):
         return None
+    if len(line[: first.start].split()) > _MOST_WORDS_BEFORE_VERSION:
+        return None
     version = as_kind(first, "version")
-    return version if isinstance(version, Version) and len(line[: first.start].split()) <= 2 else None
+    return version if isinstance(version, Version) else None
 
 
-def _labels(items: dict[int, str]) -> list[dict[int, str]]:
-    """Short lines that differ in their first word alone: `Free` and `Pro`, or `Free plan` and `Pro plan`."""
-    families: dict[str, dict[int, str]] = {}
-    for number, line in items.items():
-        if line[:1].isupper() and _LABEL.fullmatch(line):
-            families.setdefault(line.partition(" ")[2].lower(), {})[number] = line
-    return list(families.values())
+def _sibling_labels(fragments: dict[int, str]) -> list[dict[int, str]]:
+    """Group the short lines that differ in their first word alone, such as `Free plan` and `Pro plan`."""
+    by_ending: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for number, line in fragments.items():
+        if line[:1].isupper() and _UP_TO_THREE_WORDS.fullmatch(line):
+            ending = line.partition(" ")[2].lower()
+            by_ending[ending][number] = line
+    return list(by_ending.values())
 
 
 def _is_named(label: str, claim: str) -> bool:
-    return label.lower() in claim.lower() and bool(re.search(rf"\b{label}\b", claim, re.IGNORECASE))
+    if label.lower() not in claim.lower():  # A source has many labels, and compiling a pattern is slow.
+        return False
+    return re.search(rf"\b{label}\b", claim, re.IGNORECASE) is not None
 
 
-def _under_others(is_named: dict[int, bool], end: int) -> set[int]:
-    if not any(is_named.values()):
-        return set()
-    sections = zip(is_named, [*is_named, end][1:], strict=True)
-    return {number for start, stop in sections if not is_named[start] for number in range(start, stop)}
+def _lines_under_unnamed(is_named_heading: dict[int, bool], line_count: int) -> set[int]:
+    """Return the lines of the sections whose headings the claim does not name, if it names any of them."""
+    lines: set[int] = set()
+    if any(is_named_heading.values()):
+        for heading, next_heading in pairwise([*is_named_heading, line_count]):
+            if not is_named_heading[heading]:
+                lines.update(range(heading, next_heading))
+    return lines
