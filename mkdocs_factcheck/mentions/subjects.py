@@ -105,7 +105,7 @@ class Subjects:
     def manifests(self, subject: Subject) -> list[PackageMetadata]:
         """Return the subject's package manifests. Raises SourceError if a related repository is not there."""
         if subject.repo:
-            return self._manifests_in(self.history(subject).folder)
+            return self._manifests_in(self.history(subject).folder, subject)
         return self._manifests_in(self.package_folder)
 
     @cached_property
@@ -200,10 +200,10 @@ class Subjects:
         is_about_whole_repository = self.shares_repository and folder == self._top_folder
         return not self._manifests_in(folder) and not is_about_whole_repository
 
-    def _manifests_in(self, folder: Path) -> list[PackageMetadata]:
+    def _manifests_in(self, folder: Path, subject: Subject = OWN) -> list[PackageMetadata]:
         """Return a folder's manifests, except those of the docs' own tooling."""
         if folder not in self._manifests:
-            found = read_package_metadata(folder)
+            found = read_package_metadata(folder, self.history(subject).repository)
             self.project.watched.update(manifest.file for manifest in found)
             self._manifests[folder] = [manifest for manifest in found if not _DOCS_NAME.search(manifest.name)]
         return self._manifests[folder]

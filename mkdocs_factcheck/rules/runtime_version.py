@@ -1,10 +1,10 @@
 """`runtime-version`: a required Python, Node.js, Go or Rust that differs from the manifest."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Edit, Evidence, Finding, Fix, Level, Support, relative, skipped
+from mkdocs_factcheck.mentions.manifest_lines import manifest_line
 from mkdocs_factcheck.mentions.runtimes import RuntimeMention, WrittenVersion, find_runtimes
 from mkdocs_factcheck.mentions.subjects import Subject, Subjects
 from mkdocs_factcheck.mentions.version_ranges import VersionRange, parse_range
@@ -56,15 +56,13 @@ def _quote(manifest: PackageMetadata, subject: Subject, project: Project) -> Evi
     source = relative(manifest.file, project.root)
     if subject.repo:
         source = f"{subject.repo}: {manifest.file.name}"
-    key = re.escape(manifest.key.rpartition(".")[2])
-    place = project.text(manifest.file).locate(rf"(?<![\w-])({key})\W+{re.escape(manifest.requires)}")
     return Evidence(
         source,
         f"{manifest.key} = {manifest.requires}",
         label="manifest",
         private=subject.repo is not None,
         file=manifest.file,
-        line=place.line,
+        line=manifest_line(manifest, manifest.key, manifest.requires, project),
     )
 
 
