@@ -19,16 +19,19 @@ Cite the added or removed lines that decide it, each whole and exactly as given,
 Give the reason in one sentence."""
 
 
-class Citation(BaseModel):
+class CitedLine(BaseModel):
     path: str
     line: str
 
 
-class Answer(BaseModel):
+class ItemVerdict(BaseModel):
     status: Literal["DONE", "CHANGED", "PARTIAL", "NOT DONE", "UNVERIFIABLE"]
     reason: str
-    citations: list[Citation]
+    citations: list[CitedLine]
 
 
 def instructions(guidance: str) -> str:
-    return f"{_INSTRUCTIONS}\n\nThe team's own guidance:\n\n{guidance}" if guidance else _INSTRUCTIONS
+    """Return the system prompt, with a team's own judging text if there is one."""
+    if not guidance:
+        return _INSTRUCTIONS
+    return f"{_INSTRUCTIONS}\n\nThe team's own guidance:\n\n{guidance}"

@@ -8,22 +8,24 @@ from typing import Any
 
 from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.output.text import printable
-from mkdocs_factcheck.plans.model import Audit, Row, Standing
+from mkdocs_factcheck.plans.model import CHANGED, DONE, NOT_DONE, UNVERIFIABLE, Audit, AuditRow, ItemStatus
 from mkdocs_factcheck.wording import pluralize
 
-_VERDICTS = ("CLEAN", "DRIFT", "COULD-NOT-RUN")
+_VERDICT_BY_EXIT_CODE = {0: "CLEAN", 1: "DRIFT", 2: "COULD-NOT-RUN"}
 _FILES_SHOWN = 20
 # A script may search the whole output for these, so a plan or a diff must not be able to spell them.
-_RESERVED = re.compile(r'(SPEC-DRIFT|COMPLETION|"total_items")(?=\s*:)|\[(DONE|CHANGED)\]')
+_RESERVED_LABEL = re.compile(r'(SPEC-DRIFT|COMPLETION|"total_items")(?=\s*:)')
+_RESERVED_STATUS = re.compile(r"\[(DONE|CHANGED)\]")
 
 
-def inert(text: str) -> str:
-    """Text from a plan or a diff, as one line that no script takes for the report's own."""
-    return _RESERVED.sub(lambda own: f"{own[1]} (quoted)" if own[1] else f"({own[2]})", printable(text))
+def escape(text: str) -> str:
+    """Return text from a plan or a diff as one line that no script takes for the report's own."""
+    text = _RESERVED_LABEL.sub(r"\1 (quoted)", printable(text))
+    return _RESERVED_STATUS.sub(r"(\1)", text)
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class AuditRun:
     """How a run ended: with an audit, or with the reason why there is none."""
 
     audit: Audit | None = None
@@ -31,89 +33,94 @@ class Ending:
 
     @property
     def exit_code(self) -> int:
-        return 2 if self.audit is None else 0 if self.audit.is_clean else 1
+        if self.audit is None:
+            return 2
+        return 0 if self.audit.is_clean else 1
 
     @property
-    def counts(self) -> Counter[Standing]:
-        return self.audit.counts if self.audit else Counter()
+    def verdict(self) -> str:
+        return _VERDICT_BY_EXIT_CODE[self.exit_code]
 
     @property
     def summary(self) -> str:
         if self.audit is None:
-            return inert(self.reason)
-        counts = self.counts
-        parts = ", ".join(
-            f"{counts[standing]} {standing.lower()}" for standing in Standing if counts[standing]
-        )
-        return f"{pluralize(counts.total(), 'item')}: {parts}"
+            return escape(self.reason)
+        counts = self.audit.counts
+        parts = [f"{counts[status]} {status.lower()}" for status in ItemStatus if counts[status]]
+        return f"{pluralize(counts.total(), 'item')}: {', '.join(parts)}"
 
     @property
     def verdict_line(self) -> str:
-        return f"SPEC-DRIFT: {_VERDICTS[self.exit_code]} (exit {self.exit_code}) — {self.summary}"
+        return f"SPEC-DRIFT: {self.verdict} (exit {self.exit_code}) — {self.summary}"
 
     @property
     def totals(self) -> dict[str, Any]:
-        counts = self.counts
+        counts = self.audit.counts if self.audit else Counter()
         return {
             "total_items": counts.total(),
-            "done": counts[Standing.DONE],
-            "changed": counts[Standing.CHANGED],
-            "deferred": counts[Standing.NOT_DONE],
-            "unverifiable": counts[Standing.UNVERIFIABLE],
+            "done": counts[DONE],
+            "changed": counts[CHANGED],
+            "deferred": counts[NOT_DONE],
+            "unverifiable": counts[UNVERIFIABLE],
             "summary": self.summary,
         }
 
 
-def render_text(ending: Ending) -> str:
-    body = _body(ending.audit) if ending.audit else []
-    return "\n".join([*body, ending.verdict_line, _one_line(ending.totals)])
+def render_text(run: AuditRun) -> str:
+    lines = _report_lines(run.audit) if run.audit else []
+    return "\n".join([*lines, run.verdict_line, _compact_json(run.totals)])
 
 
-def render_json(ending: Ending) -> str:
-    report = {"schema": 1, "verdict": _VERDICTS[ending.exit_code], **ending.totals}
-    if audit := ending.audit:
+def render_json(run: AuditRun) -> str:
+    report = {"schema": 1, "verdict": run.verdict, **run.totals}
+    if run.audit:
         report |= {
-            "plan": relative(audit.plan),
-            "base": audit.base,
-            "items": [
-                {
-                    "status": row.proof.standing,
-                    "item": row.item.label,
-                    "line": row.item.span.line,
-                    "evidence": row.proof.evidence,
-                }
-                for row in audit.rows
-            ],
-            "ignored": audit.ignored,
-            "plan_edited": audit.plan_edited,
-            "unaccounted": audit.unaccounted,
-            "notes": audit.notes,
+            "plan": relative(run.audit.plan),
+            "base": run.audit.base,
+            "items": [_row_json(row) for row in run.audit.rows],
+            "ignored": run.audit.ignored,
+            "plan_edited": run.audit.plan_edited,
+            "unaccounted": run.audit.unaccounted,
+            "notes": run.audit.notes,
         }
-    return _one_line(report)
+    return _compact_json(report)
 
 
-def _one_line(data: object) -> str:
+def _compact_json(data: object) -> str:
     return json.dumps(data, separators=(",", ":"))
 
 
-def _row(row: Row) -> str:
-    label = row.item.label.replace(" — ", " - ")  # The long dash is what parts an item from its evidence.
-    return f"[{row.proof.standing}] {inert(label)} — {inert(row.proof.evidence)}"
+def _row_json(row: AuditRow) -> dict[str, Any]:
+    item, result = row.item, row.result
+    return {"status": result.status, "item": item.label, "line": item.span.line, "evidence": result.evidence}
 
 
-def _body(audit: Audit) -> list[str]:
+def _row_line(row: AuditRow) -> str:
+    label = row.item.label.replace(" — ", " - ")  # The long dash separates an item from its evidence.
+    return f"[{row.result.status}] {escape(label)} — {escape(row.result.evidence)}"
+
+
+def _unaccounted_lines(files: tuple[str, ...]) -> list[str]:
+    if not files:
+        return []
+    lines = [f"Changed files that no item accounts for ({len(files):,}):"]
+    lines += [f"  - {escape(file)}" for file in files[:_FILES_SHOWN]]
+    if len(files) > _FILES_SHOWN:
+        lines.append(f"  and {len(files) - _FILES_SHOWN:,} more, which `--format json` lists")
+    return [*lines, ""]
+
+
+def _report_lines(audit: Audit) -> list[str]:
     counts = audit.counts
-    lines = ["PLAN COMPLETION AUDIT", "", *map(_row, audit.rows), ""]
-    if files := audit.unaccounted:
-        more = len(files) - _FILES_SHOWN
-        lines += [f"Changed files that no item accounts for ({len(files):,}):"]
-        lines += [f"  - {inert(file)}" for file in files[:_FILES_SHOWN]]
-        lines += [f"  and {more:,} more, which `--format json` lists", ""] if more > 0 else [""]
-    others = ", ".join(f"{counts[standing]} {standing}" for standing in list(Standing)[1:])
+    other_counts = [f"{counts[status]} {status}" for status in ItemStatus if status is not DONE]
     return [
-        *lines,
-        *(f"Note: {inert(note)}" for note in audit.notes),
-        f"COMPLETION: {counts[Standing.DONE]}/{counts.total()} DONE, {others}",
+        "PLAN COMPLETION AUDIT",
+        "",
+        *map(_row_line, audit.rows),
+        "",
+        *_unaccounted_lines(audit.unaccounted),
+        *(f"Note: {escape(note)}" for note in audit.notes),
+        f"COMPLETION: {counts[DONE]}/{counts.total()} DONE, {', '.join(other_counts)}",
         f"Ignored: {pluralize(audit.ignored, 'item')} (context, out of scope, or only running something)",
-        f"Plan: {inert(relative(audit.plan))}  Base: {inert(audit.base)}",
+        f"Plan: {escape(relative(audit.plan))}  Base: {escape(audit.base)}",
     ]

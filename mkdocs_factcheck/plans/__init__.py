@@ -1,1 +1,1 @@
-"""The items of a plan, held against a diff."""
+"""Audit a plan: `parse` reads the changes that it asks for, and `verify` looks for them in a diff."""

@@ -1,6 +1,4 @@
-"""What a plan claims, and what an audit makes of it."""
-
-from __future__ import annotations
+"""The changes that a plan asks for, and the results of looking for them in a diff."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,19 +7,19 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
+from mkdocs_factcheck.codebase.text_search.kinds import CodeKind
 from mkdocs_factcheck.findings import Span
-from mkdocs_factcheck.plans.kinds import Kind
 from mkdocs_factcheck.wording import join_some
 
-Action = Literal["create", "modify", "test", "delete", "move"]
-Subject = Literal["code", "tests", "docs"]
-Role = Literal["", "definition", "use", "site"]
+FileAction = Literal["create", "modify", "test", "delete", "move"]
+FileCategory = Literal["code", "tests", "docs"]
+NameRole = Literal["", "definition", "use", "location"]
 
 MAX_NAMES = 200
 MAX_PROSE = 100_000
 
 
-class Standing(StrEnum):
+class ItemStatus(StrEnum):
     DONE = "DONE"
     CHANGED = "CHANGED"
     PARTIAL = "PARTIAL"
@@ -30,171 +28,181 @@ class Standing(StrEnum):
 
     @property
     def is_delivered(self) -> bool:
-        return self in (Standing.DONE, Standing.CHANGED)
+        return self in (DONE, CHANGED)
 
 
-_GRAVITY = (Standing.DONE, Standing.CHANGED, Standing.UNVERIFIABLE, Standing.PARTIAL, Standing.NOT_DONE)
+DONE, CHANGED, PARTIAL, NOT_DONE, UNVERIFIABLE = ItemStatus
+_WORST_FIRST = (NOT_DONE, PARTIAL, UNVERIFIABLE, CHANGED, DONE)
 
 
 @dataclass(frozen=True, slots=True)
-class FileClaim:
-    """A file or folder is created, changed, deleted, or moved `to` another place."""
+class FileChange:
+    """A file or folder is created, changed, deleted, or moved to `destination`."""
 
-    action: Action
+    action: FileAction
     path: str
-    to: str = ""
+    destination: str = ""
 
     @property
     def files(self) -> tuple[str, ...]:
-        """Where it ends up. Like any other claim's, these are the files to look at."""
-        return (self.to or self.path,)
+        return (self.destination or self.path,)
 
 
 @dataclass(frozen=True, slots=True)
-class CodeClaim:
-    """`lines` arrive in one of `files`, or with none anywhere, and take the place of `replaced`."""
+class CodeChange:
+    """A code block: `lines` take the place of `replaced` in one of `files`, or with none anywhere."""
 
     lines: tuple[str, ...]
     replaced: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     is_prose: bool = False
+    is_comment: bool = False
+    is_stub: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
-    """A name or phrase that an item spells out.
+class PlannedName:
+    """A name that an item spells out.
 
-    A `firm` one is the very thing to be added or removed; any other is only mentioned. With a `value`,
-    the name is to be set to that. An `owner` is the function or class that is to have it. Its `role` is
-    to be defined, to be used wherever it is defined, or to say where, as in "an index on `user_id`". A
-    `kind` is what the item says that it is. One that `is_guess` is a plain word, as in "the users table".
+    Attributes:
+        is_required: It is the very thing to add or remove, and is not only mentioned.
+        value: What it is to be set to, in `unit`.
+        owner: The function, class or table that is to have it.
+        role: It is to be defined, to be used, or it says where, as in "an index on `user_id`".
+        is_guess: It is a plain word that may be a name, as in "the users table".
     """
 
     text: str
-    gone: bool = False
-    firm: bool = False
+    is_removed: bool = False
+    is_required: bool = False
     value: str = ""
+    unit: str = ""
     owner: str = ""
-    role: Role = ""
-    kind: Kind | None = None
+    role: NameRole = ""
+    kind: CodeKind | None = None
     is_guess: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class EditClaim:
-    """A change told in words, to one of `files`, or with none anywhere."""
+class DescribedChange:
+    """A change described in words, to one of `files`, or with none anywhere.
+
+    Attributes:
+        is_removal: The keywords describe what is to go.
+        names_its_files: The item names the files itself, and does not take them from its task.
+    """
 
     files: tuple[str, ...] = ()
-    names: tuple[Name, ...] = ()
+    names: tuple[PlannedName, ...] = ()
     keywords: tuple[str, ...] = ()
-    subject: Subject = "code"
-    # Whether the keywords tell what is to go, and not what is to come.
-    removes: bool = False
-    # Whether the item names the files itself, and does not take them from its task.
-    is_placed: bool = False
-
-    @property
-    def is_bare(self) -> bool:
-        """Whether it asks for some tests or docs in a file, and for nothing in particular."""
-        return self.is_placed and self.subject != "code" and not (self.names or self.keywords or self.removes)
+    category: FileCategory = "code"
+    is_removal: bool = False
+    names_its_files: bool = False
+    is_comment: bool = False
 
 
-Claim = FileClaim | CodeClaim | EditClaim
+PlannedChange = FileChange | CodeChange | DescribedChange
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
-    """`entry` is set for a line in a list of files, which the steps of its `section` fill with content."""
+class PlanItem:
+    """One line of the audit.
+
+    Attributes:
+        source: Its Markdown, with its code blocks.
+        listed_file: Set if it is a line in a list of files.
+        given_texts: Text that it gives word for word, such as a changelog entry.
+        conditional_files: The files that it changes only under some condition.
+    """
 
     span: Span
     title: str
     task: str = ""
     section: int = 0
-    claims: tuple[Claim, ...] = ()
-    entry: FileClaim | None = None
+    source: str = ""
+    changes: tuple[PlannedChange, ...] = ()
+    listed_file: FileChange | None = None
+    given_texts: tuple[str, ...] = ()
+    conditional_files: frozenset[str] = frozenset()
+    is_conditional: bool = False
     is_manual: bool = False
     is_too_long: bool = False
-    # The item's whole text, code included.
-    text: str = ""
 
     @property
     def label(self) -> str:
         return f"{self.task}: {self.title}" if self.task else self.title
 
     @property
-    def all_claims(self) -> tuple[Claim, ...]:
-        return (self.entry, *self.claims) if self.entry else self.claims
+    def all_changes(self) -> tuple[PlannedChange, ...]:
+        return (self.listed_file, *self.changes) if self.listed_file else self.changes
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    items: tuple[Item, ...]
+    items: tuple[PlanItem, ...]
     ignored: int
 
 
 @dataclass(frozen=True, slots=True)
-class Proof:
-    """How a claim stands, and why. `files` are those that the evidence is about.
+class ItemResult:
+    """The status of an item or of one of its changes, and why.
 
-    A `weak` proof speaks only where there is no other. One that is `outside` the diff is nothing that a
-    closer reading of the diff could settle.
+    Attributes:
+        files: The files that the evidence is in.
+        is_weak: It counts only if the item has no other result.
+        is_outside_diff: No closer reading of the diff could decide it.
     """
 
-    standing: Standing
+    status: ItemStatus
     evidence: str
     files: tuple[str, ...] = ()
-    weak: bool = False
-    outside: bool = False
+    is_weak: bool = False
+    is_outside_diff: bool = False
 
 
-def shortened(text: str, length: int = 60) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+def outside_diff(reason: str) -> ItemResult:
+    return ItemResult(UNVERIFIABLE, reason, is_outside_diff=True)
 
 
-def combine(proofs: Iterable[Proof]) -> Proof:
-    """How an item stands, given at least one proof. It is delivered only if every part of it is."""
-    given = list(proofs)
-    parts = [proof for proof in given if not proof.weak] or given
-    standings = {proof.standing for proof in parts}
-    begun = any(standing.is_delivered for standing in standings)
-    if Standing.PARTIAL in standings or (begun and Standing.NOT_DONE in standings):
-        standing = Standing.PARTIAL
-    else:
-        standing = max(standings, key=_GRAVITY.index)
-    parts.sort(key=lambda proof: -_GRAVITY.index(proof.standing))
-    open_parts = [proof for proof in parts if proof.standing is Standing.UNVERIFIABLE]
-    return Proof(
-        standing,
-        join_some((proof.evidence for proof in parts), "; "),
-        tuple(dict.fromkeys(file for proof in given for file in proof.files)),
-        weak=parts[0].weak,
-        outside=any(proof.outside for proof in open_parts),
+def combine(results: Iterable[ItemResult]) -> ItemResult:
+    """Return the result of a whole from those of its parts. It is delivered only if every part is."""
+    results = list(results)
+    parts = [result for result in results if not result.is_weak] or results
+    parts = sorted(parts, key=lambda part: _WORST_FIRST.index(part.status))
+    status = parts[0].status
+    if status is NOT_DONE and any(part.status in (DONE, CHANGED, PARTIAL) for part in parts):
+        status = PARTIAL
+    return ItemResult(
+        status,
+        join_some((part.evidence for part in parts), "; "),
+        tuple(dict.fromkeys(file for result in results for file in result.files)),
+        is_weak=parts[0].is_weak,
+        is_outside_diff=any(part.is_outside_diff for part in parts),
     )
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
-    item: Item
-    proof: Proof
+class AuditRow:
+    item: PlanItem
+    result: ItemResult
 
 
 @dataclass(frozen=True, slots=True)
 class Audit:
-    """`unaccounted` are the changed files that no item speaks of. Neither they nor `notes` weigh."""
+    """`unaccounted` are the changed files that no item explains. They do not affect the verdict."""
 
     plan: Path
     base: str
-    rows: tuple[Row, ...]
+    rows: tuple[AuditRow, ...]
     ignored: int = 0
     unaccounted: tuple[str, ...] = ()
     plan_edited: bool = False
     notes: tuple[str, ...] = ()
 
     @property
-    def counts(self) -> Counter[Standing]:
-        return Counter(row.proof.standing for row in self.rows)
+    def counts(self) -> Counter[ItemStatus]:
+        return Counter(row.result.status for row in self.rows)
 
     @property
     def is_clean(self) -> bool:
-        return all(row.proof.standing.is_delivered for row in self.rows)
+        return all(row.result.status.is_delivered for row in self.rows)

@@ -1,85 +1,87 @@
-"""Paths as plans write them."""
+"""Recognise paths as plans write them."""
 
 import posixpath
 import re
 from itertools import islice, product
 
-from mkdocs_factcheck.plans.model import Subject
+from mkdocs_factcheck.codebase.text_search.source_text import extension
+from mkdocs_factcheck.plans.model import FileCategory
 
-_PROSE = frozenset(["md", "markdown", "mdx", "rst", "txt", "adoc"])
-_EXTENSIONS = _PROSE | frozenset(
-    """
-    astro bash bat c cc cfg cjs clj cmake cmd conf cpp cs csproj css csv cts dart dockerfile erb ex exs gif
-    go gradle graphql h hcl hpp hs htm html ico in ini ipynb j2 java jinja jpeg jpg js json jsonc jsonl jsx
-    kt kts less lock lua mjs mk mod mts nix pdf php pl png po prisma properties proto ps1 py pyi rb rs sass
-    scala scss sh sql sum svelte svg swift tf tmpl toml tpl ts tsv tsx vue webp xml yaml yml zig zsh
-    """.split()  # noqa: SIM905
-)
-_WELL_KNOWN = re.compile(
-    r"README|CHANGELOG|LICENSE|CONTRIBUTING|CODEOWNERS|(?:Make|Docker|Gem|Just|Proc|Rake|Jenkins|Pip)file"
+PROSE_EXTENSIONS = {"md", "markdown", "mdx", "rst", "txt", "adoc"}
+_PROGRAMS = "c cc cjs cpp cs dart ex go java js jsx kt lua mjs mts php py rb rs scala swift ts tsx"
+_OTHERS = """
+    astro bash bat cfg clj cmake cmd conf csproj css csv cts dockerfile erb exs gif gradle graphql h hcl hpp
+    hs htm html ico in ini ipynb j2 jinja jpeg jpg json jsonc jsonl kts less lock mk mod nix pdf pl png po
+    prisma properties proto ps1 pyi sass scss sh sql sum svelte svg tf tmpl toml tpl tsv vue webp xml yaml
+    yml zig zsh
+"""
+PROGRAM_EXTENSIONS = set(_PROGRAMS.split())
+_EXTENSIONS = PROSE_EXTENSIONS | PROGRAM_EXTENSIONS | set(_OTHERS.split())
+_PROSE_NAMES = ("README", "CHANGELOG", "LICENSE", "CONTRIBUTING")
+_WELL_KNOWN_NAME = re.compile(
+    rf"{'|'.join(_PROSE_NAMES)}|CODEOWNERS|(?:Make|Docker|Gem|Just|Proc|Rake|Jenkins|Pip)file"
     r"|\.(?:\w+(?:ignore|rc)|env(?:\.\w+)?|git(?:attributes|modules)|editorconfig|flake8|\w+-versions?)"
 )
-# Written like files, and meant as something else.
-_NO_FILES = re.compile(r"(?:Node|Next|Vue|Nuxt|Express|React|Three|Chart|D3)\.js|(?:self|this|res|req)\.\w+")
-_SIGNS = re.compile(r"[\w./@+*\[\]()-]+")
-_LINES = re.compile(r"(?:::|[:#]~?L?\d).*")
-_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_TEST = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|conftest|testing|e2e)(?:$|[/_.-])|[a-z]Tests?\.")
+_NOT_A_FILE = re.compile(
+    r"(?:Node|Next|Vue|Nuxt|Express|React|Three|Chart|D3)\.js|(?:self|this|res|req)\.\w+"
+)
+_PATH_CHARACTERS = re.compile(r"(?:~/)?[\w./@+*\[\]()-]+")
+_POSITION = re.compile(r"(?:::|[:#]~?L?\d).*")
+_ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_TEST_PATH = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|conftest|testing|e2e)(?:$|[/_.-])|[a-z]Tests?\.")
 _MAX_LENGTH = 400
-_MAX_CHOICES = 64
+_MAX_EXPANSIONS = 64
 
 
-def paths_in(text: str, *, is_sure: bool = False) -> list[str]:
-    """The paths that a word stands for: one, several by `{a,b}`, or none if it is no path.
+def paths_in(word: str, *, is_path: bool = False) -> list[str]:
+    """Return the paths that a word stands for: one, several by `{a,b}`, or none.
 
-    With `is_sure`, the place of the word says that it is a path, whatever it looks like.
+    With `is_path`, the context says that the word is a path, whatever it looks like.
     """
-    if len(text) > _MAX_LENGTH or "://" in text:
+    if len(word) > _MAX_LENGTH or "://" in word:
         return []
-    text = _LINES.sub("", text.strip()).replace("\\", "/")
-    parts = [part.split(",") if index % 2 else [part] for index, part in enumerate(_CHOICE.split(text))]
-    choices = ["".join(map(str.strip, choice)) for choice in islice(product(*parts), _MAX_CHOICES)]
-    return [_tidy(path) for path in choices if (_could_be_path(path) if is_sure else _looks_like_path(path))]
+    paths = []
+    for path in _expand_braces(_POSITION.sub("", word.strip()).replace("\\", "/")):
+        if path.strip("./") and (is_path or _looks_like_path(path)):
+            trailing_slash = "/" if path.endswith("/") else ""
+            paths.append(posixpath.normpath(path) + trailing_slash)
+    return paths
 
 
-def _tidy(path: str) -> str:
-    return posixpath.normpath(path) + ("/" if path.endswith("/") else "")
-
-
-def _could_be_path(text: str) -> bool:
-    return bool(text.strip("./"))
+def _expand_braces(text: str) -> list[str]:
+    pieces = [[piece] for piece in _ALTERNATIVES.split(text)]
+    pieces[1::2] = [alternatives.split(",") for [alternatives] in pieces[1::2]]
+    return ["".join(map(str.strip, choice)) for choice in islice(product(*pieces), _MAX_EXPANSIONS)]
 
 
 def _looks_like_path(text: str) -> bool:
-    if not _SIGNS.fullmatch(text.removeprefix("~/")) or _NO_FILES.fullmatch(text) or not text.strip("./*"):
+    if not _PATH_CHARACTERS.fullmatch(text) or _NOT_A_FILE.fullmatch(text) or not text.strip("./*"):
         return False
     name = posixpath.basename(text)
     if not name:
         return not text.startswith("/")
-    return bool(_WELL_KNOWN.fullmatch(name)) or extension(name) in _EXTENSIONS
-
-
-def extension(path: str) -> str:
-    return posixpath.splitext(path)[1][1:].lower()
+    return bool(_WELL_KNOWN_NAME.fullmatch(name)) or extension(name) in _EXTENSIONS
 
 
 def is_prose(path: str) -> bool:
     name = posixpath.basename(path)
     if name.startswith(("requirements", "constraints", "CMakeLists")):
         return False
-    return extension(name) in _PROSE or name in ("README", "CHANGELOG", "LICENSE", "CONTRIBUTING")
+    return extension(name) in PROSE_EXTENSIONS or name in _PROSE_NAMES
 
 
-def subject_of(path: str) -> Subject:
-    return "docs" if is_prose(path) else "tests" if _TEST.search(path) else "code"
+def category_of(path: str) -> FileCategory:
+    if is_prose(path):
+        return "docs"
+    return "tests" if _TEST_PATH.search(path) else "code"
 
 
-def tails_of(path: str) -> list[str]:
-    """The path, and the path without its first folder, its first two, and so on."""
+def suffixes_of(path: str) -> list[str]:
+    """Return `a/b/c`, `b/c` and `c` for `a/b/c`."""
     parts = path.strip("/").split("/")
     return ["/".join(parts[depth:]) for depth in range(len(parts))]
 
 
-def ends_with(path: str, tail: str) -> bool:
-    """Whether `tail` is the path, or the path without its first folders."""
-    return f"/{path.rstrip('/')}".endswith(f"/{tail.rstrip('/')}")
+def folders_of(path: str) -> list[str]:
+    """Return `a/` and `a/b/` for `a/b/c`."""
+    return [path[: slash.end()] for slash in re.finditer("/", path)]

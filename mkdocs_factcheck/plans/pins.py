@@ -39,43 +39,45 @@ class JudgingText:
     def read(cls, root: Path, file: Path) -> JudgingText:
         return cls(root, file, read_text(file).replace("\r\n", "\n"))
 
+    def is_pinned(self) -> bool:
+        pin = self._read_pins().get(self._name)
+        return pin is not None and pin.sha256 == digest(self.text)
+
+    def mismatch_error(self) -> FactcheckError:
+        state = "differs from its pin" if self._name in self._read_pins() else "is not pinned yet"
+        return FactcheckError(f"pin mismatch: {relative(self.file)} {state}; review it with `--repin`")
+
+    def diff(self) -> list[str]:
+        """Return the diff from the pinned text, or from nothing if that does not match its own hash."""
+        pin = self._read_pins().get(self._name)
+        old = pin.lines if pin and digest("\n".join(pin.lines)) == pin.sha256 else []
+        return list(difflib.unified_diff(old, self.text.split("\n"), "pinned", self._name, lineterm=""))
+
+    def pin(self, confirmed_diff: list[str]) -> None:
+        """Pin the text, provided that the file has not changed since its diff was confirmed."""
+        if self.read(self.root, self.file).diff() != confirmed_diff:
+            raise FactcheckError(
+                f"pin mismatch: {relative(self.file)} changed after its diff was shown; try again"
+            )
+        pins = self._read_pins()
+        pins[self._name] = _Pin(sha256=digest(self.text), lines=self.text.split("\n"))
+        write_json(self._pins_file, _Pins(sections=dict(sorted(pins.items()))).model_dump())
+
     @property
-    def store(self) -> Path:
+    def _pins_file(self) -> Path:
         return self.root / "factcheck" / "audit-pins.json"
 
     @property
     def _name(self) -> str:
         return relative(self.file, self.root)
 
-    def _pins(self) -> _Pins:
-        if not self.store.exists():
-            return _Pins()
-        data = read_json(self.store)
-        if isinstance(data, dict) and isinstance(version := data.get("version"), int) and version > _VERSION:
-            raise FactcheckError(f"{relative(self.store)} is from a newer mkdocs-factcheck; upgrade this one")
-        return validate(_Pins, data, relative(self.store))
-
-    def is_pinned(self) -> bool:
-        pin = self._pins().sections.get(self._name)
-        return pin is not None and pin.sha256 == digest(self.text)
-
-    def refusal(self) -> FactcheckError:
-        state = "differs from its pin" if self._name in self._pins().sections else "is not pinned yet"
-        return FactcheckError(f"pin mismatch: {relative(self.file)} {state}; review it with `--repin`")
-
-    def changes(self) -> list[str]:
-        """The diff from the pinned text; from nothing, if that does not fit its own hash."""
-        pin = self._pins().sections.get(self._name)
-        old = pin.lines if pin and digest("\n".join(pin.lines)) == pin.sha256 else []
-        return list(difflib.unified_diff(old, self.text.split("\n"), "pinned", self._name, lineterm=""))
-
-    def pin(self, confirmed: list[str]) -> None:
-        """Pin the text, provided that the diff which was confirmed is still the diff."""
-        if self.read(self.root, self.file).changes() != confirmed:
+    def _read_pins(self) -> dict[str, _Pin]:
+        if not self._pins_file.exists():
+            return {}
+        data = read_json(self._pins_file)
+        version = data.get("version") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > _VERSION:
             raise FactcheckError(
-                f"pin mismatch: {relative(self.file)} changed after its diff was shown; try again"
+                f"{relative(self._pins_file)} is from a newer mkdocs-factcheck; upgrade this one"
             )
-        sections = self._pins().sections | {
-            self._name: _Pin(sha256=digest(self.text), lines=self.text.split("\n"))
-        }
-        write_json(self.store, _Pins(sections=dict(sorted(sections.items()))).model_dump())
+        return validate(_Pins, data, relative(self._pins_file)).sections

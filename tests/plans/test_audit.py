@@ -127,7 +127,7 @@ def test_the_report_of_a_delivered_plan(site):
     ],
     ids=["wrapped", "rewritten", "stub", "half", "commented-out", "absent"],
 )
-def test_a_task_stands_by_how_much_of_its_code_arrived(site, eviction, status):
+def test_a_tasks_status_follows_from_how_much_of_its_code_arrived(site, eviction, status):
     begin(site)
     site.write("acme/cache.py", CACHE + eviction)
     site.commit()

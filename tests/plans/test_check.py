@@ -28,7 +28,9 @@ def planned(site):
 def found(site, *paths, **options):
     findings = site.check(*paths, **options).findings
     return [
-        (each.rule, each.level, each.line) for each in findings if each.rule in ("plan-drift", "cannot-check")
+        (finding.rule, finding.level, finding.line)
+        for finding in findings
+        if finding.rule in ("plan-drift", "cannot-check")
     ]
 
 
@@ -77,13 +79,14 @@ def test_checking_other_pages_leaves_the_plan_alone(planned):
 def test_a_source_archive_and_a_shallow_clone_cannot_be_checked_and_pass(planned, tmp_path):
     planned.git("clone", "--depth", "1", planned.root.as_uri(), tmp_path / "shallow")
     shutil.rmtree(planned.root / ".git")
-    for root, mend in ((planned.root, "not in a git repository"), (tmp_path / "shallow", "--unshallow")):
+    for root, advice in ((planned.root, "not in a git repository"), (tmp_path / "shallow", "--unshallow")):
         planned.root = root
         report = planned.check()
         assert report.ok
         assert not report.plans
         assert any(
-            "plan.md was not audited" in each.message and mend in each.message for each in report.findings
+            "plan.md was not audited" in finding.message and advice in finding.message
+            for finding in report.findings
         )
 
 

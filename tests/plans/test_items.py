@@ -1,4 +1,4 @@
-"""Ordinary checklists: each line is held against a branch that delivers it, and against one that does not."""
+"""Ordinary checklists: each line is compared with a branch that delivers it, and with one that does not."""
 
 import os
 import textwrap
@@ -197,32 +197,32 @@ def branches(tmp_path_factory):
     return sites
 
 
-def proof_of(branch, item):
+def result_of(branch, item):
     project, diff = branch
     (row,) = audit_page(project, Page.parse(project.root / "plan.md", f"- [x] {item}\n"), diff).rows
-    return row.proof
+    return row.result
 
 
 @pytest.mark.parametrize("item", ITEMS)
 def test_delivered_work_is_done(branches, item):
-    proof = proof_of(branches["delivered"], item)
-    assert proof.standing == "DONE", proof.evidence
+    result = result_of(branches["delivered"], item)
+    assert result.status == "DONE", result.evidence
 
 
 @pytest.mark.parametrize("item", ITEMS)
 def test_a_tick_a_touched_file_and_a_comment_prove_nothing(branches, item):
-    proof = proof_of(branches["touched"], item)
-    assert proof.standing in ("NOT DONE", "UNVERIFIABLE"), proof.evidence
+    result = result_of(branches["touched"], item)
+    assert result.status in ("NOT DONE", "UNVERIFIABLE"), result.evidence
 
 
 @pytest.mark.parametrize("item", ITEMS)
 def test_absent_work_is_not_done(branches, item):
-    proof = proof_of(branches["idle"], item)
-    assert proof.standing == "NOT DONE", proof.evidence
+    result = result_of(branches["idle"], item)
+    assert result.status == "NOT DONE", result.evidence
 
 
 @pytest.mark.parametrize(
-    ("item", "standing", "evidence"),
+    ("item", "status", "evidence"),
     [
         (
             "Add `MAX_RETRIES` and `MIN_DELAY` to `acme/client.py`",
@@ -264,7 +264,7 @@ def test_absent_work_is_not_done(branches, item):
         ("Create `acme/cli.py`", "UNVERIFIABLE", "already there at the base"),
     ],
 )
-def test_work_that_is_not_quite_as_planned(branches, item, standing, evidence):
-    proof = proof_of(branches["delivered"], item)
-    assert proof.standing == standing, proof.evidence
-    assert evidence in proof.evidence
+def test_work_that_is_not_quite_as_planned(branches, item, status, evidence):
+    result = result_of(branches["delivered"], item)
+    assert result.status == status, result.evidence
+    assert evidence in result.evidence

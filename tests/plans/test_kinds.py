@@ -1,4 +1,4 @@
-"""A name in the diff is not yet the thing that an item asks for. The cases are in test_plan_kinds.txt."""
+"""A name in the diff is not yet the thing that an item asks for. The cases are in test_kinds.txt."""
 
 import subprocess
 from pathlib import Path
@@ -54,4 +54,4 @@ def project(tmp_path_factory):
 def test_only_the_named_kind_of_thing_delivers_an_item(project, number, case):
     diff = Diff(project.repository, "base", f"case-{number}~1", f"case-{number}")
     (row,) = audit_page(project, Page.parse(project.root / "plan.md", f"- [ ] {case.item}\n"), diff).rows
-    assert row.proof.standing.is_delivered == case.is_delivered, (case.head, row.proof.evidence)
+    assert row.result.status.is_delivered == case.is_delivered, (case.head, row.result.evidence)

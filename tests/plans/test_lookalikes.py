@@ -5,7 +5,7 @@ import pytest
 from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.plans.audit import audit_page
-from mkdocs_factcheck.plans.reading import read_plan
+from mkdocs_factcheck.plans.parse.items import read_plan
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.sources.git.diff import diff_against
 
@@ -68,60 +68,60 @@ def test_only_the_work_itself_is_delivered(site, case, is_delivered):
     item, path, base, work, lookalike = case
     head = {path: work if is_delivered else lookalike}
     (row,) = rows(site, f"- [ ] {item}\n", {"1.sql": SCHEMA, path: base}, head)
-    assert row.proof.standing.is_delivered == is_delivered, row.proof.evidence
+    assert row.result.status.is_delivered == is_delivered, row.result.evidence
 
 
 def test_a_step_may_speak_of_the_file_that_its_task_deletes(site):
     plan = "### Task 1: Tidy\n\n- Delete: `throttle.ts`\n\n- [ ] **Step 1: Remove the old throttle**\n"
     found = rows(site, plan, {"throttle.ts": "run();\n"}, {"throttle.ts": None})
-    assert [row.proof.standing for row in found] == ["DONE", "DONE"]
+    assert [row.result.status for row in found] == ["DONE", "DONE"]
 
 
 def test_a_function_that_does_nothing_is_done_if_the_plan_gives_it_so(site):
     code = "class Store:\n    def get(self, key):\n        raise NotImplementedError\n"
     plan = f"### Task 1: Base\n\n- Create: `base.py`\n\n**Step 1: Write the base**\n\n```python\n{code}```\n"
-    assert [row.proof.standing for row in rows(site, plan, {}, {"base.py": code})] == ["DONE", "DONE"]
+    assert [row.result.status for row in rows(site, plan, {}, {"base.py": code})] == ["DONE", "DONE"]
 
 
 def test_a_file_rewritten_in_a_kindred_language_is_not_missing(site):
     plan = "- [ ] Convert `a.js` to TypeScript\n"
     (row,) = rows(site, plan, {"a.js": "run();\n"}, {"a.js": None, "a.ts": "const b: number = 1;\n"})
-    assert row.proof.standing == "UNVERIFIABLE"
-    assert "a.ts" in row.proof.evidence
+    assert row.result.status == "UNVERIFIABLE"
+    assert "a.ts" in row.result.evidence
 
 
 def test_a_name_of_another_kind_is_cited_for_a_person_to_judge(site):
     head = {"2.sql": "ALTER TABLE users ADD COLUMN sessions int;\n"}
     (row,) = rows(site, "- [ ] Create the `sessions` table\n", {"1.sql": SCHEMA}, head)
-    assert row.proof.standing == "UNVERIFIABLE"
-    assert row.proof.evidence.startswith("`sessions` at 2.sql:1 is not plainly a new table")
+    assert row.result.status == "UNVERIFIABLE"
+    assert row.result.evidence.startswith("`sessions` at 2.sql:1 is not plainly a new table")
 
 
 @pytest.mark.parametrize("code", ["router.get('/users', show);\n", "path('users/', show)\n"])
 def test_a_route_that_may_get_its_prefix_elsewhere_is_not_called_missing(site, code):
     (row,) = rows(site, "- [ ] Add `GET /api/users`\n", {}, {"a.js": code})
-    assert row.proof.standing == "UNVERIFIABLE"
-    assert row.proof.evidence.startswith("only the end of `GET /api/users` is at a.js:1")
+    assert row.result.status == "UNVERIFIABLE"
+    assert row.result.evidence.startswith("only the end of `GET /api/users` is at a.js:1")
 
 
 def test_a_table_is_found_among_many_files_that_use_it(site):
     head = {f"app/{number}.py": "query('sessions')\n" for number in range(20)}
     head["db/2.sql"] = "CREATE TABLE sessions (id int);\n"
     (row,) = rows(site, "- [ ] Create the `sessions` table\n", {}, head)
-    assert (row.proof.standing, row.proof.evidence) == ("DONE", "`sessions` at db/2.sql:1")
+    assert (row.result.status, row.result.evidence) == ("DONE", "`sessions` at db/2.sql:1")
 
 
 def test_an_endless_item_is_not_read_and_the_others_are(site):
     endless = "and so on " * 11_000
     plan = f"- [ ] Create `a.py` {endless}\n- [ ] Create `a.py`\n- Create: `a.py` {endless}\n"
     found = rows(site, plan, {}, {"a.py": "a = 1\n"})
-    assert [row.proof.standing for row in found] == ["UNVERIFIABLE", "DONE", "UNVERIFIABLE"]
-    assert "split it" in found[0].proof.evidence
+    assert [row.result.status for row in found] == ["UNVERIFIABLE", "DONE", "UNVERIFIABLE"]
+    assert "split it" in found[0].result.evidence
 
 
 def test_a_changelog_entry_is_missing_from_an_unchanged_changelog(site):
     (row,) = rows(site, "- [ ] Add a changelog entry\n", {"CHANGELOG.md": "# Changes\n"}, {"a.py": "a = 1\n"})
-    assert row.proof.standing == "NOT DONE"
+    assert row.result.status == "NOT DONE"
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Which lines of a plan are items, and what they claim."""
+"""Which lines of a plan are items, and what they ask for."""
 
 import textwrap
 from pathlib import Path
@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mkdocs_factcheck.pages import Page
-from mkdocs_factcheck.plans.fences import unnested
-from mkdocs_factcheck.plans.model import CodeClaim, FileClaim
-from mkdocs_factcheck.plans.reading import read_plan
+from mkdocs_factcheck.plans.model import CodeChange, FileChange
+from mkdocs_factcheck.plans.parse.fences import mask_inner_fences
+from mkdocs_factcheck.plans.parse.items import read_plan
 
 
 def read(text):
@@ -21,8 +21,8 @@ def labels(text):
     return [item.label for item in read(text).items]
 
 
-def claims(text, kind):
-    return [claim for item in read(text).items for claim in item.all_claims if isinstance(claim, kind)]
+def changes(text, kind):
+    return [change for item in read(text).items for change in item.all_changes if isinstance(change, kind)]
 
 
 def test_checkboxes_numbered_steps_and_imperatives_are_items():
@@ -131,14 +131,14 @@ def test_a_list_of_files_has_an_item_for_each_path():
         - No changes: `f.py`
         - Modify (only if the tests fail): `g.py`
         """
-    assert claims(plan, FileClaim) == [
-        FileClaim("create", "src/a.py"),
-        FileClaim("create", "src/b.py"),
-        FileClaim("create", "bin/run"),
-        FileClaim("modify", "src/c.py"),
-        FileClaim("test", "tests/test_a.py"),
-        FileClaim("delete", "vendor/"),
-        FileClaim("move", "d.py", "e.py"),
+    assert changes(plan, FileChange) == [
+        FileChange("create", "src/a.py"),
+        FileChange("create", "src/b.py"),
+        FileChange("create", "bin/run"),
+        FileChange("modify", "src/c.py"),
+        FileChange("test", "tests/test_a.py"),
+        FileChange("delete", "vendor/"),
+        FileChange("move", "d.py", "e.py"),
     ]
 
 
@@ -164,7 +164,7 @@ def test_the_overview_of_files_adds_only_what_no_task_lists():
 
 def test_a_group_of_checkboxes_lends_them_its_file():
     (item,) = read("- [ ] In `cli.py`\n\n    - [ ] Add `--quiet`\n").items[-1:]
-    assert item.claims[0].files == ("cli.py",)
+    assert item.changes[0].files == ("cli.py",)
 
 
 def test_a_task_inside_a_fence_is_code():
@@ -195,7 +195,7 @@ def test_fences_of_one_length_may_nest():
         - [ ] **Step 2: Add `b`**
         """
     assert labels(plan) == ["Append to a.md", "Add b"]
-    assert "ok" in claims(plan, CodeClaim)[0].lines
+    assert "ok" in changes(plan, CodeChange)[0].lines
 
 
 def test_code_belongs_to_the_file_named_last_and_old_code_to_the_new():
@@ -223,10 +223,10 @@ def test_code_belongs_to_the_file_named_last_and_old_code_to_the_new():
         {"x": 2}
         ```
         """
-    assert claims(plan, CodeClaim) == [
-        CodeClaim(("x = 2",), ("x = 1",), ("a.py",)),
-        CodeClaim((), ("y = 1",), ("b.py",)),
-        CodeClaim(("z = 2",), ("z = 1",), ("c.py",)),
+    assert changes(plan, CodeChange) == [
+        CodeChange(("x = 2",), ("x = 1",), ("a.py",)),
+        CodeChange((), ("y = 1",), ("b.py",)),
+        CodeChange(("z = 2",), ("z = 1",), ("c.py",)),
     ]
 
 
@@ -245,10 +245,10 @@ def test_commands_are_read_for_the_files_that_they_change():
         EOF
         ```
         """
-    assert read(plan).items[0].claims == (
-        FileClaim("delete", "src/old/"),
-        FileClaim("move", "src/a.py", "src/b.py"),
-        CodeClaim(("x = 1",), files=("src/c.toml",)),
+    assert read(plan).items[0].changes == (
+        FileChange("delete", "src/old/"),
+        FileChange("move", "src/a.py", "src/b.py"),
+        CodeChange(("x = 1",), files=("src/c.toml",)),
     )
 
 
@@ -319,7 +319,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_any_text_gives_items_in_order_and_in_place(source):
     items = read_plan(Page.parse(Path("plan.md"), source)).items
-    assert len(unnested(source)) == len(source)
+    assert len(mask_inner_fences(source)) == len(source)
     assert [item.span.start for item in items] == sorted(item.span.start for item in items)
     for item in items:
         assert item.title

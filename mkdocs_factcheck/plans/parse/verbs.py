@@ -1,12 +1,10 @@
-"""What the verb of an item asks for."""
+"""The verbs that plans use, grouped by what they ask for."""
 
 import re
 from enum import Enum
 
 
 class Verb(Enum):
-    """Each kind with its words."""
-
     ADD = """add append create declare define describe document emit explain export expose generate
         implement include insert introduce mention prepend provide register scaffold write"""
     REMOVE = "delete drop eliminate remove retire strip"
@@ -28,27 +26,27 @@ class Verb(Enum):
         verification verify watch"""
     RUN = "commit execute hand lint push re-run rerun run stage"
 
-    @property
-    def changes(self) -> bool:
-        """Whether it asks for a change to the repository."""
-        return self not in (Verb.OPERATE, Verb.LOOK, Verb.RUN)
-
 
 VERBS = {word: verb for verb in Verb for word in verb.value.split()}
+EDITING_VERBS = {Verb.ADD, Verb.REMOVE, Verb.MOVE, Verb.SWAP, Verb.SET, Verb.EDIT}
 
 _PRELUDE = re.compile(r"^(?:\W*P[01]\W+|(?:then|also|now|next|first|finally|manually),? )", re.IGNORECASE)
+_AFTER_LABEL = re.compile(r"^(?:[^:— ]{1,60}|In [^ ,]+)(?::|,| —) +(.*)")
 
 
 def leading_verb(title: str) -> Verb | None:
-    """The verb that a title starts with, after any short label such as `Backend:`."""
+    """Return the verb that a title starts with, after any short label such as `Backend:`."""
     title = _PRELUDE.sub("", title)
-    for candidate in (*re.findall(r"^(?:[^:— ]{1,60}|In [^ ,]+)(?::|,| —) +(.*)", title), title):
-        if (word := re.match(r"[A-Za-z-]+(?= |:|$)", candidate)) and word[0].lower() in VERBS:
+    for candidate in (*_AFTER_LABEL.findall(title), title):
+        word = re.match(r"[A-Za-z-]+(?= |:|$)", candidate)
+        if word and word[0].lower() in VERBS:
             return VERBS[word[0].lower()]
     return None
 
 
-def participle_of(word: str) -> str | None:
-    """The changing verb of which the word is the past participle, as in "`old.py` deleted"."""
-    stems = (word[:-1], word[:-2], word[:-3]) if word.endswith("ed") else ()
-    return next((stem for stem in stems if stem in VERBS and VERBS[stem].changes), None)
+def infinitive_of(word: str) -> str | None:
+    """Return the editing verb for a past participle, such as `delete` for `deleted`."""
+    if not word.endswith("ed"):
+        return None
+    candidates = (word[:-1], word[:-2], word[:-3])
+    return next((candidate for candidate in candidates if VERBS.get(candidate) in EDITING_VERBS), None)

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mkdocs_factcheck.plans.content import Content
-from mkdocs_factcheck.plans.tokens import TokenRun, phrase_of
+from mkdocs_factcheck.codebase.text_search.blocks import table_lines
+from mkdocs_factcheck.codebase.text_search.source_text import SourceText, tokenize
 
 TOKENS = st.sampled_from(["a", "aa", "b", "+", "1.2"])
 
@@ -15,14 +15,16 @@ def test_a_phrase_is_found_wherever_its_tokens_follow_each_other(tokens, phrase)
             not starts or start >= starts[-1] + len(phrase)
         ):
             starts.append(start)
-    assert TokenRun(tokens).lines_with(tuple(phrase)) == [start + 1 for start in starts]
+    assert SourceText("a.md", "\n".join(tokens), is_prose=True).find(*phrase) == [
+        start + 1 for start in starts
+    ]
 
 
 def test_a_long_line_that_repeats_itself_is_found():
     line = "x = foo(bar) + " * 20_000
-    assert TokenRun(["import foo", line, line]).lines_with(phrase_of(line)) == [2, 3]
+    assert SourceText("a.py", f"import foo\n{line}\n{line}").find(*tokenize(line)) == [2, 3]
 
 
 def test_statements_with_no_end_run_to_the_end_of_the_file():
-    sql = Content("create table users (id int);\nselect 1;\n" + "alter table users\n" * 3, is_prose=False)
-    assert sql.table_of("users") == {1, 3, 4, 5, 6}
+    sql = SourceText("a.sql", "create table users (id int);\nselect 1;\n" + "alter table users\n" * 3)
+    assert table_lines(sql, "users") == {1, 3, 4, 5, 6}

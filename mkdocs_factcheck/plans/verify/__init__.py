@@ -1,0 +1,1 @@
+"""Look for a plan's changes in a diff. `items` combines the results of `files`, `code` and `descriptions`."""

@@ -1,0 +1,178 @@
+"""Where a path of a plan leads: into this repository, into a related one, or outside any diff."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+
+from pathspec import GitIgnoreSpec
+
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.plans.model import ItemResult, outside_diff
+from mkdocs_factcheck.plans.paths import folders_of, suffixes_of
+from mkdocs_factcheck.plans.verify.diff_index import DiffFile, DiffIndex
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources.git.diff import CommitFiles, Diff, diff_against, head_of
+
+_CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change-?log|changes|history|news|release[-_]notes)\.(?:md|rst|txt)$")
+
+
+@dataclass(frozen=True, slots=True)
+class DiffPath:
+    """A file, folder or glob in one repository. It is not exact if the plan gave other folders for it."""
+
+    index: DiffIndex
+    path: str
+    is_exact: bool = True
+
+    def __str__(self) -> str:
+        return self.index.display(self.path)
+
+    @property
+    def before(self) -> list[str]:
+        return self._files_in(self.index.diff.before)
+
+    @property
+    def after(self) -> list[str]:
+        return self._files_in(self.index.diff.after)
+
+    @property
+    def current(self) -> list[str]:
+        """Its files at HEAD, wherever they have moved."""
+        diff = self.index.diff
+        return self.after or [diff.moves[path] for path in self.before if path in diff.moves]
+
+    @property
+    def changed(self) -> list[str]:
+        return [path for path in dict.fromkeys(self.current + self.before) if path in self.index.diff.changed]
+
+    def display_all(self, paths: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(self.index.display, paths))
+
+    def _files_in(self, commit: CommitFiles) -> list[str]:
+        if "*" not in self.path:
+            return commit.under(self.path)
+        folder = self.path.partition("*")[0].rpartition("/")[0]
+        pattern = self.path.replace("**/", "*").replace("[", "[[]")
+        candidates = commit.under(folder) if folder else commit.files
+        return [
+            path for path in candidates if fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+        ]
+
+
+class PathLocator:
+    """`find(path)` returns a DiffPath, which need not exist, or the result for a path that no diff shows."""
+
+    def __init__(self, project: Project, diff: Diff, words: frozenset[str], plans: Collection[str]) -> None:
+        self._project = project
+        self._words = words
+        self.home = DiffIndex(diff, words, plans)
+        self._related = {name: self._open_related(name) for name in project.related}
+        self.indexes = [
+            self.home,
+            *(index for index in self._related.values() if isinstance(index, DiffIndex)),
+        ]
+        self.find = cache(self._find)
+        self._ignore_rules = cache(self._read_ignore_rules)
+
+    def _find(self, written: str) -> DiffPath | ItemResult:
+        path = written.rstrip("/")
+        site = relative(self._project.root, self.home.diff.repository.root)
+        # A path starts at the top of the repository, or else beside the site's config.
+        if found := self._first_existing(posixpath.normpath(f"{start}/{path}") for start in (".", site)):
+            return found
+        for prefix, name in self._related_prefixes.items():
+            if path.startswith(prefix):
+                index = self._related[name]
+                return DiffPath(index, path.removeprefix(prefix)) if isinstance(index, DiffIndex) else index
+        # It may start at the folder in which the plan's author had the repository.
+        if re.match(r"/(?:Users|home)/", path) and (found := self._first_existing(suffixes_of(path)[3:-1])):
+            return found
+        advice = "check it there, or name it in `repos`"
+        if re.search(r"^(?:/|~|\.\./|[A-Za-z]:/)|\$|<.*>", path):
+            return outside_diff(f"{written} is outside the repository; {advice}")
+        for submodule in self._submodules:
+            if path.startswith(f"{submodule}/"):
+                return outside_diff(f"{written} is in the submodule {submodule}; {advice}")
+        for index in self.indexes[1:]:
+            if DiffPath(index, path).after:
+                return DiffPath(index, path)
+        if found := self._find_by_short_name(path):
+            return found
+        if any(
+            self._ignore_rules(top).match_file(written.removeprefix(top))
+            for top in ["", *folders_of(written)]
+        ):
+            return outside_diff(f"{written} is ignored by git; check it in the work tree that has it")
+        return DiffPath(self.home, path)
+
+    def _first_existing(self, paths: Iterable[str]) -> DiffPath | None:
+        candidates = (DiffPath(self.home, path) for path in paths)
+        return next((candidate for candidate in candidates if candidate.after or candidate.before), None)
+
+    def _find_by_short_name(self, short: str) -> DiffPath | None:
+        """Find a file that is named without its first folders, or like `README` without its extension."""
+        diff, name = self.home.diff, posixpath.basename(short)
+        if short.isupper() and (
+            found := self._first_existing(f"{short}.{end}" for end in ("md", "rst", "txt"))
+        ):
+            return found
+        namesakes = dict.fromkeys(diff.after.by_name.get(name, []) + diff.before.by_name.get(name, []))
+        matches = [path for path in namesakes if f"/{path}".endswith(f"/{short}")]
+        if short == "CHANGELOG":
+            matches += filter(_CHANGELOG.search, diff.after.files)
+        if len(matches) > 1:
+            matches = [path for path in matches if path in diff.changed]
+        return DiffPath(self.home, matches[0], is_exact="/" not in short) if len(matches) == 1 else None
+
+    @cached_property
+    def _related_prefixes(self) -> dict[str, str]:
+        """The name of each related repository, by every way in which a path into it may start."""
+        names: dict[str, str] = {}
+        for name, folder in self._project.related.items():
+            starts = (self.home.diff.repository.root, self._project.root)
+            prefixes = [
+                *(f"{relative(folder, start)}/" for start in starts),
+                f"{folder.as_posix()}/",
+                f"{name}:",
+            ]
+            if not self.home.diff.after.under(name) or name in self._submodules:
+                prefixes.append(f"{name}/")
+            names |= dict.fromkeys(prefixes, name)
+        return names
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        return [path for path, blob in self.home.diff.after.files.items() if blob.size is None]
+
+    def _open_related(self, name: str) -> DiffIndex | ItemResult:
+        folder, base = self._project.related[name], self.home.diff.base
+        try:
+            repository = self._project.repository_named(name)
+            if repository.root != folder:
+                return outside_diff(f"{relative(folder)} is no repository; clone it there")
+            head_only = Diff(repository, base, None, head_of(repository))
+        except SourceError as error:
+            return outside_diff(str(error))
+        if re.search(
+            r"[~^@]", base
+        ):  # `HEAD~3` counts commits of this repository, and means nothing in another.
+            return DiffIndex(head_only, self._words)
+        try:
+            return DiffIndex(diff_against(repository, base), self._words)
+        except SourceError:
+            return DiffIndex(head_only, self._words)
+
+    def _read_ignore_rules(self, folder: str) -> GitIgnoreSpec:
+        """Read the rules that are committed, so that every clone gives the same answer."""
+        try:
+            return GitIgnoreSpec.from_lines(
+                DiffFile(self.home, f"{folder}.gitignore").after.text.splitlines()
+            )
+        except ValueError:
+            return GitIgnoreSpec.from_lines([])
