@@ -38,6 +38,8 @@ def entries_of(reader: CodeReader, path: str, tree: SourceTree, cache: Cache) ->
     try:
         file = tree.read(path)
     except SourceError as error:
+        if reader.skips_unreadable:
+            return []
         return _all_unknown(reader, CodeLocation(path, 1, "", tree.repo), str(error))
     if file.is_generated or not reader.cue.search(file.text):
         return []

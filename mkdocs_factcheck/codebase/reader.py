@@ -23,6 +23,7 @@ class CodeReader:
         paths: Matches the paths of the files that it reads.
         cue: Matches somewhere in every file in which it could find something. Others are not parsed.
         read: Yields the file's entries. Raises SourceError if the file does not parse.
+        skips_unreadable: `paths` also matches files of other kinds, so skip one that cannot be read.
     """
 
     name: str
@@ -30,6 +31,7 @@ class CodeReader:
     paths: re.Pattern[str]
     cue: re.Pattern[str]
     read: Callable[[SourceFile, SourceTree], Iterable[IndexEntry]]
+    skips_unreadable: bool = False
 
 
 @cache

@@ -74,6 +74,7 @@ class SourceTree:
         self._files: dict[str, SourceFile | SourceError] = {}
         self._derived: dict[Hashable, tuple[Any, set[TreeQuery]]] = {}
         self._containing: dict[str, list[str]] = {}
+        self._by_suffix: dict[str, list[SourceFile]] = {}
         self._recordings: list[set[TreeQuery]] = []
 
     def read(self, path: str) -> SourceFile:
@@ -150,11 +151,16 @@ class SourceTree:
         self._record({("search", query)})
         if query not in self._containing:
             suffix, _, text = query.partition(" ")
-            self._recordings.append(set())  # The answer is the dependency, and not each file searched.
+            self._containing[query] = [file.path for file in self._files_ending(suffix) if text in file.text]
+        return self._containing[query]
+
+    def _files_ending(self, suffix: str) -> list[SourceFile]:
+        if suffix not in self._by_suffix:
+            self._recordings.append(set())  # A search depends on its answer, and not on each file searched.
             files = [self.file(path) for path in self.paths if path.endswith(suffix)]
             self._recordings.pop()
-            self._containing[query] = [file.path for file in files if file and text in file.text]
-        return self._containing[query]
+            self._by_suffix[suffix] = [file for file in files if file]
+        return self._by_suffix[suffix]
 
     def _load(self, path: str) -> SourceFile | SourceError:
         if path not in self.paths:

@@ -21,7 +21,7 @@ from mkdocs_factcheck.config.config_file import (
     read_settings,
     refuse_misplaced_options,
 )
-from mkdocs_factcheck.config.options import Options
+from mkdocs_factcheck.config.options import Options, Reference
 from mkdocs_factcheck.config.validation import validate
 from mkdocs_factcheck.errors import FactcheckError
 from mkdocs_factcheck.files import absolute, work_tree
@@ -91,6 +91,12 @@ class Site:
         files = markdown_files(self.docs_dir or self.root, hidden=may_publish_hidden)
         pages = [file for file in files if not self.is_unpublished(file)]
         return self.without_excluded([*pages, *self._files_beside_docs()])
+
+    def reference_pages(self, reference: Reference) -> list[Path]:
+        """Return the pages that an entry of the option `references` names."""
+        return [
+            self.link_target(file) for file in self.glob([reference.page]) if file.name.endswith(MARKDOWN)
+        ]
 
     def is_unpublished(self, file: Path) -> bool:
         """Whether the file is in `docs_dir`, and MkDocs does not publish it."""

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, TypeVar
 
 from mkdocs_factcheck.config.options import Options
-from mkdocs_factcheck.findings import Confirmation, Finding, Level, Outcome
+from mkdocs_factcheck.findings import Confirmation, Finding, Level, Outcome, Span
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
@@ -39,10 +40,21 @@ class Context:
 
     def compared(self, rule_id: str, *comparisons: Compare) -> Iterator[Outcome]:
         """Yield one rule's findings from comparisons that serve several rules, and what they confirmed."""
+        reported: set[Span] = set()
         for compare in comparisons:
             for outcome in self.shared(compare):
-                if isinstance(outcome, Confirmation) or outcome.rule in (rule_id, "cannot-check"):
+                if isinstance(outcome, Confirmation) or outcome.rule == "cannot-check":
                     yield outcome
+                elif outcome.rule == rule_id and not self._is_known_name(outcome):
+                    # Two comparisons may see one name. An empty span is about a whole page.
+                    if outcome.span not in reported or not outcome.text:
+                        yield outcome
+                    reported.add(outcome.span)
+
+    def _is_known_name(self, finding: Finding) -> bool:
+        """Whether the site lists the name that the finding is about in `known_names`."""
+        name = finding.text or finding.expected or ""
+        return any(fnmatchcase(name, pattern) for pattern in self.project.options.known_names)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +74,7 @@ class Rule:
         skips_past: Findings in changelogs, posts, migration guides and such sections are dropped.
         reads_repository: The check compares pages with the repository, so a change to the code can
             cause a finding.
+        fails_on_references: On a page that `references` names, its findings are at least `warn`.
     """
 
     id: str
@@ -74,6 +87,7 @@ class Rule:
     skips_generated: bool = False
     skips_past: bool = False
     reads_repository: bool = False
+    fails_on_references: bool = False
 
     def level_in(self, options: Options) -> Level:
         """Return the level that the site gives this rule, or else its default."""

@@ -21,4 +21,5 @@ RULE = Rule(
     skips_generated=True,
     skips_past=True,
     reads_repository=True,
+    fails_on_references=True,
 )

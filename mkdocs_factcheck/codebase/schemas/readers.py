@@ -18,6 +18,7 @@ def _reader(
         paths=re.compile(rf"(?i)(?:{word_in_path}).*\.(?:json|ya?ml)$"),
         cue=re.compile(cue),
         read=read,
+        skips_unreadable=True,
     )
 
 

@@ -1,0 +1,1 @@
+"""The environment variables of shell scripts and Dockerfiles."""

@@ -1,0 +1,35 @@
+"""The entries of tables, lists and sections, compared with the declarations that they document."""
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_factcheck.comparisons.entries.matching import MatchedGroup, match_groups
+from mkdocs_factcheck.comparisons.entries.references import References
+from mkdocs_factcheck.comparisons.entries.stated_values import compare_choices, compare_default
+from mkdocs_factcheck.comparisons.entries.unknown_names import find_unknown_names
+from mkdocs_factcheck.findings import Confirmation, Finding
+from mkdocs_factcheck.mentions.subjects import Subjects
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
+
+
+def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
+    project = subjects.project
+    references = References(project)
+    groups = [group for page in pages for group in match_groups(project, page, references)]
+    outcomes: list[Finding | Confirmation] = []
+    for group in groups:
+        outcomes += _compare_declared_entries(project, group)
+    outcomes += find_unknown_names(subjects, groups)
+    outcomes += references.find_undocumented(groups)
+    return outcomes
+
+
+def _compare_declared_entries(project: Project, group: MatchedGroup) -> Iterator[Finding | Confirmation]:
+    for match in group.matches:
+        if not match.declarations:
+            continue
+        yield Confirmation("name", match.name.span, project.code_evidence(match.declarations[0].location))
+        for outcome in (*compare_default(project, match), *compare_choices(project, match)):
+            is_skip = isinstance(outcome, Finding) and outcome.rule == "cannot-check"
+            if group.is_reference or not is_skip:
+                yield outcome

@@ -1,0 +1,108 @@
+"""Read the default that a cell or a sentence states."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from mkdocs_factcheck.mentions.entries.model import StatedDefault, StatedText
+from mkdocs_factcheck.mentions.entries.names import is_distinctive, names_in_synopsis
+from mkdocs_factcheck.pages import Sentence
+from mkdocs_factcheck.pages.layout import MASK
+
+# The words before a default. Patterns here read prose in which each character of code is a MASK.
+DEFAULT_CUE = re.compile(
+    rf"""
+    (?<![\w-])
+    (?: defaults? \ to \b :?
+      | defaults? (?:\ (?:value|setting))? (?: \ ?[:=] (?:\ is\b)? | \ (?:is|being) \b (?:\ set\ to\b)? :? )
+      | (?<=[(\[]) default (?=\ )
+      | default (?=\ (?:{MASK}|["']))
+      | by\ default,? \ (?:it|this|the\ value|this\ (?:option|setting|value)) (?:\ is|'s) (?:\ set\ to)? \b
+    )
+    \ *
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_SWITCH_BY_DEFAULT = re.compile(
+    r"(?:^|\b(?:it|this|this (?:option|setting|feature|flag)) is )(enabled|disabled|true|false) by default\b",
+    re.IGNORECASE,
+)
+_TIME_UNIT = r"(?:milli|micro|nano)?sec(?:ond)?s?|ms|min(?:ute)?s?|hours?|days?|weeks?|months?|years?"
+_UNIT = rf"{_TIME_UNIT}|[kmgt]i?b|bytes?"
+_NUMBER = r"-?\d[\d,.]*(?<![,.])|one|two|three|four|five|six|seven|eight|nine|ten"
+_VALUE = re.compile(
+    rf"""
+      (?P<code> {MASK}++ (?:\ (?:{_UNIT})\b)? )
+    | (?P<quoted> "[^"]*+" | “[^”]*+” | '[^']*+' | \[[^\]]*+\] | \{{\}} )
+    | (?P<amount> (?:{_NUMBER}) \ (?:{_UNIT})\b )
+    | (?:an?\ |the\ )? (?P<nothing> empty(?:\ (?:string|list|dict(?:ionary)?|array|map))? ) \b
+    | (?P<word> [^\s,;(){MASK}]+ (?:,[^\s,;(){MASK}]+)* (?<![.:]) )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_KEYWORD = re.compile(
+    r"true|false|none|null|nil|unset|enabled|disabled|on|off|yes|no|-?[\d.,]+[a-z%]{0,3}", re.I
+)
+_DESCRIBES_NOTHING = re.compile(r"[-–—]*|n/?a|required|see .*", re.IGNORECASE)
+# What may follow a value without putting a condition on it.
+_UNCONDITIONAL = re.compile(r"\ ?(?:$|[.;)\]]|[(\[]|[-–—]\ |,?\ ?(?:which|meaning|i\.e\.|so|\w+ing)\b)")
+_CONDITION = re.compile(
+    r"\b(?:if|when|unless|otherwise|except|but|previously|was|since|before|depending)\b", re.I
+)
+_WHEN_NOT_SET = re.compile(
+    r"\b(?:if|when|unless) (?:\w+ ){0,3}?(?:not |un)?"
+    r"(?:set|specified|supplied|provided|given|defined|omitted)\b",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(r"<[^<>]+>|\$\{?\w|\.\.\.|…|%\w+%")
+
+
+def default_in_cell(cell: StatedText) -> StatedDefault | None:
+    """Return the default in a table's column of defaults."""
+    if not cell.is_code and _DESCRIBES_NOTHING.fullmatch(cell.text):
+        return None
+    return _read_value(cell)
+
+
+def defaults_in_sentence(sentence: Sentence, names: Collection[str]) -> Iterator[StatedDefault]:
+    """Yield the defaults that a sentence gives for the entry with these names."""
+    text = sentence.masked_text
+    whole = StatedText(sentence.page, sentence.prose_start, sentence.prose_end)
+    switch = _SWITCH_BY_DEFAULT.search(text)
+    if switch:
+        yield StatedDefault(whole.part(*switch.span(1)), is_certain=not _has_condition(text))
+    for cue in DEFAULT_CUE.finditer(text):
+        rest = whole.part(cue.end(), len(text))
+        is_aside = text[cue.start() - 1 : cue.start()] in ("(", "[")
+        if not rest.text or (not is_aside and _names_another(whole.part(0, cue.start()), names)):
+            continue
+        default = _read_value(rest)
+        clause = text[cue.start() :].partition(")")[0] if is_aside else text.partition(", which")[0]
+        yield StatedDefault(default.value, default.is_certain and not _has_condition(clause))
+
+
+def _read_value(stretch: StatedText) -> StatedDefault:
+    """Return the value at the start of a stretch of prose. With none, all of it is a description."""
+    text = stretch.page.masked_prose[stretch.prose_start : stretch.prose_end]
+    match = _VALUE.match(text)
+    if not match or not match.lastgroup:
+        return StatedDefault(stretch, is_certain=False)
+    value = stretch.part(*match.span(match.lastgroup))
+    rest = text[match.end() :]
+    is_certain = _UNCONDITIONAL.match(rest) is not None and not _PLACEHOLDER.search(value.text)
+    if match.lastgroup == "word" and not is_certain and not _KEYWORD.fullmatch(value.text):
+        return StatedDefault(stretch, is_certain=False)
+    return StatedDefault(value, is_certain)
+
+
+def _has_condition(text: str) -> bool:
+    return _CONDITION.search(_WHEN_NOT_SET.sub("", text)) is not None
+
+
+def _names_another(before: StatedText, names: Collection[str]) -> bool:
+    """Whether the words before a default make it that of another option."""
+    for code in before.page.code_spans_between(before.prose_start, before.prose_end):
+        for name in names_in_synopsis(StatedText(before.page, *code)):
+            is_subject = before.prose_end - code.prose_end <= len(" option ")
+            if name.text not in names and (is_subject or is_distinctive(name.text)):
+                return True
+    return False
