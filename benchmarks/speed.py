@@ -1,8 +1,9 @@
 """Time mkdocs-factcheck beside its peers, and print ratios of medians.
 
-    python benchmarks/speed.py DOCS_FOLDER [--runs 5] [--only check build web scale]
+    python benchmarks/speed.py DOCS_FOLDER [--runs 5] [--only check peers build web scale]
 
-The folder is only read. Vale and lychee are taken from PATH; a row whose peer is missing says so.
+The folder is only read. Vale, lychee, docs-drift and docrot are taken from PATH; a row whose peer is
+missing says so.
 """
 
 import argparse
@@ -24,6 +25,7 @@ from statistics import median
 CHECK = (sys.executable, "-m", "mkdocs_factcheck", "check")
 OFFLINE = (*CHECK, "--offline")
 BUILD = (sys.executable, "-m", "mkdocs", "build", "--quiet")
+SOURCE_SUFFIXES = (".go", "go.mod", ".py", ".rs", ".ts", ".tsx")
 VALE_RULE = (
     "extends: existence\nmessage: vague\nignorecase: true\ntokens: [many, few, several, significantly]\n"
 )
@@ -47,14 +49,26 @@ class Run:
             )
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
-            # `check` exits 1 for findings. Anything else that fails was not doing the work that is timed.
-            if os.waitstatus_to_exitcode(status) > ("check" in self.command):
+            # A checker exits 1 for findings. Anything else that fails was not doing the work that is timed.
+            is_checker = "check" in self.command or "scan" in self.command
+            if os.waitstatus_to_exitcode(status) not in ((0, 1) if is_checker else (0,)):
                 errors.seek(0)
                 sys.exit(f"{' '.join(map(str, self.command))} failed:\n{errors.read().decode()[-2000:]}")
         return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 Row = tuple[str, Run, Run | None]
+
+
+def peer(command: Sequence[str | Path]) -> Run | None:
+    """Another tool's run, if that tool is on PATH."""
+    return Run(command) if shutil.which(command[0]) else None
+
+
+def source_files(root: Path) -> list[Path]:
+    names = subprocess.run(["git", "-C", root, "ls-files", "-z"], capture_output=True, text=True).stdout
+    files = [root / name for name in names.split("\0") if name.endswith(SOURCE_SUFFIXES)]
+    return [file for file in files if file.is_file()]
 
 
 def configure(folder: Path, docs: Path, *, plugin: bool = True, **options: object) -> Path:
@@ -103,9 +117,33 @@ def check_rows(docs: Path, scratch: Path) -> Iterator[Row]:
     # Vale gives up at the first page whose front matter is invalid YAML, so it gets the pages without any.
     copy_pages(docs, scratch / "prose", lambda text: re.sub(rb"(?s)\A---\s.*?\n---\s", b"", text))
     command = ["vale", "--no-exit", "--config", scratch / "vale.ini", scratch / "prose"]
-    vale = Run(command) if shutil.which("vale") else None
+    vale = peer(command)
     yield "check, empty cache / Vale", cold(OFFLINE, config), vale
     yield "check, warm cache / Vale", Run([*OFFLINE, "-f", config]), vale
+
+    page = max(docs.rglob("index.md"), key=lambda file: file.stat().st_size)
+    source = max(source_files(root), key=lambda file: file.stat().st_size if "cmd" in file.parts else 0)
+    saved = {file: file.read_bytes() for file in (page, source)}
+
+    def edit_both() -> None:
+        for file in saved:
+            file.write_bytes(file.read_bytes() + b"\n")
+
+    yield "check after an edit / Vale", Run([*OFFLINE, "-f", config], edit_both), vale
+    for file, content in saved.items():
+        file.write_bytes(content)
+    yield (
+        "check --since HEAD^ / check, empty cache",
+        cold((*OFFLINE, "--since", "HEAD^"), config),
+        cold(OFFLINE, config),
+    )
+
+
+def peer_rows(docs: Path, scratch: Path) -> Iterator[Row]:
+    root, docs = clone(docs, scratch)
+    ours = cold(OFFLINE, configure(root, docs))
+    yield "check, empty cache / docs-drift", ours, peer(["docs-drift", "scan", "--repo", root])
+    yield "check, empty cache / docrot", ours, peer(["docrot", "check", "--root", root])
 
 
 def build_rows(docs: Path, scratch: Path) -> Iterator[Row]:
@@ -148,7 +186,7 @@ def web_rows(docs: Path, scratch: Path) -> Iterator[Row]:
         (baselines / f"{name}.json").write_text(json.dumps(baseline))
     subprocess.run([*CHECK, "--ci", "-f", config], check=True, stdout=subprocess.DEVNULL)
     (scratch / "urls.txt").write_text("\n".join(urls))
-    lychee = Run(["lychee", "--no-progress", scratch / "urls.txt"]) if shutil.which("lychee") else None
+    lychee = peer(["lychee", "--no-progress", scratch / "urls.txt"])
     yield "500 web facts on 50 hosts / lychee", cold(CHECK, config), lychee
 
 
@@ -163,6 +201,22 @@ def with_pages(folder: Path, docs: Path, copies: int) -> Path:
         # Equal pages would be parsed only once.
         copy_pages(docs, folder / "docs" / str(copy), lambda text, copy=copy: text + b"\n\nCopy %d.\n" % copy)
     return configure(folder, folder / "docs", offline=True)
+
+
+def with_code(folder: Path, docs: Path, copies: int) -> Path:
+    """The docs in a repository with so many copies of their project's source files."""
+    root, docs = clone(docs, folder.parent)
+    copy_pages(docs, folder / "docs", lambda text: text)
+    for file in source_files(root):
+        for copy in range(copies):
+            target = folder / f"copy{copy}" / file.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, target)
+    config = configure(folder, folder / "docs", offline=True)
+    git = ["git", "-C", folder, "-c", "user.name=A", "-c", "user.email=a@example.com"]
+    for arguments in (["init"], ["add", "--all"], ["commit", "--message", "Copy"]):
+        subprocess.run([*git, *arguments], check=True, capture_output=True)
+    return config
 
 
 def with_facts(folder: Path, count: int) -> Path:
@@ -192,6 +246,7 @@ def with_commits(folder: Path, count: int) -> Path:
 def scale_rows(docs: Path, scratch: Path) -> Iterator[Row]:
     sites: dict[str, Callable[[Path, int], Path]] = {
         "the pages": lambda folder, times: with_pages(folder, docs, times),
+        "the code": lambda folder, times: with_code(folder, docs, times),
         "500 facts": lambda folder, times: with_facts(folder, 500 * times),
         "10,000 commits": lambda folder, times: with_commits(folder, 10_000 * times),
     }
@@ -200,7 +255,7 @@ def scale_rows(docs: Path, scratch: Path) -> Iterator[Row]:
         yield f"ten times {name} / the usual size", large, usual
 
 
-GROUPS = {"check": check_rows, "build": build_rows, "web": web_rows, "scale": scale_rows}
+GROUPS = {"check": check_rows, "peers": peer_rows, "build": build_rows, "web": web_rows, "scale": scale_rows}
 
 
 def compare(ours: Run, theirs: Run | None, runs: int) -> str:
@@ -212,12 +267,12 @@ def compare(ours: Run, theirs: Run | None, runs: int) -> str:
     for turn in range(runs + 1):
         for run, measured in sides[:: -1 if turn % 2 else 1]:
             measured.append(run.measure())
-    own, *peer = ([seconds for seconds, _ in measured[1:]] for _, measured in sides)
+    own, *other = ([seconds for seconds, _ in measured[1:]] for _, measured in sides)
     figures = f"{median(own):6.2f} s {max(megabytes for _, megabytes in sides[0][1]):5.0f} MB"
-    if not peer:
+    if not other:
         return f"{figures}  the peer is not on PATH"
-    ratios = f"{median(own) / median(peer[0]):6.2f}x  (quickest {min(own) / min(peer[0]):.2f}x)"
-    return f"{figures} {median(peer[0]):6.2f} s {ratios}"
+    ratios = f"{median(own) / median(other[0]):6.2f}x  (quickest {min(own) / min(other[0]):.2f}x)"
+    return f"{figures} {median(other[0]):6.2f} s {ratios}"
 
 
 def main() -> None:
