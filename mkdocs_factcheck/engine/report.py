@@ -9,6 +9,7 @@ from mkdocs_factcheck.engine.coverage import with_coverage
 from mkdocs_factcheck.engine.levels import assign_levels
 from mkdocs_factcheck.engine.loading import load_pages
 from mkdocs_factcheck.engine.runner import run_rules
+from mkdocs_factcheck.engine.since import compare_with_base
 from mkdocs_factcheck.findings import (
     Confirmation,
     Contents,
@@ -44,6 +45,8 @@ def run(project: Project, files: Sequence[Path], *, drafts: bool = False, covera
         contents=tuple(contents),
         confirmations=tuple(dict.fromkeys(_of_type(Confirmation, outcomes))),
     )
+    if project.options.since:
+        report = compare_with_base(project, pages, report, project.options.since)
     if coverage:
         return with_coverage(project, report)
     return report

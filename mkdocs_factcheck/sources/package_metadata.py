@@ -154,9 +154,8 @@ _FORMATS = (
 )
 
 
-def read_package_metadata(folder: Path, repository: Repository | None = None) -> list[PackageMetadata]:
+def read_package_metadata(folder: Path, repository: Repository) -> list[PackageMetadata]:
     """Return the manifests in a folder, as the repository has them."""
-    repository = repository or Repository(folder)  # TEMPORARY
     manifests = []
     for manifest_format in _FORMATS:
         file = folder / manifest_format.file_name
@@ -202,62 +201,3 @@ def _first_of_type(kind: type, data: Any, dotted_keys: tuple[str, ...]) -> tuple
         if isinstance(value, kind):
             return dotted_key, value
     return "", kind()
-
-
-# TEMPORARY from here on
-Parts = tuple[int, ...]
-
-_CLAUSE = re.compile(r"(===?|!=|~=|[<>]=?|[=^~])?\s*v?(\d{1,9}(?:\.\d{1,9})*)(\.[*xX])?")
-
-
-@dataclass(frozen=True, slots=True)
-class Requirement:
-    """A range of versions. With `is_above`, as in `>3.8`, authors differ on whether `floor` is in it."""
-
-    floor: Parts
-    is_above: bool = False
-    ceiling: Parts | None = None
-    excluded: tuple[Parts, ...] = ()
-
-    @classmethod
-    def parse(cls, text: str) -> "Requirement | None":
-        """Read the notations of pip, Poetry, npm, Go and Cargo. None if there is no lowest version."""
-        choices = [cls._choice(choice) for choice in text.split("|") if choice.strip()]
-        ranges = [choice for choice in choices if choice]
-        if not ranges or len(ranges) < len(choices):
-            return None
-        lowest = min(ranges, key=lambda each: each.floor)
-        return lowest if len(ranges) == 1 else cls(lowest.floor, lowest.is_above)
-
-    @classmethod
-    def _choice(cls, text: str) -> "Requirement | None":
-        clauses = [
-            (sign, version_parts(version), bool(wildcard))
-            for sign, version, wildcard in _CLAUSE.findall(text.replace(" - ", " <="))
-        ]
-        floors = [(parts, sign == ">") for sign, parts, _ in clauses if sign not in ("<", "<=", "!=")]
-        ceiling = min((parts for sign, parts, _ in clauses if sign == "<"), default=None)
-        excluded = tuple(parts for sign, parts, wildcard in clauses if sign == "!=" and wildcard)
-        return cls(*max(floors), ceiling, excluded) if floors else None
-
-    def starts_after(self, version: Parts) -> bool:
-        """Versions are compared as far as both go, so `3.8` is as good as `3.8.1`."""
-        return version[: len(self.floor)] < self.floor[: len(version)]
-
-    def starts_before(self, version: Parts) -> bool:
-        floor = (*self.floor[:-1], self.floor[-1] + self.is_above)
-        return floor[: len(version)] < version[: len(floor)]
-
-    def lowest(self, places: int) -> str:
-        """The floor, less the zeros beyond so many places."""
-        parts = self.floor if any(self.floor[places:]) else self.floor[:places]
-        return ".".join(map(str, parts))
-
-    def admits(self, version: Parts) -> bool:
-        is_excluded = any(version[: len(series)] == series for series in self.excluded)
-        is_too_new = self.ceiling is not None and (*version, 0, 0) >= self.ceiling
-        return not (self.starts_after(version) or is_excluded or is_too_new)
-
-
-def version_parts(version: str) -> Parts:
-    return tuple(map(int, version.split(".")))

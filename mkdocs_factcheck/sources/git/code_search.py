@@ -13,6 +13,8 @@ from mkdocs_factcheck.sources.git.repository import SPARSE, Repository
 PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc")
 
 _EXCLUDE_PROSE = [f":(exclude)*{suffix}" for suffix in PROSE_SUFFIXES]
+# Accepted findings and verdicts quote the pages, so they would have every name that the pages have.
+_EXCLUDE_OWN_RECORDS = ":(exclude,glob)**/factcheck/**/*.json"
 _MAX_NAMED_PATHS = 100
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 
@@ -65,7 +67,7 @@ def _grep_untracked(repository: Repository, cues: Sequence[str]) -> str:
 def _grep(repository: Repository, cues: Sequence[str], scope: Sequence[str], paths: Sequence[str]) -> str:
     """Return the lines that hold a cue."""
     pathspecs = [f":(literal){path}" for path in paths]
-    where = [*scope, "--", *pathspecs, *_EXCLUDE_PROSE]
+    where = [*scope, "--", *pathspecs, *_EXCLUDE_PROSE, _EXCLUDE_OWN_RECORDS]
     # Git reads each file once for each pattern, and only a Perl pattern is quick with alternatives.
     alternatives = "|".join(re.escape(cue) for cue in cues)
     try:

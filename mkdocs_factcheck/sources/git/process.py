@@ -119,6 +119,14 @@ class BlobReader:
         with self._lock:
             return self._read(blob_id, limit)
 
+    def has(self, blob_id: str) -> bool:
+        """Whether the clone has a blob, of whatever size."""
+        try:
+            self.read(blob_id, limit=0)
+        except SourceError as error:
+            return str(error) != PARTIAL
+        return True
+
     def _read(self, blob_id: str, limit: int) -> bytes:
         git = self._process()
         assert git.stdin and git.stdout

@@ -1,0 +1,100 @@
+"""Name the line, and the commit, behind a finding that is new since the base."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from mkdocs_factcheck.engine.since.change import Change, ChangedLine
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.findings import Evidence, Finding
+
+# Each takes a call of git. A change that breaks more lines than this needs no commit named for each.
+_MAX_COMMIT_LOOKUPS = 50
+_NAME = re.compile(r"[^\W_][\w-]*")
+
+
+class CauseFinder:
+    """Explains the new findings of one change."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._commit_by_line: dict[ChangedLine, Evidence | None] = {}
+
+    def explain(self, finding: Finding) -> Finding:
+        """Return the finding with the change behind it, in its advice and its evidence."""
+        evidence = list(finding.evidence)
+        cause = f"this is new since {self._change.ref}"
+        line = self._cited_line(finding) or self._own_line(finding) or self._removed_line(finding)
+        if line:
+            cause += f", with the change to {line.path}:{line.number}"
+            quoted = self._change.quote(line)
+            is_quoted = any(known.quote == quoted.quote for known in evidence)
+            if not is_quoted and self._change.root / line.path != finding.span.file:
+                evidence.append(quoted)
+            commit = self._commit_of(line)
+            if commit:
+                cause += f" in {commit.source}"
+                evidence.append(commit)
+        advice = f"{cause}; {finding.advice}" if finding.advice else cause
+        return replace(finding, advice=advice, evidence=tuple(evidence))
+
+    def _cited_line(self, finding: Finding) -> ChangedLine | None:
+        """Return a line that the finding gives as evidence, if the change wrote it."""
+        for evidence in finding.evidence:
+            changed = self._change.file_at(evidence.file) if evidence.file else None
+            if changed and evidence.line in changed.added_by_number:
+                return changed.added_by_number[evidence.line]
+        return None
+
+    def _own_line(self, finding: Finding) -> ChangedLine | None:
+        """Return the finding's line in its page, if the change wrote it."""
+        changed = self._change.file_at(finding.span.file)
+        return changed.added_by_number.get(finding.line) if changed else None
+
+    def _removed_line(self, finding: Finding) -> ChangedLine | None:
+        """Return a removed line of code that the finding quotes, or else one with its last name or value."""
+        lines_by_text, lines_by_name = self._removed_code
+        for evidence in finding.evidence:
+            if evidence.quote in lines_by_text:
+                return lines_by_text[evidence.quote]
+        if finding.text in self._change.files:  # It is a path.
+            return next(iter(self._change.files[finding.text].changed_lines), None)
+        names = _NAME.findall(finding.text)
+        return lines_by_name.get(_compact(names[-1])) if names else None
+
+    @cached_property
+    def _removed_code(self) -> tuple[dict[str, ChangedLine], dict[str, ChangedLine]]:
+        """The removed lines of code by their text, and by each name in them. The first line wins."""
+        lines_by_text: dict[str, ChangedLine] = {}
+        lines_by_name: dict[str, ChangedLine] = {}
+        for changed in self._change.code_files:
+            for line in changed.changed_lines:
+                if not line.is_removed:
+                    continue
+                lines_by_text.setdefault(line.text, line)
+                for name in _NAME.findall(line.text):
+                    lines_by_name.setdefault(_compact(name), line)
+        return lines_by_text, lines_by_name
+
+    def _commit_of(self, line: ChangedLine) -> Evidence | None:
+        if line not in self._commit_by_line and len(self._commit_by_line) < _MAX_COMMIT_LOOKUPS:
+            self._commit_by_line[line] = self._find_commit(line)
+        return self._commit_by_line.get(line)
+
+    def _find_commit(self, line: ChangedLine) -> Evidence | None:
+        """Return the last commit that added or removed the line. For uncommitted work there is none."""
+        repository = self._change.project.repository
+        options = ("-1", "--no-merges", "--no-renames", "--no-textconv", "--format=%H %s")
+        commits = f"{self._change.base_commit}..HEAD"
+        search = f"-S{line.text[:200]}"
+        try:
+            log = repository.run("log", *options, search, commits, "--", f":(literal){line.path}")
+        except SourceError:  # A partial clone lacks the files of the commits between.
+            return None
+        commit, _, subject = log.strip().partition(" ")
+        return Evidence(f"commit {commit[:8]}", subject, "change") if commit else None
+
+
+def _compact(name: str) -> str:
+    """Return the same for `dry-run`, `dry_run` and `DryRun`."""
+    return name.lower().replace("-", "").replace("_", "")
