@@ -1,158 +1,124 @@
-"""Which names a piece of Python binds, and to what."""
+"""Which names the body of a module, class or function binds, and to what."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.codebase.python.functions import Function
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-
-
-def body_of(node: ast.AST) -> list[ast.stmt]:
-    return node.body if isinstance(node, ast.Module | ast.ClassDef | Function) else []
+# The name that `from module import *` is listed under.
+STAR = "*"
 
 
-def bindings(body: list[ast.stmt], name: str) -> list[ast.AST]:
-    """What the name may stand for once the body has run.
+@dataclass(frozen=True, slots=True)
+class Binding:
+    """One place where a name gets a value. `self.size = 1` and `LIMITS["rows"] = 1` bind dotted names.
 
-    That is its last binding, and after it those in branches and each `import *`. A name such as
-    `LIMITS.rows` is forgotten when `LIMITS` is bound anew.
+    Attributes:
+        value: The assigned expression, or the `def`, `class` or `import`. Where the value is computed,
+            as by `+=`, a loop or unpacking, it is that statement.
+        block: The statements among which it stands: the body itself, or a branch of it.
+        order: Its number among the bindings of the body.
+        first_in_block: The number of the first binding of its block.
     """
-    found: list[ast.AST] = []
-    for statement in body:
-        bound = dict(_binds(statement))
-        if name in bound:
-            found = [bound[name]]
-        elif name.partition(".")[0] in bound:
-            found = []
-        elif "*" in bound:
-            found.append(statement)
-        for branch in _branches(statement):
-            found += bindings(branch, name)
-    for node in found:
-        if isinstance(node, ast.AugAssign):
-            raise SourceError(f"`{name}` is computed at line {node.lineno}, so its value cannot be read")
-    return found
+
+    name: str
+    value: ast.AST
+    statement: ast.stmt
+    block: list[ast.stmt]
+    order: int
+    first_in_block: int
+
+    def is_above(self, line: int) -> bool:
+        """Whether the name is bound by the time that a line runs."""
+        if nested_blocks(self.statement):
+            return self.statement.lineno < line
+        return (self.statement.end_lineno or 0) < line
+
+    def block_contains(self, line: int) -> bool:
+        return self.block[0].lineno <= line <= (self.block[-1].end_lineno or 0)
 
 
-def is_conditional(scope: ast.AST, name: str) -> bool:
-    """Whether a module or a function has the name, and its body binds it in branches at most."""
-    is_certain = any(name in dict(_binds(statement)) for statement in body_of(scope))
-    return not is_certain and name in names_in(scope)
+class BindingTable:
+    """The bindings of one body, with those in its branches, and without those of inner scopes."""
+
+    def __init__(self, body: list[ast.stmt], has_walrus: bool) -> None:
+        self._body = body
+        self._has_walrus = has_walrus
+        self._count = 0
+        self._by_name: defaultdict[str, list[Binding]] = defaultdict(list)
+        self._add_block(body)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def all(self, name: str) -> list[Binding]:
+        return self._by_name.get(name, [])
+
+    def is_top_level(self, binding: Binding) -> bool:
+        return binding.block is self._body
+
+    def is_always_bound(self, name: str) -> bool:
+        return any(self.is_top_level(binding) for binding in self.all(name))
+
+    def live(self, name: str, line: int | None = None) -> list[Binding]:
+        """Return the bindings that may give the name its value at a line, or else at the end of the body.
+
+        Those are its last certain binding, and after it those in branches and any `import *`.
+        A dotted name such as `LIMITS.rows` is forgotten when `LIMITS` is bound again.
+        """
+        owner = name.partition(".")[0]
+        candidates = [binding for key in {name, owner, STAR} for binding in self.all(key)]
+        live: list[Binding] = []
+        for binding in sorted(candidates, key=lambda binding: binding.order):
+            if line is not None and not binding.is_above(line):
+                continue
+            if binding.name != STAR:
+                if line is not None and binding.block_contains(line):
+                    live.clear()
+                while live and live[-1].order >= binding.first_in_block:
+                    live.pop()
+            if binding.name in (name, STAR):
+                live.append(binding)
+        return live
+
+    def _add_block(self, block: list[ast.stmt]) -> None:
+        first_in_block = self._count
+        for statement in block:
+            bound = list(_bound_by(statement))
+            if self._has_walrus:
+                bound += _bound_by_walrus(statement)
+            for name, value in bound:
+                self._by_name[name].append(
+                    Binding(name, value, statement, block, self._count, first_in_block)
+                )
+                self._count += 1
+            for branch in nested_blocks(statement):
+                self._add_block(branch)
 
 
-def is_exported(module: ast.Module, name: str) -> bool:
-    """Whether `import *` takes the name. An `__all__` counts if it is written once, as a plain list."""
-    mentions = sum(isinstance(node, ast.Name) and node.id == "__all__" for node in ast.walk(module))
-    match dict(pair for statement in module.body for pair in _binds(statement)).get("__all__"):
-        case ast.List(elts=listed) | ast.Tuple(elts=listed) if mentions == 1 and all(map(is_literal, listed)):
-            return any(isinstance(each, ast.Constant) and each.value == name for each in listed)
-    return not name.startswith("_")
+def is_computed(value: ast.AST) -> bool:
+    """Whether the value of a binding is a statement that computes it."""
+    is_definition = isinstance(value, Function | ast.ClassDef | ast.Import | ast.ImportFrom)
+    return isinstance(value, ast.stmt) and not is_definition
 
 
-def names_in(node: ast.AST) -> list[str]:
-    """The names that may follow this node in a dotted path."""
-    if isinstance(node, ast.Call):
-        return [keyword.arg for keyword in node.keywords if keyword.arg]
-    names = list(parameters(node)) if isinstance(node, Function) else []
-    pending = list(body_of(node))
-    for statement in pending:
-        names += (name.removeprefix("self.") for name, _ in _binds(statement))
-        pending += (inner for branch in _branches(statement) for inner in branch)
-    return list(dict.fromkeys(names))
+def bound_name(alias: ast.alias) -> str:
+    """Return the name that an import binds: `os` for `import os.path`."""
+    return alias.asname or alias.name.partition(".")[0]
 
 
-def parameters(node: ast.AST) -> dict[str, ast.expr | None]:
-    """A function's parameters, or a dataclass's fields, in order and with their defaults."""
-    if isinstance(node, ast.ClassDef):
-        return {ast.unparse(each.target): each.value for each in node.body if isinstance(each, ast.AnnAssign)}
-    if not isinstance(node, Function):
-        return {}
-    positional = [*node.args.posonlyargs, *node.args.args]
-    defaults = [*[None] * (len(positional) - len(node.args.defaults)), *node.args.defaults]
-    pairs = zip([*positional, *node.args.kwonlyargs], [*defaults, *node.args.kw_defaults], strict=True)
-    return {parameter.arg: default for parameter, default in pairs}
-
-
-def positional_parameters(function: Function) -> list[str]:
-    return [parameter.arg for parameter in (*function.args.posonlyargs, *function.args.args)]
-
-
-def is_handed_on(unpacked: ast.expr, function: ast.AST) -> bool:
-    """Whether this is the function's own `*args` or `**kwargs`, to which it has added nothing."""
-    if not isinstance(function, Function) or not isinstance(unpacked, ast.Name):
-        return False
-    if unpacked.id not in (each.arg for each in (function.args.vararg, function.args.kwarg) if each):
-        return False
-    return all(
-        isinstance(user, ast.Starred | ast.Compare)
-        or (isinstance(user, ast.keyword) and not user.arg)
-        or (isinstance(user, ast.Attribute) and user.attr in ("get", "pop"))
-        or (isinstance(user, ast.Subscript) and isinstance(user.ctx, ast.Load))
-        for user in ast.walk(function)
-        if any(isinstance(each, ast.Name) and each.id == unpacked.id for each in ast.iter_child_nodes(user))
-    )
-
-
-def init_calls(function: ast.AST) -> Iterator[tuple[ast.expr | None, ast.Call]]:
-    """Each call of another `__init__`, less any `self`, with the class it names. `super()` names none."""
-    for node in ast.walk(function):
-        match node:
-            case ast.Call(func=ast.Attribute(ast.Call(func=ast.Name("super")), "__init__")):
-                yield None, node
-            case ast.Call(func=ast.Attribute(base, "__init__"), args=[_, *rest]):
-                yield base, ast.copy_location(ast.Call(node.func, rest, node.keywords), node)
-
-
-def is_literal(node: ast.AST) -> bool:
-    """Whether the expression is constants, or a call or collection of them, as `Timeout(5.0)` is."""
-    match node:
-        case ast.Call():
-            given = [*node.args, *(keyword.value for keyword in node.keywords)]
-            return bool(given) and all(map(is_literal, given))
-        case ast.List() | ast.Tuple() | ast.Set():
-            return all(map(is_literal, node.elts))
-        case ast.Dict():
-            return all(map(is_literal, node.values))
-        case ast.UnaryOp(ast.USub(), operand):
-            return is_literal(operand)
-    return isinstance(node, ast.Constant)
-
-
-def _binds(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
+def nested_blocks(statement: ast.stmt) -> list[list[ast.stmt]]:
+    """Return the blocks of a compound statement that run in the same scope."""
     match statement:
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            yield statement.name, statement
-        case ast.Import() | ast.ImportFrom():
-            yield from ((alias.asname or alias.name.split(".")[0], statement) for alias in statement.names)
-        case ast.AnnAssign(target=target, value=ast.expr() as value):
-            yield from _assigns(target, value)
-        case ast.AugAssign():
-            yield from _assigns(statement.target, statement)
-        case ast.Assign():
-            for each in statement.targets:
-                yield from _assigns(each, statement.value)
-
-
-def _assigns(target: ast.expr, value: ast.AST) -> Iterator[tuple[str, ast.AST]]:
-    match target, value:
-        case ast.Name(id=name), _:
-            yield name, value
-        case (
-            (ast.Attribute(ast.Name(owner), name) | ast.Subscript(ast.Name(owner), ast.Constant(str(name)))),
-            _,
-        ):
-            yield f"{owner}.{name}", value
-        case ast.Tuple(elts=targets), ast.Tuple(elts=values) if len(targets) == len(values):
-            for pair in zip(targets, values, strict=True):
-                yield from _assigns(*pair)
-
-
-def _branches(statement: ast.stmt) -> list[list[ast.stmt]]:
-    match statement:
-        case ast.If() | ast.For() | ast.While():
+        case ast.If() | ast.For() | ast.AsyncFor() | ast.While():
             return [statement.body, statement.orelse]
-        case ast.With():
+        case ast.With() | ast.AsyncWith():
             return [statement.body]
         case ast.Try():
             handlers = [handler.body for handler in statement.handlers]
@@ -160,3 +126,52 @@ def _branches(statement: ast.stmt) -> list[list[ast.stmt]]:
         case ast.Match():
             return [case.body for case in statement.cases]
     return []
+
+
+def _bound_by(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
+    """Yield each name that the statement itself binds, with its value."""
+    match statement:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            yield statement.name, statement
+        case ast.Import() | ast.ImportFrom():
+            for alias in statement.names:
+                yield bound_name(alias), statement
+        case ast.Assign():
+            for target in statement.targets:
+                yield from _assigned(target, statement.value, statement)
+        case ast.AnnAssign(value=ast.expr() as value):
+            yield from _assigned(statement.target, value, statement)
+        case ast.AugAssign() | ast.For() | ast.AsyncFor():
+            yield from _assigned(statement.target, statement, statement)
+        case ast.With() | ast.AsyncWith():
+            for item in statement.items:
+                if item.optional_vars:
+                    yield from _assigned(item.optional_vars, statement, statement)
+
+
+def _bound_by_walrus(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
+    if isinstance(statement, Function | ast.ClassDef):
+        return
+    for child in ast.iter_child_nodes(statement):
+        if isinstance(child, ast.expr):
+            for node in ast.walk(child):
+                if isinstance(node, ast.NamedExpr):
+                    yield node.target.id, statement
+
+
+def _assigned(target: ast.expr, value: ast.AST, statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
+    match target:
+        case ast.Name(id=name):
+            yield name, value
+        case ast.Attribute(value=ast.Name(id=owner), attr=name):
+            yield f"{owner}.{name}", value
+        case ast.Subscript(value=ast.Name(id=owner), slice=ast.Constant(value=str(name))):
+            yield f"{owner}.{name}", value
+        case ast.Starred():
+            yield from _assigned(target.value, statement, statement)
+        case ast.Tuple(elts=targets) | ast.List(elts=targets):
+            values: list[ast.AST] = [statement] * len(targets)
+            if isinstance(value, ast.Tuple | ast.List) and len(value.elts) == len(targets):
+                values = list(value.elts)
+            for inner_target, inner_value in zip(targets, values, strict=True):
+                yield from _assigned(inner_target, inner_value, statement)

@@ -1,68 +1,107 @@
-"""The value of a Python expression as text, where that can be told without running it."""
+"""The text that the `symbol` selector gives for an expression."""
 
 import ast
 import operator
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from typing import Any
 
-from mkdocs_factcheck.codebase.python.bindings import is_literal
-from mkdocs_factcheck.codebase.python.scopes import Thing
+from mkdocs_factcheck.codebase.python.functions import last_name
+from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 from mkdocs_factcheck.errors import SourceError
 
-_Follow = Callable[[Thing], list[Thing]]
+# Returns what a name stands for.
+Follow = Callable[[ScopedNode], list[ScopedNode]]
 
+_MAX_EXPONENT = 64
+_MAX_NUMBER = 1e30
 _ARITHMETIC: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
-    ast.Pow: lambda base, power: base**power if abs(power) <= 64 else None,
-    ast.LShift: lambda bits, shift: bits << shift if shift <= 64 else None,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
 }
 
 
-def _called(node: ast.AST) -> str:
-    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+def fold_arithmetic(left: float, sign: ast.operator, right: float) -> float | None:
+    """Return the result of an operation on two numbers, or None if it fails or is huge."""
+    if type(sign) not in _ARITHMETIC:
+        return None
+    if isinstance(sign, ast.Pow | ast.LShift) and abs(right) > _MAX_EXPONENT:
+        return None
+    try:
+        result: float = _ARITHMETIC[type(sign)](left, right)
+    except (TypeError, ArithmeticError, ValueError):
+        return None
+    return result if abs(result) < _MAX_NUMBER else None
 
 
 def is_field(node: ast.AST) -> bool:
-    """Whether it declares a field of a dataclass or a model."""
-    return _called(node) in ("Field", "field")
+    """Whether the expression declares a field of a dataclass or a model."""
+    return isinstance(node, ast.Call) and last_name(node) in ("Field", "field")
 
 
-def as_text(thing: Thing, node: ast.expr, lines: Sequence[str], follow: _Follow) -> str:
-    """`lines` are those of the thing's file, and `follow` tells what a name stands for."""
-    if isinstance(node, ast.Constant) and isinstance(node.value, float | int):
-        written = lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
-        # Nobody knows the mode 0o644 as 420.
-        if isinstance(node.value, float) or (written.startswith("0o") and "_" not in written):
-            return written
+def number_as_written(value: ScopedNode) -> str | None:
+    """Return the source of a literal that would lose its meaning as a number: `1.10`, or the mode `0o644`."""
+    node = value.node
+    if not isinstance(node, ast.Constant) or not isinstance(node.value, float | int):
+        return None
+    line = value.module.lines[node.lineno - 1].encode()
+    written = line[node.col_offset : node.end_col_offset].decode()
+    is_octal = written.startswith("0o") and "_" not in written
+    return written if is_octal or isinstance(node.value, float) else None
+
+
+def as_text(value: ScopedNode, follow: Follow) -> str:
+    """Return the value of an expression as text. Raises SourceError if only running it would tell."""
+    node = value.node
+    written = number_as_written(value)
+    if written:
+        return written
     if isinstance(node, ast.Constant):
         return str(node.value)
-    if (number := _number(thing, follow)) is not None:
+    number = _as_number(value, follow)
+    if number is not None:
         return str(number)
     match node:
-        case ast.Call(args=[], keywords=[ast.keyword(arg=unit, value=amount)]) if (
-            _called(node) == "timedelta"
-        ):
-            return f"{as_text(thing.part(amount), amount, lines, follow)} {unit}"
+        case ast.Call(args=[], keywords=[amount]) if last_name(node) == "timedelta":
+            return f"{as_text(value.sibling(amount.value), follow)} {amount.arg}"
     # `BASE * 2` holds a number, but is not that number.
-    if not (isinstance(node, ast.Name | ast.Attribute) or is_literal(node)) or is_field(node):
+    is_readable = isinstance(node, ast.Name | ast.Attribute) or _is_literal(node)
+    if not is_readable or is_field(node):
         raise SourceError(f"`{ast.unparse(node)[:80]}` cannot be read without running it")
     return ast.unparse(node)
 
 
-def _number(thing: Thing, follow: _Follow) -> float | None:
-    """The value of plain arithmetic, such as `10 * 1024`."""
-    values = follow(thing)
-    match [each.node for each in values]:
-        case [ast.Constant(value=int() | float() as number)]:
+def _as_number(expression: ScopedNode, follow: Follow) -> float | None:
+    """Return the value of plain arithmetic, such as `10 * 1024`."""
+    values = follow(expression)
+    if len(values) != 1:
+        return None
+    value = values[0]
+    match value.node:
+        case ast.Constant(value=int() | float() as number):
             return number
-        case [ast.BinOp(left, sign, right)] if type(sign) in _ARITHMETIC:
-            with suppress(TypeError, ArithmeticError, ValueError):
-                operands = _number(values[0].part(left), follow), _number(values[0].part(right), follow)
-                result: float = _ARITHMETIC[type(sign)](*operands)
-                return result if abs(result) < 1e30 else None
+        case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _ARITHMETIC:
+            left_number = _as_number(value.sibling(left), follow)
+            right_number = _as_number(value.sibling(right), follow)
+            if left_number is not None and right_number is not None:
+                return fold_arithmetic(left_number, sign, right_number)
     return None
+
+
+def _is_literal(node: ast.AST) -> bool:
+    """Whether the expression is a constant, or a call or collection of constants, as `Timeout(5.0)` is."""
+    match node:
+        case ast.Call():
+            arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
+            return bool(arguments) and all(map(_is_literal, arguments))
+        case ast.List() | ast.Tuple() | ast.Set():
+            return all(map(_is_literal, node.elts))
+        case ast.Dict():
+            return all(map(_is_literal, node.values))
+        case ast.UnaryOp(op=ast.USub()):
+            return _is_literal(node.operand)
+    return isinstance(node, ast.Constant)

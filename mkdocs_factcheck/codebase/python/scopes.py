@@ -1,80 +1,111 @@
-"""A piece of Python together with what it can see: the scopes around it, and the arguments of a call."""
+"""A syntax node together with what it can see: the scopes around it, and the arguments of a call."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-from mkdocs_factcheck.codebase.python.bindings import is_handed_on, parameters
+from mkdocs_factcheck.codebase.python.functions import Function, is_forwarded_unchanged, parameters
+from mkdocs_factcheck.codebase.python.modules import PythonModule
 
 
 @dataclass(frozen=True, slots=True)
 class Arguments:
     """What a call passes. Unless it `is_complete`, the call may pass more, as `f(**options)` does."""
 
-    positional: tuple[Thing, ...] = ()
-    named: Mapping[str, Thing] = field(default_factory=dict)
+    positional: tuple[ScopedNode, ...] = ()
+    named: Mapping[str, ScopedNode] = field(default_factory=dict)
     is_complete: bool = True
 
     def bound_to(self, names: Sequence[str]) -> Arguments:
-        """The first positional arguments get these names."""
+        """Return the same arguments, with these names given to the first positional ones."""
         named = dict(zip(names, self.positional, strict=False))
         return Arguments(self.positional[len(names) :], {**named, **self.named}, self.is_complete)
 
-    def may_hold(self, name: str) -> bool:
+    def may_pass(self, name: str) -> bool:
         return name in self.named or not self.is_complete
 
 
+UNKNOWN_ARGUMENTS = Arguments(is_complete=False)
+
+
 @dataclass(frozen=True, slots=True)
-class Thing:
+class ScopedNode:
     """A module, class, function or expression.
 
-    `scope` is the module, class or function whose names it sees. A class or function that is reached
-    through a call has been `given` that call's arguments.
+    Attributes:
+        scope: The module, class or function whose names it sees.
+        arguments: For a class or function that was reached through a call, the arguments of that call.
     """
 
-    file: Path
+    module: PythonModule
     node: ast.AST
-    scope: Thing | None = None
-    given: Arguments = Arguments()
+    scope: ScopedNode | None = None
+    arguments: Arguments = Arguments()
+
+    @classmethod
+    def of_module(cls, module: PythonModule) -> ScopedNode:
+        return cls(module, module.tree)
+
+    @classmethod
+    def locate(cls, module: PythonModule, node: ast.AST) -> ScopedNode:
+        """Return any node of a module in its scope. The functions around it have unknown arguments."""
+        if node is module.tree:
+            return cls.of_module(module)
+        child, parent = node, module.parents[node]
+        while not _is_in_body(child, parent):
+            child, parent = parent, module.parents[parent]
+        return cls.locate(module, parent).called_with(UNKNOWN_ARGUMENTS).child(node)
 
     @property
     def line(self) -> int:
         return getattr(self.node, "lineno", 0)
 
-    def part(self, node: ast.AST) -> Thing:
-        return Thing(self.file, node, self.scope)
+    def sibling(self, node: ast.AST) -> ScopedNode:
+        """Return a node that sees the same names as this one, such as a part of this expression."""
+        return ScopedNode(self.module, node, self.scope)
 
-    def child(self, node: ast.AST) -> Thing:
-        return Thing(self.file, node, self)
+    def child(self, node: ast.AST) -> ScopedNode:
+        """Return a node in the body of this module, class or function."""
+        return ScopedNode(self.module, node, self)
 
-    def called_with(self, given: Arguments) -> Thing:
-        return replace(self, given=given)
+    def called_with(self, arguments: Arguments) -> ScopedNode:
+        return replace(self, arguments=arguments)
 
-    def passes(self, call: ast.Call) -> Arguments:
-        """The arguments of a call in this scope, with its own `*args` and `**kwargs` spelt out."""
-        positional: list[Thing] = []
-        named: dict[str, Thing] = {}
+    def call_arguments(self) -> Arguments:
+        """Return what this node passes, if it is a call."""
+        if not isinstance(self.node, ast.Call):
+            return Arguments()
+        return (self.scope or self).arguments_of(self.node)
+
+    def arguments_of(self, call: ast.Call) -> Arguments:
+        """Return the arguments of a call in this function's body, with `*args` and `**kwargs` expanded."""
+        positional: list[ScopedNode] = []
+        named: dict[str, ScopedNode] = {}
         is_complete = True
         for argument in call.args:
             if not isinstance(argument, ast.Starred):
                 positional.append(self.child(argument))
-            elif self._hands_on(argument.value):
-                positional += self.given.positional
+            elif self._forwards(argument.value):
+                positional += self.arguments.positional
             else:
                 is_complete = False
                 break
         for keyword in call.keywords:
             if keyword.arg:
                 named[keyword.arg] = self.child(keyword.value)
-            elif self._hands_on(keyword.value):
-                taken = parameters(self.node)
-                named |= {name: value for name, value in self.given.named.items() if name not in taken}
+            elif self._forwards(keyword.value):
+                declared = parameters(self.node)
+                named |= {name: value for name, value in self.arguments.named.items() if name not in declared}
             else:
                 is_complete = False
         return Arguments(tuple(positional), named, is_complete)
 
-    def _hands_on(self, unpacked: ast.expr) -> bool:
-        return self.given.is_complete and is_handed_on(unpacked, self.node)
+    def _forwards(self, unpacked: ast.expr) -> bool:
+        return self.arguments.is_complete and is_forwarded_unchanged(unpacked, self.node)
+
+
+def _is_in_body(child: ast.AST, parent: ast.AST) -> bool:
+    """Decorators, defaults and bases are outside the scope that they belong to."""
+    return isinstance(parent, ast.Module | ast.ClassDef | Function) and isinstance(child, ast.stmt)

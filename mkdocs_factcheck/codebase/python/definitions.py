@@ -1,0 +1,174 @@
+"""Find where a name is defined: in an enclosing scope, another module or a base class."""
+
+import ast
+import builtins
+from contextlib import suppress
+
+from mkdocs_factcheck.codebase.python.functions import (
+    Function,
+    all_parameters,
+    decorator_names,
+    parameters,
+    positional_parameters,
+)
+from mkdocs_factcheck.codebase.python.imports import ExternalName, NameLookup
+from mkdocs_factcheck.codebase.python.modules import ModuleFinder
+from mkdocs_factcheck.codebase.python.scopes import ScopedNode
+from mkdocs_factcheck.errors import SourceError
+
+_MAX_ALIASES = 12
+
+
+class Definitions:
+    """Follows names and attributes. What cannot be followed stands for itself, and nothing raises."""
+
+    def __init__(self, finder: ModuleFinder) -> None:
+        self.finder = finder
+        self._in_progress: set[ast.AST] = set()
+
+    def all(self, expression: ScopedNode) -> list[ScopedNode]:
+        """Return everything that the expression may stand for. An unknown parameter is its `ast.arg`."""
+        node = expression.node
+        if node in self._in_progress or len(self._in_progress) > _MAX_ALIASES:
+            return [expression]
+        self._in_progress.add(node)
+        try:
+            found = [value for target in self._targets(expression) for value in self.all(target)]
+        finally:
+            self._in_progress.remove(node)
+        return list({value.node: value for value in found}.values()) or [expression]
+
+    def one(self, expression: ScopedNode) -> ScopedNode:
+        """Return what the expression stands for, if that is one thing. Otherwise return the expression."""
+        found = self.all(expression)
+        return found[0] if len(found) == 1 else expression
+
+    def external_name(self, expression: ScopedNode) -> str:
+        """Return the full name, such as `os.environ` or `builtins.int`, of what is from outside."""
+        node = self.all(expression)[0].node
+        return node.dotted_name if isinstance(node, ExternalName) else ""
+
+    def callee(self, call: ScopedNode) -> ScopedNode:
+        """Return what a call calls. A function or class of the repository comes with the arguments."""
+        if not isinstance(call.node, ast.Call):
+            return call
+        callee = self.all(call.sibling(call.node.func))[0]
+        names: list[str] = []
+        if isinstance(callee.node, Function):
+            names = positional_parameters(callee.node)
+            if isinstance(call.node.func, ast.Attribute) and is_method(callee):
+                names = names[1:]
+        elif isinstance(callee.node, ast.ClassDef):
+            names = self._constructor_parameters(callee)
+        return callee.called_with(call.call_arguments().bound_to(names))
+
+    def member(self, owner: ScopedNode, name: str) -> list[ScopedNode]:
+        """Return `owner.name` as it is written, for a module, a class or an instance."""
+        with suppress(SourceError):
+            match owner.node:
+                case ExternalName(dotted_name=dotted_name):
+                    return [owner.sibling(ExternalName(f"{dotted_name}.{name}"))]
+                case ast.Module():
+                    return NameLookup(self.finder).in_module(owner.module, name)
+                case ast.ClassDef():
+                    return self._class_member(owner, name)
+                case ast.Call(func=function):
+                    cls = self.one(owner.sibling(function))
+                    if isinstance(cls.node, ast.ClassDef):
+                        return self._instance_member(cls, name)
+                case ast.arg(arg="self" | "cls") if owner.scope and owner.scope.scope:
+                    return self._instance_member(owner.scope.scope, name)
+        return []
+
+    def lineage(self, cls: ScopedNode) -> list[ScopedNode]:
+        """Return a class and its bases, nearest first. Those from outside the repository are among them."""
+        lineage = {cls.node: cls}
+        pending = [cls]
+        for current in pending:  # It grows as bases are found.
+            for base in getattr(current.node, "bases", []):
+                unsubscripted = base.value if isinstance(base, ast.Subscript) else base
+                for definition in self.all(current.sibling(unsubscripted)):
+                    if definition.node not in lineage:
+                        lineage[definition.node] = definition
+                        pending.append(definition)
+        return list(lineage.values())
+
+    def external_bases(self, cls: ScopedNode) -> list[str]:
+        nodes = [ancestor.node for ancestor in self.lineage(cls)]
+        return [node.dotted_name for node in nodes if isinstance(node, ExternalName)]
+
+    def _targets(self, expression: ScopedNode) -> list[ScopedNode]:
+        """Return what a name or attribute refers to directly."""
+        match expression.node:
+            case ast.Name(id=name):
+                with suppress(SourceError):
+                    return self._look_up(expression, name)
+            case ast.Attribute(value=value, attr=name):
+                owners = self.all(expression.sibling(value))
+                return [member for owner in owners for member in self.member(owner, name)]
+        return []
+
+    def _look_up(self, use: ScopedNode, name: str) -> list[ScopedNode]:
+        scope = use.scope
+        line = use.line or None
+        while scope:
+            # A method does not see the names of its class.
+            if scope is use.scope or not isinstance(scope.node, ast.ClassDef):
+                found = self._in_scope(scope, name, line)
+                if found:
+                    return found
+            if isinstance(scope.node, Function):
+                line = None  # By the time that a function runs, the scopes around it are complete.
+            scope = scope.scope
+        if hasattr(builtins, name):
+            return [use.sibling(ExternalName(f"builtins.{name}"))]
+        return []
+
+    def _in_scope(self, scope: ScopedNode, name: str, line: int | None) -> list[ScopedNode]:
+        found = NameLookup(self.finder).in_body(scope, name, line)
+        if not isinstance(scope.node, Function) or name not in all_parameters(scope.node):
+            return found
+        table = scope.module.bindings_of(scope.node)
+        if any(binding.block_contains(line or 0) for binding in table.live(name, line)):
+            return found
+        return [_parameter_value(scope, scope.node, name), *found]
+
+    def _class_member(self, cls: ScopedNode, name: str) -> list[ScopedNode]:
+        for ancestor in self.lineage(cls):
+            found = NameLookup(self.finder).in_body(ancestor, name)
+            if found:
+                return found
+        return []
+
+    def _instance_member(self, cls: ScopedNode, name: str) -> list[ScopedNode]:
+        """Return the class's attribute, and whatever its own methods assign to `self.name`."""
+        found = self._class_member(cls, name)
+        for statement in getattr(cls.node, "body", []):
+            if isinstance(statement, Function):
+                method = ScopedNode.locate(cls.module, statement.body[0]).scope
+                bindings = cls.module.bindings_of(statement).all(f"self.{name}")
+                found += [ScopedNode(cls.module, binding.value, method) for binding in bindings]
+        return found
+
+    def _constructor_parameters(self, cls: ScopedNode) -> list[str]:
+        for init in self.member(cls, "__init__"):
+            if isinstance(init.node, Function):
+                return positional_parameters(init.node)[1:]
+        return [name for ancestor in reversed(self.lineage(cls)) for name in parameters(ancestor.node)]
+
+
+def is_method(function: ScopedNode) -> bool:
+    """Whether a function takes an instance or a class as its first argument."""
+    if not isinstance(function.node, Function) or not function.scope:
+        return False
+    is_in_class = isinstance(function.scope.node, ast.ClassDef)
+    return is_in_class and "staticmethod" not in decorator_names(function.node)
+
+
+def _parameter_value(function: ScopedNode, node: Function, name: str) -> ScopedNode:
+    if name in function.arguments.named:
+        return function.arguments.named[name]
+    default = parameters(node).get(name)
+    if default and function.arguments.is_complete:
+        return function.sibling(default)
+    return function.child(all_parameters(node)[name])

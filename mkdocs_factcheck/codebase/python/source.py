@@ -1,0 +1,232 @@
+"""One Python file, with the questions that the readers of all libraries ask about it."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Iterator
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mkdocs_factcheck.codebase.model import CodeLocation, DeclarationKind, Default, IndexEntry
+from mkdocs_factcheck.codebase.python.constants import NotConstant, fold, is_mutated
+from mkdocs_factcheck.codebase.python.definitions import Definitions
+from mkdocs_factcheck.codebase.python.expressions import number_as_written
+from mkdocs_factcheck.codebase.python.functions import last_name, returned_expressions
+from mkdocs_factcheck.codebase.python.modules import TreeModules
+from mkdocs_factcheck.codebase.python.scopes import ScopedNode
+from mkdocs_factcheck.codebase.reader import CodeReader
+from mkdocs_factcheck.codebase.source_tree import SourceFile, SourceTree
+
+Node = TypeVar("Node", bound=ast.AST)
+
+ANY_TEXT = ".*"
+_MAX_CALL_DEPTH = 2
+_PYTHON_FILE = re.compile(r"^(?!(?:.*/)?migrations/).*\.py$")
+
+
+class PythonCode:
+    """The Python code of a source tree. Methods accept None for an argument that a call does not pass."""
+
+    def __init__(self, tree: SourceTree) -> None:
+        self.tree = tree
+        self.modules = TreeModules(tree)
+        self.definitions = Definitions(self.modules)
+
+    def location(self, place: ScopedNode) -> CodeLocation:
+        return self.tree.read(place.module.path.as_posix()).location(place.line or 1)
+
+    def value(self, expression: ScopedNode | None, otherwise: Any = None) -> Any:
+        """Return the value of an expression, or `otherwise` if it is not constant."""
+        if expression is None:
+            return otherwise
+        try:
+            return fold(expression, self.definitions)
+        except NotConstant:
+            return otherwise
+
+    def string(self, expression: ScopedNode | None) -> str | None:
+        value = self.value(expression)
+        return value if isinstance(value, str) else None
+
+    def strings(self, expression: ScopedNode | None) -> list[str]:
+        """Return the strings of a list, or a lone string as a list."""
+        value = self.value(expression)
+        items = value if isinstance(value, list) else [value]
+        return [item for item in items if isinstance(item, str)]
+
+    def default(self, expression: ScopedNode | None) -> Default | None:
+        """Return the expression as a default, located where its value is written."""
+        if expression is None:
+            return None
+        text = format_value(self.value(expression, otherwise=NotConstant))
+        if text is None:
+            return None
+        definition = self.definitions.one(expression)
+        written = number_as_written(definition)
+        if written and written.startswith("0o"):
+            text = written
+        place = definition if definition.line else expression
+        return Default(text, self.location(place))
+
+    def choices(self, expression: ScopedNode | None) -> tuple[str, ...] | None:
+        """Return the items of a collection, the keys of a dict, or the values of an enum."""
+        if expression is None:
+            return None
+        values = self.value(expression)
+        if values is None:
+            values = self._dict_keys(expression)
+        if not values or not isinstance(values, list | dict):
+            return None
+        texts = []
+        for value in values:
+            is_labelled = isinstance(value, list) and len(value) == 2
+            texts.append(format_value(value[0] if is_labelled else value))
+        if None in texts:
+            return None
+        return tuple(dict.fromkeys(map(str, texts)))
+
+    def items(self, expression: ScopedNode) -> list[ScopedNode] | None:
+        """Return the items of a list, tuple or set as they are written, or None if they cannot be listed."""
+        collection = self.definitions.one(expression)
+        if not isinstance(collection.node, ast.List | ast.Tuple | ast.Set):
+            return None
+        items = []
+        for item in collection.node.elts:
+            if not isinstance(item, ast.Starred):
+                items.append(collection.sibling(item))
+                continue
+            unpacked = self.items(collection.sibling(item.value))
+            if unpacked is None:
+                return None
+            items += unpacked
+        return items
+
+    def alternatives(self, expression: ScopedNode) -> list[ScopedNode]:
+        """Return what the expression may be: for a loop's variable, the items that the loop goes through."""
+        definition = self.definitions.one(expression)
+        if isinstance(definition.node, ast.For) and isinstance(definition.node.target, ast.Name):
+            return self.items(definition.sibling(definition.node.iter)) or [expression]
+        return [expression]
+
+    def name_pattern(self, expression: ScopedNode, depth: int = _MAX_CALL_DEPTH) -> str:
+        """Return a regular expression for the strings that an expression could give."""
+        known = self.string(expression)
+        if known is not None:
+            return re.escape(known)
+        definition = self.definitions.one(expression)
+        parts: list[ast.expr] = []
+        match definition.node:
+            case ast.JoinedStr(values=values):
+                parts = values
+            case ast.BinOp(left=left, op=ast.Add(), right=right):
+                parts = [left, right]
+            case ast.FormattedValue(value=value):
+                parts = [value]
+            case ast.Call(func=ast.Attribute(value=value, attr="upper" | "lower")):
+                inner = self.name_pattern(definition.sibling(value), depth)
+                return inner if inner == ANY_TEXT else f"(?i:{inner})"
+            case (
+                ast.BinOp(left=value, op=ast.Mod()) | ast.Call(func=ast.Attribute(value=value, attr="format"))
+            ):
+                template = self.string(definition.sibling(value)) or "{}"
+                return ANY_TEXT.join(map(re.escape, re.split(r"\{[^{}]*\}|%\w", template)))
+            case ast.Call() if depth:
+                function = self.definitions.callee(definition)
+                returned = returned_expressions(function.node)
+                if len(returned) == 1:
+                    return self.name_pattern(function.child(returned[0]), depth - 1)
+        return "".join(self.name_pattern(definition.sibling(part), depth) for part in parts) or ANY_TEXT
+
+    def _dict_keys(self, expression: ScopedNode) -> list[Any] | None:
+        """Return the keys of `TABLE`, `list(TABLE)` or `TABLE.keys()`, whatever the table's values are."""
+        table = self.definitions.one(expression)
+        match table.node:
+            case ast.Call(func=ast.Name(id="list" | "tuple" | "sorted" | "set"), args=[inner]):
+                return self._dict_keys(table.sibling(inner))
+            case ast.Call(func=ast.Attribute(value=inner, attr="keys")):
+                return self._dict_keys(table.sibling(inner))
+            case ast.Dict(keys=keys) if all(keys):
+                name = last_name(expression.node)
+                if name and is_mutated(name, table):
+                    return None
+                return [self.value(table.sibling(key), otherwise=NotConstant) for key in keys if key]
+        return None
+
+
+class PythonFile(PythonCode):
+    """The file that a reader is reading. Raises SourceError if it does not parse."""
+
+    def __init__(self, path: str, tree: SourceTree) -> None:
+        super().__init__(tree)
+        self.path = path
+        self.module = self.modules.load(Path(path))
+
+    def find(self, node_type: type[Node]) -> list[Node]:
+        """Return the nodes of a type, in the order of the source."""
+        nodes = [node for node in self.module.parents if isinstance(node, node_type)]
+        return sorted(nodes, key=lambda node: getattr(node, "lineno", 0))
+
+    def calls(self, *names: str) -> Iterator[ScopedNode]:
+        """Yield the calls of the functions and methods that have one of these names."""
+        for call in self.find(ast.Call):
+            if last_name(call) in names and not isinstance(call.func, ast.Call):
+                yield self.scoped(call)
+
+    def scoped(self, node: ast.AST) -> ScopedNode:
+        return ScopedNode.locate(self.module, node)
+
+
+def python_reader(
+    name: str, kinds: Iterable[DeclarationKind], cue: str, read: Callable[[PythonFile], Iterable[IndexEntry]]
+) -> CodeReader:
+    """Return a reader of the Python files in which the regular expression `cue` matches."""
+
+    def read_file(file: SourceFile, tree: SourceTree) -> Iterable[IndexEntry]:
+        return read(PythonFile(file.path, tree))
+
+    return CodeReader(
+        name=f"python.{name}", kinds=frozenset(kinds), paths=_PYTHON_FILE, cue=re.compile(cue), read=read_file
+    )
+
+
+def scope_id(definition: ScopedNode) -> str:
+    """Return the id of the scope that a class, function or call stands for."""
+    column = getattr(definition.node, "col_offset", 0)
+    label = getattr(definition.node, "name", column)
+    return f"{definition.module.path.as_posix()}:{definition.line}:{label}"
+
+
+def receiver(call: ScopedNode) -> ScopedNode:
+    """Return the object on which a method is called. For another call, return the function."""
+    assert isinstance(call.node, ast.Call)
+    function = call.node.func
+    return call.sibling(function.value if isinstance(function, ast.Attribute) else function)
+
+
+def format_value(value: Any) -> str | None:
+    """Return a value as the index writes it, or None if it has no such form."""
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return str(value).lower()
+        case int() | float() | str():
+            return str(value)
+        case timedelta():
+            return _format_duration(value)
+        case dict() if not value:
+            return "{}"
+        case list() if all(isinstance(item, int | float | str) for item in value):
+            return ", ".join(str(format_value(item)) for item in value)
+    return None
+
+
+def _format_duration(duration: timedelta) -> str:
+    if duration.microseconds or duration <= timedelta():
+        return f"{duration.total_seconds():g}s"
+    minutes, seconds = divmod(int(duration.total_seconds()), 60)
+    hours, minutes = divmod(minutes, 60)
+    amounts = {"h": hours, "m": minutes, "s": seconds}
+    return "".join(f"{amount}{unit}" for unit, amount in amounts.items() if amount)
