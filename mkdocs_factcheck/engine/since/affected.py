@@ -13,7 +13,7 @@ from mkdocs_factcheck.mentions import page_kinds
 from mkdocs_factcheck.pages import Page
 
 _MAX_STATEMENTS = 20
-_MIN_SCORE = 1.0
+_MIN_SCORE = 0.8
 # A statement that scores far below the best one is about something else.
 _MIN_SHARE_OF_BEST = 0.3
 _QUOTED_TERMS = 2

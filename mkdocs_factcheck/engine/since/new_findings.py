@@ -29,8 +29,9 @@ class _PlacedFinding:
 def raise_new_findings(change: Change, pages: Sequence[Page], findings: Sequence[Finding]) -> list[Finding]:
     """Return the findings, with those that the base lacks at `warn` or above, and naming their cause."""
     candidates = [finding for finding in findings if _may_be_new(change, finding)]
-    new = _missing_at_base(change, _files_behind(candidates, pages), candidates)
-    if new:
+    files = _files_behind(candidates, pages)
+    new = _missing_at_base(change, files, candidates)
+    if new and len(files) < len(pages):
         # A rule may draw on other pages, so it gets all of them before anything fails.
         suspect_rules = {finding.rule for finding in new}
         suspects = [finding for finding in candidates if finding.rule in suspect_rules]

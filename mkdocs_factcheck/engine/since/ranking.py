@@ -4,18 +4,18 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from mkdocs_factcheck.engine.since.terms import TermMatcher, is_pair
+from mkdocs_factcheck.engine.since.terms import TermMatcher
 from mkdocs_factcheck.engine.since.topics import Topic
 from mkdocs_factcheck.pages import Block, Page
 
 _CODE_LINES = 12
 _HEADING_WEIGHT = 0.5
-_PAIR_WEIGHT = 1.0
 # Each further term of a passage counts for this much of the one before, so that length alone does not win.
 _DECAY = 0.8
-_USUAL_WORDS = 30
-_LENGTH_PENALTY = 0.1
+# On a small site, a term that stands in a tenth of the parts may still be rare.
+_MIN_PARTS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,37 +42,42 @@ def rank_parts(pages: Sequence[Page], topics: Mapping[str, Topic]) -> list[Ranke
     """Return the parts that have a term of the change, best first. A term counts for more if it is rare."""
     matcher = TermMatcher(topics)
     parts = [part for page in pages for part in _parts_of(page)]
-    matches = [matcher.find_in(part.text) for part in parts]
-
-    parts_with: Counter[str] = Counter()
-    for terms, _ in matches:
-        parts_with.update(terms)
-    value_of = {}
-    for term, count in parts_with.items():
-        rarity = math.log(1 + max(len(parts), 1000) / count) / math.log(1 + max(len(parts), 1000))
-        value_of[term] = topics[term].weight * rarity**2 * (_PAIR_WEIGHT if is_pair(term) else 1)
+    terms_by_part = [matcher.find_in(part.text) for part in parts]
+    value_of = _term_values(terms_by_part, topics)
 
     ranked = []
-    terms_by_heading: dict[str, frozenset[str]] = {}
-    for part, (terms, word_count) in zip(parts, matches, strict=True):
+    find_in_heading = cache(matcher.find_in)
+    for part, terms in zip(parts, terms_by_part, strict=True):
         if not terms:
             continue
-        heading = "\n".join(part.page.headings_above(part.block)[-2:])
-        if heading not in terms_by_heading:
-            terms_by_heading[heading], _ = matcher.find_in(heading)
+        nearest_headings = part.page.headings_above(part.block)[-2:]
+        heading_terms = find_in_heading("\n".join(nearest_headings)) - terms
         values = [value_of[term] for term in terms]
-        values += [value_of.get(term, 0) * _HEADING_WEIGHT for term in terms_by_heading[heading] - terms]
+        values += [value_of.get(term, 0) * _HEADING_WEIGHT for term in heading_terms]
         best_first = sorted(terms, key=lambda term: (-value_of[term], term))
-        ranked.append(RankedPart(part, _score(values, word_count), best_first))
+        ranked.append(RankedPart(part, _score(values), best_first))
     return sorted(ranked, key=lambda ranked_part: -ranked_part.score)
 
 
-def _score(values: list[float], word_count: int) -> float:
-    total = sum(value * _DECAY**place for place, value in enumerate(sorted(values, reverse=True)))
-    return total / (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * max(word_count / _USUAL_WORDS, 1))
+def _term_values(terms_by_part: list[frozenset[str]], topics: Mapping[str, Topic]) -> dict[str, float]:
+    """Return each term's weight in the change, times its rarity in the pages, which is between 0 and 1."""
+    part_counts: Counter[str] = Counter()
+    for terms in terms_by_part:
+        part_counts.update(terms)
+    total = max(len(terms_by_part), _MIN_PARTS)
+    values = {}
+    for term, count in part_counts.items():
+        rarity = math.log(1 + total / count) / math.log(1 + total)
+        values[term] = topics[term].weight * rarity**2
+    return values
+
+
+def _score(values: list[float]) -> float:
+    return sum(value * _DECAY**place for place, value in enumerate(sorted(values, reverse=True)))
 
 
 def _parts_of(page: Page) -> Iterator[PagePart]:
+    """Yield the parts in reading order. The first cell of a row yields the whole row."""
     row_end = 0
     for block in page.layout.blocks:
         if block.kind == "code":

@@ -26,17 +26,13 @@ def terms_of_code(line: str) -> set[str]:
     words = [word.lower() for word in _WORD.findall(line)]
     terms = {stem(word) for word in words if _is_telling(word)}
     for first, second in pairwise(words):
-        if _is_telling(first) or _is_telling(second):
+        if _is_telling(first) and _is_telling(second):
             terms.add(f"{stem(first)} {stem(second)}")
     return terms
 
 
 def _is_telling(word: str) -> bool:
     return len(word) > 1 and word not in _IGNORED_WORDS
-
-
-def is_pair(term: str) -> bool:
-    return " " in term
 
 
 class TermMatcher:
@@ -47,13 +43,12 @@ class TermMatcher:
         self._prefixes = {part[:_STEM_PREFIX] for part in " ".join(self._terms).split()}
         self._stem_by_word: dict[str, str] = {}
 
-    def find_in(self, text: str) -> tuple[frozenset[str], int]:
-        """Return the terms that a text has, and its number of words."""
+    def find_in(self, text: str) -> frozenset[str]:
+        """Return those of the terms that a text has."""
         words = _WORD.findall(text)
         for word in set(words).difference(self._stem_by_word):
-            lower = word.lower()
-            may_match = lower[:_STEM_PREFIX] in self._prefixes or lower[: _STEM_PREFIX - 1] in self._prefixes
-            self._stem_by_word[word] = stem(lower) if may_match else "-"
+            may_match = word[:_STEM_PREFIX].lower() in self._prefixes
+            self._stem_by_word[word] = stem(word) if may_match else ""
         stems = [self._stem_by_word[word] for word in words]
         pairs = map(" ".join, pairwise(stems))
-        return self._terms.intersection([*stems, *pairs]), len(words)
+        return self._terms.intersection([*stems, *pairs])

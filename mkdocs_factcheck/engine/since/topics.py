@@ -10,19 +10,28 @@ from pathlib import PurePosixPath
 from mkdocs_factcheck.engine.since.change import ChangedFile, ChangedLine
 from mkdocs_factcheck.engine.since.terms import terms_of_code
 
-# The docs describe the code as it was, so what it lost says more than what it gained.
-_LOST = 2.0
-_GAINED = 1.0
-_TOUCHED = 1.0
+# The weight of a term, by where it stands. The docs describe the code as it was, so a term that was
+# only removed says more than one that was added.
 _NEARBY = 0.5
+_TOUCHED = 1.0
+_ONLY_REMOVED = 1.5
 _DECLARED = 3.0
+# How much a term gains by standing in many changed lines.
+_REPEAT_BONUS = 0.3
 
 _NEARBY_LINES = 2
 _MAX_LINE_LENGTH = 300
 # A larger change to one file is data, or a rewrite that no list of statements can cover.
 _MAX_LINES_IN_FILE = 1000
 _MAX_LINES_TO_DEFINITION = 300
-_IMPORT = re.compile(r"""(?:from \S+ )?import\b|(?:pub )?use .*[;{]$|(?:\w+ )?"[\w./-]+"$""")
+_IMPORT = re.compile(
+    r"""
+      (?:from\ \S+\ )? import\b     # Python, JavaScript
+    | (?:pub\ )? use\ .*[;{]$       # Rust
+    | (?:\w+\ )? "[\w./-]+"$        # a line of Go's list
+    """,
+    re.VERBOSE,
+)
 _DEFINITION = re.compile(
     r"""
     (?P<indent>\s*) (?:(?:pub|export|async|default)\S*\s+)*
@@ -74,16 +83,12 @@ def find_topics(
 
 
 def _weight(times_removed: int, times_added: int) -> float:
-    if not times_added:
-        weight = _LOST
-    elif not times_removed:
-        weight = _GAINED
-    else:
-        weight = _TOUCHED
-    return weight * (1 + math.log(times_removed + times_added) * 0.3)
+    weight = _TOUCHED if times_added else _ONLY_REMOVED
+    return weight * (1 + _REPEAT_BONUS * math.log(times_removed + times_added))
 
 
 def _telling_lines(changed: ChangedFile) -> list[ChangedLine]:
+    """Return the changed lines, without imports and data."""
     lines = changed.changed_lines[:_MAX_LINES_IN_FILE]
     return [line for line in lines if len(line.text) <= _MAX_LINE_LENGTH and not _IMPORT.match(line.text)]
 

@@ -161,6 +161,12 @@ class Repository:
         return {path: file_stamp(f"{self.root}/{path}") for path in (*touched, *self.untracked)}
 
     @cached_property
+    def deleted(self) -> list[str]:
+        """The files that the last commit has, and that were deleted or moved since."""
+        missing = [path for path in self.changes if not os.path.lexists(self.root / path)]
+        return missing if self.has_commits else []
+
+    @cached_property
     def tags(self) -> dict[str, Tag]:
         """The tags of commits, by name."""
         tags = {}
