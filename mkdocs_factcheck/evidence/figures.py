@@ -12,6 +12,7 @@ _LONE_MONTH = re.compile(
 )
 _NEXT_TWO_WORDS = re.compile(r"\+?(?P<words>(?: [^\W\d][\w-]*){1,2})")
 _LONGEST_NOUN = 60
+_NONE_OF = re.compile(r"\b(?:no|without(?: any| an?)?|not a single) ([^\W\d][\w-]*)", re.IGNORECASE)
 
 # These match the text before a year.
 _PART_OF_YEAR = re.compile(
@@ -46,6 +47,11 @@ def counted_noun(number: Number, text: str) -> frozenset[str]:
     if not topic_stems(first_word):
         return frozenset()
     return frozenset(topic_stems(following["words"]))
+
+
+def counts_of_none(text: str) -> frozenset[str]:
+    """Return the stems of the things of which a text says that there were none: "no outages"."""
+    return frozenset(topic_stems(" ".join(_NONE_OF.findall(text))))
 
 
 def as_year(number: Number, text: str) -> Date | None:

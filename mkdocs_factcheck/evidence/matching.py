@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from mkdocs_factcheck.evidence.figures import counted_noun
+from mkdocs_factcheck.evidence.figures import counted_noun, counts_of_none
+from mkdocs_factcheck.evidence.negation import is_denied
 from mkdocs_factcheck.evidence.passages import EvidencePassage
 from mkdocs_factcheck.evidence.statements import (
     DateStatement,
@@ -12,7 +13,7 @@ from mkdocs_factcheck.evidence.statements import (
 )
 from mkdocs_factcheck.evidence.topics import Topic
 from mkdocs_factcheck.mentions.bounds import bounds_of
-from mkdocs_factcheck.values import Date, Number, as_kind
+from mkdocs_factcheck.values import Date, Number, Value, as_kind
 
 # With no figure to compare, a passage must have this share of the statement's words.
 _SHARE_FOR_EXPERIENCE = 0.6
@@ -26,8 +27,17 @@ def supports(passage: EvidencePassage, statement: StatementToSupport, *, is_link
         return False
     if isinstance(statement, DateStatement):
         return _has_date(passage, statement)
-    numbers = [figure for figure in passage.figures if isinstance(figure, Number)]
+    if statement.number.amount == 0 and statement.noun & counts_of_none(passage.text):
+        return not is_denied(statement.number, statement.sentence.text)
+    figures = _figures_like(statement.number, statement, passage)
+    numbers = [figure for figure in figures if isinstance(figure, Number)]
     return any(_is_same_quantity(number, passage, statement) for number in numbers)
+
+
+def _figures_like(claimed: Value, statement: StatementToSupport, passage: EvidencePassage) -> list[Value]:
+    """Return the figures that the passage asserts, or those that it denies if the statement is a denial."""
+    is_denial = is_denied(claimed, statement.sentence.text)
+    return [figure for figure in passage.figures if is_denied(figure, passage.text) == is_denial]
 
 
 def _reports_experience(passage: EvidencePassage, topic: Topic) -> bool:
@@ -46,7 +56,7 @@ def _has_topic(passage: EvidencePassage, topic: Topic, *, is_linked: bool) -> bo
 
 
 def _has_date(passage: EvidencePassage, statement: DateStatement) -> bool:
-    for date in _dates_of(passage, statement.topic):
+    for date in _dates_of(passage, statement):
         is_in_months = not statement.months or not date.month or date.month in statement.months
         is_precise_enough = set(statement.date.fields) <= {*date.fields, "Y"}
         if is_in_months and is_precise_enough and statement.date.matches(date):
@@ -54,9 +64,10 @@ def _has_date(passage: EvidencePassage, statement: DateStatement) -> bool:
     return False
 
 
-def _dates_of(passage: EvidencePassage, topic: Topic) -> list[Date]:
+def _dates_of(passage: EvidencePassage, statement: DateStatement) -> list[Date]:
     """Return the dates in a passage. If it reports the event and names no month, its own day counts."""
-    values = [as_kind(figure, "date") for figure in passage.figures]
+    topic = statement.topic
+    values = [as_kind(figure, "date") for figure in _figures_like(statement.date, statement, passage)]
     dates = [value for value in values if isinstance(value, Date)]
     if passage.written_on:
         dates = [replace(date, year=date.year or passage.written_on[0].year) for date in dates]
@@ -65,7 +76,9 @@ def _dates_of(passage: EvidencePassage, topic: Topic) -> list[Date]:
         or bool(topic.actions & passage.topic.actions)
         or len(topic.shared_with(passage.topic)) > 1
     )
-    if reports_event and not any(date.month for date in dates):
+    names_month = any(isinstance(figure, Date) and figure.month for figure in passage.figures)
+    is_denial = is_denied(statement.date, statement.sentence.text)
+    if reports_event and not names_month and not is_denial:
         dates += [Date.of(day) for day in passage.written_on]
     return dates
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from mkdocs_factcheck.evidence.corpus import EvidenceCorpus, PassageIndex
 from mkdocs_factcheck.evidence.matching import supports
+from mkdocs_factcheck.evidence.own_commits import wrote_statement
+from mkdocs_factcheck.evidence.passages import EvidencePassage
 from mkdocs_factcheck.evidence.statements import (
     DateStatement,
     ExperienceStatement,
@@ -14,6 +16,7 @@ from mkdocs_factcheck.evidence.statements import (
 from mkdocs_factcheck.findings import Evidence, Finding, Support, skipped
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.sources.web.client import WebRequest
 
 
@@ -32,7 +35,7 @@ def find_support(
     remaining = []
     for statement in subjects.find_in(pages, find_statements):
         outcome = settled_by_end.get((statement.span.file, statement.span.end))
-        outcome = outcome or _support_in(corpus.files, statement) or _support_in(corpus.commits, statement)
+        outcome = outcome or _local_support(statement, corpus, project)
         if outcome is None:
             remaining.append(statement)
         elif isinstance(outcome, Support):
@@ -52,13 +55,24 @@ def find_support(
         yield Finding("cannot-check", project.config_span("evidence"), cause)
 
 
-def _support_in(
-    index: PassageIndex, statement: StatementToSupport, *, is_linked: bool = False
-) -> Support | None:
-    for passage in index.candidates(statement):
-        if supports(passage, statement, is_linked=is_linked):
+def _local_support(statement: StatementToSupport, corpus: EvidenceCorpus, project: Project) -> Support | None:
+    """Return the support in an evidence file, or else in a commit that did not itself write the statement."""
+    for passage in _supporting(corpus.files, statement):
+        return Support(statement.span, (passage.evidence,))
+    for passage in _supporting(corpus.commits, statement):
+        # Only the commits of related repositories are private.
+        own_commit = None if passage.evidence.private else passage.commit
+        if own_commit is None or not wrote_statement(own_commit, statement, project):
             return Support(statement.span, (passage.evidence,))
     return None
+
+
+def _supporting(
+    index: PassageIndex, statement: StatementToSupport, *, is_linked: bool = False
+) -> Iterator[EvidencePassage]:
+    for passage in index.candidates(statement):
+        if supports(passage, statement, is_linked=is_linked):
+            yield passage
 
 
 def _search_links(
@@ -68,9 +82,8 @@ def _search_links(
     fetched = [corpus.web_page(url) for url in urls]
     web_pages = [web_page for web_page in fetched if web_page]
     for web_page in web_pages:
-        support = _support_in(web_page, statement, is_linked=True)
-        if support:
-            return support
+        for passage in _supporting(web_page, statement, is_linked=True):
+            return Support(statement.span, (passage.evidence,))
 
     # The evidence may well be in what could not be read.
     gaps = [corpus.link_errors[url] for url in urls if url in corpus.link_errors] + corpus.gaps

@@ -186,7 +186,9 @@ class _SentenceReader:
             return True
         # "One" is mostly a pronoun, and "the two" points back.
         return (
-            number.amount > 1 and bool(figures.counted_noun(number, text)) and not _POINTS_BACK.search(before)
+            number.amount != 1
+            and bool(figures.counted_noun(number, text))
+            and not _POINTS_BACK.search(before)
         )
 
     def _is_dateline(self, date: Date, topic: Topic) -> bool:

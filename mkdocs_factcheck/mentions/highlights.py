@@ -8,14 +8,18 @@ from urllib.parse import unquote
 from mkdocs_factcheck.findings import Span
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.pages.page import BARE_URL
+from mkdocs_factcheck.text.words import remove_accents
 from mkdocs_factcheck.values import fold
 from mkdocs_factcheck.values.spelling import LETTER
 
 _DIRECTIVES_FOLLOW = ":~:"
 _URL_WITH_HIGHLIGHT = re.compile(r"https?://[^#]*#.*?:~:.*?text=")
 _TEXT_DIRECTIVE = re.compile(r"(?::~:|&)text=([^&]+)")
-# Browsers match whole words, so `30` is not found in `300`.
-_WORD_BOUNDARY = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
+# Browsers match whole words, as Unicode defines them: `30` is not found in `300`, `30.5` or `1,30`.
+_OUTSIDE_WORD = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
+_OUTSIDE_NUMBER = r"(?!(?<=\d)[.,]\d)(?!(?<=\d[.,])\d)"
+_OUTSIDE_CONTRACTION = r"(?!(?<=[a-z])'[a-z])(?!(?<=[a-z]')[a-z])"
+_WORD_BOUNDARY = _OUTSIDE_WORD + _OUTSIDE_NUMBER + _OUTSIDE_CONTRACTION
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +71,7 @@ def find_highlight_links(page: Page) -> Iterator[HighlightLink]:
 
 def searchable(text: str) -> str:
     """Return the text without the differences that browsers ignore when they look for a highlight."""
-    return fold(text)
+    return remove_accents(fold(text))
 
 
 def _parse_directive(directive: str) -> Highlight:

@@ -94,9 +94,47 @@ _ANSWERS = {
     "how many": re.compile(f"{_FIGURE_ASIDE}|{_HEAD_COUNT}"),
     "by how much": re.compile(f"{_FIGURE}|{_FACTOR}"),
 }
+# In another sentence, a figure must be plainly a measurement to count.
+_MEASUREMENT = rf"{_FIGURE} ?(?:%|[x×](?!\w)|(?:percent|times|[kmgt]i?b)\b)|{_DURATION}|\bfrom {_FIGURE}"
+_ANSWERS_NEARBY = {
+    "how long": re.compile(_DURATION),
+    "how many": re.compile(rf"{_FIGURE}\w?\+? (?:\w+ )?(?:{_PEOPLE}|{_EVENTS})\b"),
+    "by how much": re.compile(f"{_MEASUREMENT}|{_FACTOR}"),
+}
+_NEARBY_CHARACTERS = 300
+# "from minutes to hours", "several seconds or minutes"
+_RANGE_OF_UNITS = re.compile(
+    rf"\b(?:{_TIME_UNITS})(?: down| up)? (?:to|or|instead of|rather than) (?:\w+ ){{0,3}}(?:{_TIME_UNITS})\b"
+)
 _NAMED_VERSION = re.compile(r"\b(?:[A-Z]\w+|version|release) \d+(?:\.\d+)*\b(?! ?[%x×])")
 
+# No figure can be given for what depends on the reader's data.
+_DEPENDS_ON_READER = re.compile(
+    r"""
+      \b (?: depending | depends | dependent[ ]on | var(?:y|ies|ying) | in[ ]some[ ]cases ) \b
+    | \b (?: for | on | with | in ) [ ] (?:very[ ]|an?[ ])? (?: large | big | small | huge | slow | complex )
+    | \b (?: can | could | may | might | should | will ) \b .{0,200} \b (?: your | if | when ) \b
+    | \b (?: if | when ) [ ] your? \b
+    """,
+    re.VERBOSE,
+)
+_THANKS = re.compile(
+    r"\b(?:thank|grateful|gratitude|kudos|shout-?out|acknowledge?ments?|credits)", re.IGNORECASE
+)
+
+# These match the text after a phrase, and show that it only sets the scene.
+_TIME_OF_STORY = re.compile(r" (?:ago|back|earlier|from now|now)\b")
+_HABIT_OR_OPINION = re.compile(
+    r"(?: (?:also|still|often|already|just|simply|today))? "
+    r"(?:may|might|would|will|do not|don't|prefer|want|need|like|find|think|believe|feel|expect|assume|opt"
+    r"|choose|struggle|wonder|know|tend|consider|are (?:familiar|used|open|unaware|surprised|confused))\b"
+)
+
 # These match the text before a phrase.
+_PERIOD_OF_STORY = re.compile(
+    r"\b(?:past|last|next|coming|recent|first|spent|spend|spending|wait(?: for)?) $"
+)
+_UNIT_OF_SETTING = re.compile(r"\b(?:is|be|to|as|accepts|specify) $")
 _HOW_OR_AS = re.compile(r"\b(?:how|as|too|so|that|this) $")
 _DENIED_OR_SIZED = re.compile(r"\b(?:no|not|without|tens of|hundreds of) $")
 _HEDGED = re.compile(r"\b(?:can|could|may|might|should|helps?)\b[^,;:]*$")
@@ -123,7 +161,12 @@ def find_vague_claims(sentence: Sentence) -> Iterator[VaguePhrase]:
     claims = [match for match in _VAGUE.finditer(text) if _is_claim(match)]
     if not claims or text.endswith("?") or _LIST_INTRODUCTION.search(text[-_LONGEST_INTRODUCTION:]):
         return
-    answered = _answered_questions(sentence.text)
+    answered = _answered_questions(sentence.text, _ANSWERS)
+    answered |= _answered_questions(_nearby_text(sentence), _ANSWERS_NEARBY)
+    if _RANGE_OF_UNITS.search(text) or _DEPENDS_ON_READER.search(text):
+        answered |= {"how long", "by how much"}
+    if any(map(_THANKS.search, [text, *sentence.page.headings_above(sentence.block)[-1:]])):
+        answered.add("how many")
     for claim in claims:
         question = _QUESTIONS[str(claim.lastgroup)]
         if question not in answered:
@@ -135,9 +178,22 @@ def find_many_and_few(sentence: Sentence) -> Iterator[VaguePhrase]:
         yield VaguePhrase(match.start(), match.end(), "how many")
 
 
-def _answered_questions(text: str) -> set[str]:
+def _nearby_text(sentence: Sentence) -> str:
+    """Return the words around a sentence in its block, and the start of a list or table right below."""
+    page, block = sentence.page, sentence.block
+    end = block.prose_end
+    below = page.block_after(block.end)
+    if below and below.kind in ("list", "table") and below.depth == block.depth:
+        end = below.prose_end
+    prose = page.layout.prose
+    before = prose[max(block.prose_start, sentence.prose_start - _NEARBY_CHARACTERS) : sentence.prose_start]
+    after = prose[sentence.prose_end : min(end, sentence.prose_end + _NEARBY_CHARACTERS)]
+    return f"{before} {after}"
+
+
+def _answered_questions(text: str, answers: dict[str, re.Pattern[str]]) -> set[str]:
     without_versions = _NAMED_VERSION.sub("", text).lower()
-    return {question for question, answer in _ANSWERS.items() if answer.search(without_versions)}
+    return {question for question, answer in answers.items() if answer.search(without_versions)}
 
 
 def _is_claim(match: re.Match[str]) -> bool:
@@ -150,12 +206,24 @@ def _is_claim(match: re.Match[str]) -> bool:
         return False
     if phrase.startswith(("much", "far")) and _HEDGED.search(before):
         return False
+    after = match.string[match.end() : match.end() + _MEASURABLE_AFTER]
     if match.lastgroup == "change":
-        after = match.string[match.end() : match.end() + _MEASURABLE_AFTER]
         return _MEASURABLE.search(before[-_MEASURABLE_BEFORE:] + phrase + after) is not None
     if match.lastgroup == "crowd":
-        return not _TAKES_OBJECT.search(before)
+        return not _TAKES_OBJECT.search(before) and not _HABIT_OR_OPINION.match(after)
+    if match.lastgroup == "duration":
+        return _is_measurable_duration(phrase, before, after)
     return True
+
+
+def _is_measurable_duration(phrase: str, before: str, after: str) -> bool:
+    """Return whether it says how long something takes. "A few years ago" only sets the scene."""
+    if _PERIOD_OF_STORY.search(before) or _TIME_OF_STORY.match(after):
+        return False
+    if before.endswith(("for ", "over ")) and phrase.endswith(("years", "decades")):
+        return False
+    # "Set it to a number of seconds" names a unit.
+    return not (phrase.startswith("a number of") and _UNIT_OF_SETTING.search(before))
 
 
 def _has_open_quote(text: str) -> bool:

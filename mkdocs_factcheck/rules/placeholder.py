@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_factcheck.findings import Finding, Level
+from mkdocs_factcheck.mentions.template_comments import TemplateComments
 from mkdocs_factcheck.rules import Context, Rule
 
 _WORD = r"(?:TODO|TBD|FIXME)"
@@ -23,11 +24,15 @@ _WORD_ALONE = re.compile(r"\W*(TODO|(?i:TBD|FIXME))\W*")
 
 def check(context: Context) -> Iterator[Finding]:
     for page in context.pages:
+        comments = TemplateComments(context.project.site, page)
         for sentence in page.sentences_with("todo", "tbd", "fixme"):
             for start, end in _placeholders(sentence.masked_text):
+                span = sentence.span(start, end)
+                if comments.contain(span.start):
+                    continue
                 yield Finding(
                     "placeholder",
-                    sentence.span(start, end),
+                    span,
                     f'readers can see "{sentence.text[start:end].strip()}"',
                     "write the missing text, or move the note into a comment",
                 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mkdocs_factcheck.config.options import VagueOptions
 from mkdocs_factcheck.findings import Finding, Level
+from mkdocs_factcheck.mentions.template_comments import TemplateComments
 from mkdocs_factcheck.mentions.vague_claims import CUES, VaguePhrase, find_many_and_few, find_vague_claims
 from mkdocs_factcheck.pages import HumanInput, Page, Sentence
 from mkdocs_factcheck.rules import Context, Rule
@@ -15,13 +16,17 @@ def check(context: Context) -> Iterator[Finding]:
     longest_words = [max(phrase.lower().split(), key=len) for phrase in options.phrases if phrase.strip()]
     for page in context.pages:
         awaiting_figure = _sentences_with_human_input(page)
+        comments = TemplateComments(context.project.site, page)
         for sentence in page.sentences_with(*CUES, *longest_words):
             if sentence in awaiting_figure:
                 continue
             for start, end, question in _phrases(sentence, options):
+                span = sentence.span(start, end)
+                if comments.contain(span.start):
+                    continue
                 yield Finding(
                     "vague",
-                    sentence.span(start, end),
+                    span,
                     f'"{sentence.text[start:end]}" does not say {question}',
                     f"give a number, or leave a <!-- HUMAN_INPUT: {question} --> marker",
                 )

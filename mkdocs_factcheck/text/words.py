@@ -51,7 +51,7 @@ def split_words(text: str) -> list[str]:
     if text.isascii():
         return _WORD.findall(text)
     words = []
-    for run in _WORD.findall(_remove_accents(text)):
+    for run in _WORD.findall(remove_accents(text)):
         if len(run) > 1 and _CJK_LETTER.match(run):
             words += [run[index : index + 2] for index in range(len(run) - 1)]
         else:
@@ -64,6 +64,7 @@ def split_camel_case(text: str) -> str:
     return _CAMEL_CASE_GAP.sub(" ", text)
 
 
-def _remove_accents(text: str) -> str:
+def remove_accents(text: str) -> str:
+    """Return `cafe` for `café`."""
     decomposed = unicodedata.normalize("NFKD", text)
     return unicodedata.normalize("NFC", _ACCENT.sub("", decomposed))

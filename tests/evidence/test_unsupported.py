@@ -116,6 +116,58 @@ def test_what_claims_nothing_or_cites_a_fact_needs_no_more(strict, text):
     assert unsupported(strict, text) == []
 
 
+def test_zero_is_a_figure(strict):
+    assert unsupported(strict, "Zero outages hit the checkout.") == ["Zero"]
+    for note in ("The checkout had 0 outages.", "There were no outages of the checkout."):
+        strict.write("retros/uptime.md", note)
+        assert unsupported(strict, "Zero outages hit the checkout.") == []
+    strict.write("retros/uptime.md", "The checkout had 2 outages, and no complaints.")
+    assert unsupported(strict, "Zero outages hit the checkout.") == ["Zero"]
+
+
+@pytest.mark.parametrize(
+    ("note", "is_support"),
+    [
+        ("We did not onboard 85 customers.", False),
+        ("We never onboarded 85 customers.", False),
+        ("We failed to onboard 85 customers.", False),
+        ("We onboarded 60 customers, not 85.", False),
+        ("We onboarded 60 customers instead of 85.", False),
+        ("The report of 85 customers onboarded was wrong.", False),
+        ("We onboarded 85 customers, not 60.", True),
+        ("We onboarded 85 customers who had never paid.", True),
+        ("It was not easy, but we onboarded 85 customers.", True),
+        ("We not only onboarded 85 customers.", True),
+    ],
+)
+def test_a_passage_that_denies_a_figure_does_not_support_it(strict, note, is_support):
+    strict.write("retros/sales.md", note)
+    assert unsupported(strict, "We onboarded 85 customers.") == ([] if is_support else ["85"])
+
+
+def test_a_denial_is_supported_by_a_denial(strict):
+    strict.write("retros/sales.md", "Billing did not launch in May 2026. We didn't onboard 85 customers.")
+    assert unsupported(strict, "We did not onboard 85 customers.") == []
+    assert unsupported(strict, "Billing launched in May 2026.") == ["May 2026"]
+    assert unsupported(strict, "The import did not handle 1,200 invoices.") == ["1,200"]
+
+
+def test_the_commit_that_wrote_a_statement_does_not_support_it(strict):
+    strict.commit("Add the notes")
+    text = "We have 9,000 paying customers. We launched billing in May 2026."
+    strict.write("docs/draft.md", text)
+    strict.commit("Post: we have 9,000 paying customers, and launched billing", "2026-05-04")
+    strict.git("rm", "docs/draft.md")
+    assert unsupported(strict, text) == ["9,000", "May 2026"]
+
+
+def test_a_commit_of_code_and_its_page_still_dates_the_code(strict):
+    strict.write("billing.py", "")
+    strict.page("We launched billing in May 2026.")
+    strict.commit("Launch billing", "2026-05-04")
+    assert strict.findings() == []
+
+
 def test_a_marker_covers_only_its_own_value(strict):
     assert unsupported(strict, "We made 3<!-- fact: git=commit-count --> changes in 9 days.") == ["9"]
 

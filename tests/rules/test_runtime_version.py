@@ -126,6 +126,27 @@ def test_a_listed_version_that_the_manifest_rules_out_has_no_fix(site):
     assert site.findings(RULE)[0].fix is None
 
 
+@pytest.mark.parametrize(
+    ("requires", "wrong"),
+    [
+        (">=3.9,<=3.11", ["3.12"]),
+        ("~=3.11.2", ["3.12"]),
+        ("==3.11.*", ["3.12"]),
+        (">3.10,<3.12.1", []),
+        ("^3.9", []),
+    ],
+)
+def test_an_upper_bound(site, requires, wrong):
+    site.write("pyproject.toml", PYPROJECT.replace(">=3.11", requires))
+    assert [text for text, _ in found(site, "Acme supports Python 3.11 and 3.12.")] == wrong
+
+
+def test_the_evidence_is_the_manifests_line(python):
+    python.page("Acme requires Python 3.9+.")
+    [evidence] = python.findings(RULE)[0].evidence
+    assert (evidence.file, evidence.line) == (python.root / "pyproject.toml", 3)
+
+
 def test_the_manifest_of_the_docs_tooling_is_not_the_projects(site):
     site.write("pyproject.toml", PYPROJECT.replace("acme", "acme-docs"))
     assert found(site, "Acme requires Python 3.9+.") == []

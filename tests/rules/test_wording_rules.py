@@ -17,6 +17,10 @@ def flagged(site, page, rule):
         ("We saw a huge performance boost.", "huge performance boost"),
         ("Many happy customers rely on it.", "Many happy customers"),
         ("Few errors remain.", "Few errors"),
+        ("Thanks to the cache, imports are much faster.", "much faster"),
+        ("Imports are much faster. They use port 8080.", "much faster"),
+        ("Imports are much faster.\n\nExports take 3 s.", "much faster"),
+        ("A sync takes a few minutes. It costs 20% less.", "a few minutes"),
     ],
 )
 def test_vague_flags_a_claim_with_no_figure(site, sentence, phrase):
@@ -37,6 +41,20 @@ def test_vague_flags_a_claim_with_no_figure(site, sentence, phrase):
         'Avoid phrases like "a few weeks".',
         "Run `sleep a few days`.",
         "It took a few days <!-- HUMAN_INPUT: how many -->.",
+        "Imports are much faster. A large one now takes 4 s.",
+        "Builds use 3 GB less. Memory use dropped significantly.",
+        "It is much faster:\n\n- reads by 40%\n- writes by 10%",
+        "Retries increase the waiting time considerably, from seconds to minutes.",
+        "The first load takes several seconds or minutes.",
+        "It takes a few minutes, depending on the network.",
+        "For large tables, an index is much faster.",
+        "An index can significantly reduce the time of your queries.",
+        "Thank you to the many people who tested it.",
+        "## Acknowledgements\n\nMany people tested it.",
+        "A few years ago, builds were manual.",
+        "Over the past several months, the web has changed.",
+        "Many developers prefer tabs.",
+        "Set it to a number of seconds.",
     ],
 )
 def test_vague_leaves_harmless_uses_alone(site, sentence):
@@ -47,6 +65,14 @@ def test_a_site_adds_and_allows_phrases(site):
     site.configure(vague={"phrases": ["Blazing fast"], "allow": ["a few seconds"]})
     page = "It is blazing\nfast, starts in a few seconds and stops in a few minutes."
     assert flagged(site, page, "vague") == ["blazing\nfast", "a few minutes"]
+
+
+def test_a_template_comment_in_the_sites_own_delimiters_is_not_read(site):
+    page = "[# It took a few days.\n\nTODO: measure #] It took a few hours. [# It took a few weeks."
+    assert flagged(site, page, "vague") == ["a few days", "a few hours", "a few weeks"]
+    macros = {"j2_comment_start_string": "[#", "j2_comment_end_string": "#]"}
+    site.configure({"plugins": [{"macros": macros}]})
+    assert [finding.text for finding in site.findings()] == ["a few hours", "a few weeks"]
 
 
 def test_strict_vague_flags_every_many_and_few(site):
@@ -147,6 +173,27 @@ def test_human_input_is_found_in_markup_too(site, page):
     assert flagged(site, page.replace("@", marker), "human-input") == [marker]
 
 
+@pytest.mark.parametrize(
+    ("note", "wanted"),
+    [
+        ("[HUMAN_INPUT: the bill]", "the bill"),
+        ("(HUMAN_INPUT the bill)", "the bill"),
+        ("[HUMAN_INPUT]", "a value"),
+        ("&lt;!-- HUMAN_INPUT: the bill --&gt;", "the bill"),
+        ("HUMAN_INPUT: the bill", "the bill"),
+    ],
+)
+def test_a_human_input_note_that_readers_can_see(site, note, wanted):
+    site.page(f"It costs {note}.")
+    [finding] = site.findings()
+    assert (finding.rule, finding.text) == ("human-input", note)
+    assert finding.problem.endswith(f": {wanted}")
+
+
+def test_speaking_of_human_input_notes_is_no_note(site):
+    assert flagged(site, "Leave a HUMAN_INPUT marker, such as `[HUMAN_INPUT: what]`.", "human-input") == []
+
+
 def test_levels_decide_what_fails(site):
     site.page("It took a few days.\n\n<!-- HUMAN_INPUT -->")
     site.configure(rules={"human-input": "ignore"})
@@ -173,6 +220,26 @@ def test_a_highlighted_quote_must_still_be_in_its_page(site, web, fragment, is_t
     site.page(f"[Terms]({url}#:~:text={fragment}), <{url}#:~:text=backups> and [more]({web.url}/other).")
     assert [finding.rule for finding in site.findings()] == ([] if is_there else ["quote-missing"])
     assert [request.path for request in web.requests] == ["/terms"]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_there"),
+    [
+        ("the%2021st%20at", True),
+        ("cafe", True),
+        ("CAF%C3%89", True),
+        ("3.10.2", True),
+        ("runs%203.10", False),
+        ("10.2", False),
+        ("200%20seats", False),
+        ("It%20can", False),
+    ],
+)
+def test_a_highlight_is_matched_as_a_browser_does(site, web, words, is_there):
+    text = "<p>On the 21<sup>st</sup> at the café, it runs 3.10.2. It can't fill 1,200 seats.</p>"
+    site.configure(allow_hosts=["127.0.0.1"])
+    site.page(f"[News]({web.serve('/news', text)}#:~:text={words})")
+    assert [finding.rule for finding in site.findings()] == ([] if is_there else ["quote-missing"])
 
 
 def test_an_unreachable_quote_is_unchecked_not_missing(site, web):
