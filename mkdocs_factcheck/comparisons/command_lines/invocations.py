@@ -1,0 +1,197 @@
+"""Check a command line that runs one of the project's programs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Lookup
+from mkdocs_factcheck.comparisons.command_lines.mistakes import (
+    AbsentName,
+    Verdict,
+    near_declarations,
+    wrong_values,
+)
+from mkdocs_factcheck.comparisons.command_lines.programs import Programs
+from mkdocs_factcheck.findings import Confirmation
+from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
+
+# Libraries add these themselves.
+BUILT_IN_FLAGS = ("--help", "-h", "-help", "--version", "-version", "-V")
+_BUILT_IN_COMMANDS = ("help", "completion", "version")
+# Commands of these names take another command line as their arguments.
+_PASSES_ARGUMENTS_ON = re.compile(r"run|exec|x|shell|ssh|test")
+_COMMAND_NAME = re.compile(r"[a-z][a-z\d]*(?:[-_][a-z\d]+)*")
+
+
+@dataclass(frozen=True, slots=True)
+class _FlagUse:
+    """`depth` counts the commands before the flag. `value` is None unless it surely belongs to the flag."""
+
+    name: ShellWord
+    value: ShellWord | None
+    depth: int
+
+
+@dataclass
+class _Invocation:
+    """A command line, split by what the code declares. `stray` stands where a subcommand should."""
+
+    commands: list[Declaration]
+    flags: list[_FlagUse] = field(default_factory=list)
+    stray: ShellWord | None = None
+
+    @property
+    def title(self) -> str:
+        return f"`{' '.join(command.name for command in self.commands)}`"
+
+
+def check_invocation(programs: Programs, line: CommandLine, start: int) -> list[Verdict]:
+    """Check the words from `start` on. Of several programs of one name, the one that fits best is meant."""
+    alternatives = []
+    for program in programs.named(line.words[start]):
+        invocation = _split(programs, program, line.words[start + 1 :])
+        mistakes = list(_Checker(programs, line, invocation).mistakes())
+        alternatives.append((mistakes, invocation))
+    mistakes, invocation = min(alternatives, key=lambda alternative: len(alternative[0]))
+    if mistakes or invocation.stray or not _is_recognized(programs, invocation, every_flag=True):
+        return mistakes
+    evidence = programs.project.code_evidence(invocation.commands[-1].location)
+    return [Confirmation("example", line.span(line.words[start], line.words[-1]), evidence)]
+
+
+def _split(programs: Programs, program: Declaration, words: Sequence[ShellWord]) -> _Invocation:
+    invocation = _Invocation([program])
+    pending = list(reversed(words))
+    while pending:
+        word = pending.pop()
+        command = invocation.commands[-1]
+        subcommands = programs.subcommands(command)
+        named = subcommands.named(word.text).found
+        if word.text == "--":
+            break
+        if named:
+            invocation.commands.append(named[0])
+        elif word.flag:
+            value = word.attached_value or _take_value(programs, invocation, word.flag, pending)
+            invocation.flags.append(_FlagUse(word.flag, value, len(invocation.commands)))
+        elif word.text.startswith("-"):
+            continue
+        elif subcommands.found:
+            invocation.stray = word
+            break
+        elif _passes_arguments_on(command, subcommands):
+            break
+    return invocation
+
+
+def _passes_arguments_on(command: Declaration, subcommands: Lookup) -> bool:
+    has_trailing_command = any(names.parent for names in subcommands.unknown)
+    return has_trailing_command or _PASSES_ARGUMENTS_ON.fullmatch(command.name) is not None
+
+
+def _take_value(
+    programs: Programs, invocation: _Invocation, flag: ShellWord, pending: list[ShellWord]
+) -> ShellWord | None:
+    """Remove the next word if it may be the flag's value, and return it if it surely is."""
+    if not pending or pending[-1].text.startswith("-"):
+        return None
+    takes_value = {option.takes_value for option in _declared(programs, invocation.commands, flag.text)}
+    if takes_value == {True}:
+        return pending.pop()
+    subcommands = programs.subcommands(invocation.commands[-1])
+    if takes_value != {False} and subcommands.found and not subcommands.named(pending[-1].text).found:
+        pending.pop()
+    return None
+
+
+def _declared(programs: Programs, commands: Sequence[Declaration], name: str) -> list[Declaration]:
+    """Return the options of a name, from the innermost of the commands that has one."""
+    for command in reversed(commands):
+        found = [option for option in programs.options(command).found if name in option.names]
+        if found:
+            return found
+    return []
+
+
+def _is_recognized(programs: Programs, invocation: _Invocation, *, every_flag: bool = False) -> bool:
+    """Whether a subcommand or a flag shows that the command line is one of this program."""
+    are_declared = [bool(_declared(programs, invocation.commands, flag.name.text)) for flag in invocation.flags]
+    if every_flag and not all(are_declared):
+        return False
+    return len(invocation.commands) > 1 or any(are_declared)
+
+
+class _Checker:
+    def __init__(self, programs: Programs, line: CommandLine, invocation: _Invocation) -> None:
+        self._programs = programs
+        self._line = line
+        self._invocation = invocation
+        self._command = invocation.commands[-1]
+
+    def mistakes(self) -> Iterator[Verdict]:
+        if self._invocation.stray:
+            yield from self._check_subcommand(self._invocation.stray)
+            return  # It is not known which command the flags are for.
+        for flag in self._invocation.flags:
+            yield from self._check_flag(flag)
+
+    def _check_subcommand(self, word: ShellWord) -> Iterator[AbsentName]:
+        subcommands = self._programs.subcommands(self._command)
+        is_name = word.is_literal and _COMMAND_NAME.fullmatch(word.text)
+        if not is_name or word.text in _BUILT_IN_COMMANDS or not subcommands.named(word.text).is_absent:
+            return
+        # After a program alone, the word may be prose, output, or a script of the reader's.
+        is_certain = len(self._invocation.commands) > 1
+        near = near_declarations(word.text, subcommands.found)
+        if near or is_certain or self._programs.is_distinctive(self._command):
+            yield self._absent(word, DeclarationKind.COMMAND, near, is_certain)
+
+    def _check_flag(self, flag: _FlagUse) -> Iterator[Verdict]:
+        name = flag.name.text
+        options = self._options_at(flag.depth)
+        named = options.named(name)
+        if named.found and flag.value:
+            declared = _declared(self._programs, self._invocation.commands, name)
+            yield from wrong_values(self._line, flag.value, declared)
+        if not named.is_absent or name in BUILT_IN_FLAGS or self._is_accepted_otherwise(name, options):
+            return
+        is_own = self._programs.is_distinctive(self._invocation.commands[0])
+        is_certain = is_own or _is_recognized(self._programs, self._invocation)
+        near = near_declarations(name, options.found)
+        # Without options in the index, the program's library may be one that is not understood.
+        if options.found and (is_certain or near):
+            yield self._absent(flag.name, DeclarationKind.OPTION, near, is_certain)
+
+    def _options_at(self, depth: int) -> Lookup:
+        """Return the options that may stand after this many commands."""
+        found: list[Declaration] = []
+        unknown = []
+        for position, command in enumerate(self._invocation.commands, start=1):
+            options = self._programs.options(command)
+            # cobra finds the subcommand first, so its flags may stand before its name.
+            is_in_reach = position == depth or (position > depth and command.location.path.endswith(".go"))
+            if is_in_reach or position < depth:
+                found += [option for option in options.found if is_in_reach or option.is_inherited]
+                unknown += options.unknown
+        return Lookup(tuple(found), tuple(unknown))
+
+    def _is_accepted_otherwise(self, name: str, options: Lookup) -> bool:
+        """Whether it is short flags in one word, an abbreviation, or a flag of a subcommand left unnamed."""
+        if not name.startswith("--") and len(name) > 2:
+            return not options.named(f"-{name}").found
+        if name.startswith("--") and any(self._abbreviates(name, option) for option in options.found):
+            return True
+        descendants = self._programs.descendants(self._command)
+        return any(not self._programs.options(command).named(name).is_absent for command in descendants)
+
+    def _abbreviates(self, name: str, option: Declaration) -> bool:
+        """Whether the name starts that of an option of argparse, which takes any prefix."""
+        if not option.location.path.endswith(".py") or not any(full.startswith(name) for full in option.names):
+            return False
+        files = [tree.file(option.location.path) for tree in self._programs.code.trees]
+        return not any(re.search(r"\b(?:click|typer)\b", file.text) for file in files if file)
+
+    def _absent(
+        self, word: ShellWord, kind: DeclarationKind, near: dict[str, Declaration], is_certain: bool
+    ) -> AbsentName:
+        return AbsentName(self._line, word, kind, self._invocation.title, self._command, near, is_certain)

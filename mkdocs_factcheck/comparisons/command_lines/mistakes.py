@@ -1,0 +1,135 @@
+"""From a wrong word on a command line to a finding, if there is reason enough for one."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind
+from mkdocs_factcheck.findings import Confirmation, Edit, Finding, Fix
+from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
+from mkdocs_factcheck.mentions.off_topic import is_placeholder_name, why_off_topic
+from mkdocs_factcheck.mentions.subjects import Subjects
+from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.text.near_names import near_names
+from mkdocs_factcheck.wording import join_some
+
+_PLAIN_VALUE = re.compile(r"[A-Za-z][\w.-]*")
+_STANDS_FOR_VALUE = ("value", "string", "strings", "name", "type", "option", "flag")
+_MOST_CHOICES_SHOWN = 12
+
+
+@dataclass(frozen=True, slots=True)
+class AbsentName:
+    """A flag or a subcommand that the code certainly lacks.
+
+    Attributes:
+        owner: What lacks it, as the message says: a command, or the project.
+        declaration: The command that lacks it, if there is one.
+        near: The declarations that are a slip away, by the name that is.
+        is_certain: Whether it is surely meant as the project's, with no near name or history to say so.
+    """
+
+    line: CommandLine
+    word: ShellWord
+    kind: DeclarationKind
+    owner: str
+    declaration: Declaration | None
+    near: dict[str, Declaration]
+    is_certain: bool
+
+
+@dataclass(frozen=True, slots=True)
+class WrongValue:
+    line: CommandLine
+    word: ShellWord
+    option: Declaration
+    choices: tuple[str, ...]
+
+
+Verdict = AbsentName | WrongValue | Confirmation
+
+
+def near_declarations(name: str, declarations: Iterable[Declaration]) -> dict[str, Declaration]:
+    """Return the declarations that are a slip away from a name, by the name that is."""
+    by_name = {}
+    for declaration in declarations:
+        by_name |= dict.fromkeys(declaration.names, declaration)
+    # Go's standard flags have a second spelling with one dash, and `-v` is not near `-V`.
+    candidates = [other for other in by_name if len(other) > 2 and f"-{other}" not in by_name]
+    return {other: by_name[other] for other in near_names(name, candidates)}
+
+
+def wrong_values(line: CommandLine, value: ShellWord, options: Sequence[Declaration]) -> Iterator[WrongValue]:
+    """Yield each item of a value, such as `a,b`, that none of these options of one name allows."""
+    choices: dict[str, None] = {}
+    for option in options:
+        if not option.choices:
+            return
+        choices |= dict.fromkeys(option.choices)
+    allowed = {choice.lower() for choice in choices}
+    if not options or not value.is_literal or value.text.lower() in allowed:
+        return
+    for item in re.finditer("[^,]+", value.text):
+        if item[0].lower() not in allowed and _is_meant_literally(item[0], options[0], choices):
+            yield WrongValue(line, ShellWord(item[0], value.start + item.start()), options[0], tuple(choices))
+
+
+def _is_meant_literally(value: str, option: Declaration, choices: Collection[str]) -> bool:
+    is_metavariable = value.isupper() and not any(choice.isupper() for choice in choices)
+    is_description = value in _STANDS_FOR_VALUE or value.lower() in option.name
+    is_placeholder = is_metavariable or is_description or is_placeholder_name(value)
+    return _PLAIN_VALUE.fullmatch(value) is not None and not is_placeholder
+
+
+def report(subjects: Subjects, verdicts: Iterable[Verdict]) -> list[Finding | Confirmation]:
+    outcomes: list[Finding | Confirmation] = []
+    for verdict in verdicts:
+        if isinstance(verdict, Confirmation):
+            outcomes.append(verdict)
+        elif why_off_topic(subjects, verdict.line.page, verdict.line.page_offset(verdict.word)):
+            continue
+        elif isinstance(verdict, WrongValue):
+            outcomes.append(_wrong_choice(subjects.project, verdict))
+        elif not is_placeholder_name(verdict.word.text):
+            outcomes += _unknown_option(subjects.project, verdict)
+    return list(dict.fromkeys(outcomes))
+
+
+def _unknown_option(project: Project, absent: AbsentName) -> Iterator[Finding]:
+    name = absent.word.text
+    span = absent.line.span(absent.word)
+    noun = "option" if absent.kind is DeclarationKind.OPTION else "subcommand"
+    problem = f"{absent.owner} has no {noun} `{name}`"
+    if absent.near:
+        advice = f"did you mean {' or '.join(f'`{near}`' for near in absent.near)}?"
+        evidence = tuple(project.code_evidence(near.location) for near in absent.near.values())
+        yield _with_fix(Finding("unknown-option", span, problem, advice, evidence=evidence), absent.near)
+        return
+    removed = project.code_history.find_removed(absent.kind, [name]).get(name)
+    if removed:
+        yield Finding("unknown-option", span, problem, f"it was {removed.summary}", evidence=(removed.evidence,))
+    elif absent.is_certain and absent.declaration:
+        evidence = (project.code_evidence(absent.declaration.location),)
+        yield Finding("unknown-option", span, problem, "correct or remove it", evidence=evidence)
+
+
+def _wrong_choice(project: Project, wrong: WrongValue) -> Finding:
+    near = near_names(wrong.word.text, wrong.choices)
+    shown = join_some([f"`{choice}`" for choice in wrong.choices], _MOST_CHOICES_SHOWN)
+    finding = Finding(
+        "wrong-choices",
+        wrong.line.span(wrong.word),
+        f"`{wrong.option.name}` does not take `{wrong.word.text}`",
+        f"it takes {shown}",
+        evidence=(project.code_evidence(wrong.option.location),),
+    )
+    return _with_fix(finding, near)
+
+
+def _with_fix(finding: Finding, candidates: Collection[str]) -> Finding:
+    """Offer the only candidate as a fix. It is a guess, so a person has to confirm it."""
+    if len(candidates) != 1:
+        return finding
+    (replacement,) = candidates
+    fix = Fix((Edit(finding.span, replacement),), safe=False)
+    return replace(finding, expected=replacement).with_fix(fix)

@@ -1,0 +1,95 @@
+"""Find command lines in code blocks and in code spans."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from mkdocs_factcheck.mentions.command_lines import shell
+from mkdocs_factcheck.mentions.command_lines.containers import container_commands
+from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
+from mkdocs_factcheck.mentions.examples import Example
+from mkdocs_factcheck.pages import Page
+
+_SHELL_LANGUAGE = re.compile(
+    r"|(?:ba|z|fi)?sh|shell(?:-?session)?|(?:ba)?sh-session|console|terminal|te?xt|plain(?:text)?|none"
+    r"|powershell|pwsh(?:-session)?|ps1(?:con)?|docker(?:file)?"
+)
+_YAML_LANGUAGES = ("yaml", "yml")
+# What stands before a command in a line of YAML, such as a step of a CI job.
+_YAML_PREFIX = re.compile(r"""\s*(?:- +)?(?:(?:run|script|command|cmd|entrypoint|entry): +)?""")
+_USAGE_PREFIX = re.compile(r"\s*(?:usage: +)?", re.IGNORECASE)
+_HELP_REQUEST = re.compile(r" (?:--help|-h)\s*$| \[")
+# The start of a line of help output, such as `-f FILE, --file FILE`.
+_FLAGS_IN_HELP = re.compile(r"[ \t]{0,8}(?:-[\w-]+(?:[ =][^\s,-][^\s,]*)?(?:, |  ?(?=--))){0,3}-[\w-]+")
+_FLAG = re.compile(r"(?<![^\s,/|(])--?[A-Za-z][\w-]*")
+_BARE_FLAG = re.compile(r"(?<![^\s(\"'])--[a-z][a-z\d]+(?:[-_][a-z\d]+)*(?![\w*-])")
+
+
+def commands_in_example(example: Example, programs: re.Pattern[str]) -> Iterator[CommandLine]:
+    """Yield the commands of the lines in which the pattern finds a program, and those of containers."""
+    code = example.code
+    commands: list[tuple[ShellWord, ...]] = []
+    if code.language in _YAML_LANGUAGES:
+        if "--" in code.text:
+            commands += container_commands(code.text)
+        commands += _commands_in_yaml_lines(code.text, programs)
+    elif _SHELL_LANGUAGE.fullmatch(code.language) and programs.search(code.text):
+        commands += _commands_in_session(code.text, programs)
+    return (CommandLine(example.page, code, words) for words in commands if words)
+
+
+def commands_in_prose(page: Page, programs: re.Pattern[str]) -> Iterator[CommandLine]:
+    """Yield the commands in code spans that name a program or start with a flag, and flags in plain text."""
+    for span in page.layout.code_spans:
+        text = page.text_of(span)
+        if text.startswith("-"):
+            yield from _flags_in_span(page, text, span.prose_start)
+        elif " " in text and programs.search(text):
+            width = shell.prompt_width(text)
+            for words in shell.split_commands(text[width:], span.prose_start + width):
+                yield CommandLine(page, None, words)
+    for flag in _BARE_FLAG.finditer(page.masked_prose):
+        yield CommandLine(page, None, (ShellWord(flag[0], flag.start()),))
+
+
+def _flags_in_span(page: Page, text: str, offset: int) -> Iterator[CommandLine]:
+    spaced = re.sub(r"[/|,](?= ?-)", " ", text)  # As in `-L/--lockfile`.
+    for words in shell.split_commands(spaced, offset)[:1]:
+        if words and words[0].flag:
+            yield CommandLine(page, None, words)
+
+
+def _commands_in_yaml_lines(text: str, programs: re.Pattern[str]) -> Iterator[tuple[ShellWord, ...]]:
+    for offset, line in shell.logical_lines(text):
+        if " -" in line.lstrip(" -") and programs.search(line):
+            width = _width(_YAML_PREFIX, line)
+            yield from shell.split_commands(line[width:], offset + width)
+
+
+def _commands_in_session(text: str, programs: re.Pattern[str]) -> Iterator[tuple[ShellWord, ...]]:
+    """Yield the commands of a script or a terminal session, and the flags in help that was pasted."""
+    lines = list(shell.logical_lines(text))
+    has_prompts = any(shell.prompt_width(line) for _, line in lines)
+    helped_command: tuple[ShellWord, ...] = ()
+    for offset, line in lines:
+        help_entry = _FLAGS_IN_HELP.match(line)
+        if help_entry and helped_command:
+            for flag in _FLAG.finditer(help_entry[0]):
+                yield (*helped_command, ShellWord(flag[0], offset + flag.start()))
+            continue
+        prompt_width = shell.prompt_width(line)
+        is_unindented = not line.startswith((" ", "\t"))
+        if prompt_width or (is_unindented and _HELP_REQUEST.search(line)):
+            helped_command = ()
+        if (has_prompts and not prompt_width) or not programs.search(line):
+            continue
+        width = prompt_width or _width(_USAGE_PREFIX, line)
+        commands = shell.split_commands(line[width:], offset + width)
+        yield from commands
+        if len(commands) == 1 and _HELP_REQUEST.search(line) and not helped_command:
+            helped_command = tuple(takewhile(lambda word: word.is_literal and not word.flag, commands[0]))
+
+
+def _width(prefix: re.Pattern[str], line: str) -> int:
+    found = prefix.match(line)
+    return found.end() if found else 0
