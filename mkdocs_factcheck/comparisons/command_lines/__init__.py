@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_factcheck.comparisons.command_lines.invocations import check_invocation
 from mkdocs_factcheck.comparisons.command_lines.lone_flags import LoneFlags
-from mkdocs_factcheck.comparisons.command_lines.mistakes import report
+from mkdocs_factcheck.comparisons.command_lines.mistakes import Verdict, report
 from mkdocs_factcheck.comparisons.command_lines.programs import Programs
 from mkdocs_factcheck.findings import Confirmation, Finding
 from mkdocs_factcheck.mentions import page_kinds
@@ -21,13 +21,19 @@ def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirm
         return []
     programs = Programs(subjects)
     lone_flags = LoneFlags(programs)
-    verdicts = []
+    verdicts: list[Verdict] = []
+    without_program = []
     for line in _command_lines(subjects, pages, programs):
         start = programs.position_in(line.words)
         if start is None:
-            verdicts += lone_flags.check(line)
-        else:
-            verdicts += check_invocation(programs, line, start)
+            without_program.append(line)
+            continue
+        line_verdicts = check_invocation(programs, line, start)
+        verdicts += line_verdicts
+        if not line_verdicts:
+            lone_flags.allow_flags_of(line)
+    for line in without_program:
+        verdicts += lone_flags.check(line)
     return report(subjects, verdicts)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Lookup
+from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Lookup, UnknownNames
 from mkdocs_factcheck.comparisons.command_lines.mistakes import (
     AbsentName,
     Verdict,
@@ -115,7 +115,9 @@ def _declared(programs: Programs, commands: Sequence[Declaration], name: str) ->
 
 def _is_recognized(programs: Programs, invocation: _Invocation, *, every_flag: bool = False) -> bool:
     """Whether a subcommand or a flag shows that the command line is one of this program."""
-    are_declared = [bool(_declared(programs, invocation.commands, flag.name.text)) for flag in invocation.flags]
+    are_declared = [
+        bool(_declared(programs, invocation.commands, flag.name.text)) for flag in invocation.flags
+    ]
     if every_flag and not all(are_declared):
         return False
     return len(invocation.commands) > 1 or any(are_declared)
@@ -140,8 +142,11 @@ class _Checker:
         is_name = word.is_literal and _COMMAND_NAME.fullmatch(word.text)
         if not is_name or word.text in _BUILT_IN_COMMANDS or not subcommands.named(word.text).is_absent:
             return
-        # After a program alone, the word may be prose, output, or a script of the reader's.
-        is_certain = len(self._invocation.commands) > 1
+        # After a program alone, the word may be output or a script of the reader's. Prose may make one up.
+        is_misplaced = any(
+            word.text in command.names for command in self._programs.descendants(self._command)
+        )
+        is_certain = self._line.code is not None and (len(self._invocation.commands) > 1 or is_misplaced)
         near = near_declarations(word.text, subcommands.found)
         if near or is_certain or self._programs.is_distinctive(self._command):
             yield self._absent(word, DeclarationKind.COMMAND, near, is_certain)
@@ -165,7 +170,7 @@ class _Checker:
     def _options_at(self, depth: int) -> Lookup:
         """Return the options that may stand after this many commands."""
         found: list[Declaration] = []
-        unknown = []
+        unknown: list[UnknownNames] = []
         for position, command in enumerate(self._invocation.commands, start=1):
             options = self._programs.options(command)
             # cobra finds the subcommand first, so its flags may stand before its name.
@@ -186,7 +191,9 @@ class _Checker:
 
     def _abbreviates(self, name: str, option: Declaration) -> bool:
         """Whether the name starts that of an option of argparse, which takes any prefix."""
-        if not option.location.path.endswith(".py") or not any(full.startswith(name) for full in option.names):
+        if not option.location.path.endswith(".py") or not any(
+            full.startswith(name) for full in option.names
+        ):
             return False
         files = [tree.file(option.location.path) for tree in self._programs.code.trees]
         return not any(re.search(r"\b(?:click|typer)\b", file.text) for file in files if file)

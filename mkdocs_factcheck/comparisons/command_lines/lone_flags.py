@@ -37,6 +37,11 @@ class LoneFlags:
         self._code = programs.code
         self._near: dict[str, dict[str, Declaration]] = {}
         self._foreign_flags: dict[Page, set[str]] = {}
+        self._allowed: set[tuple[Page, str]] = set()
+
+    def allow_flags_of(self, line: CommandLine) -> None:
+        """Note the flags of a command line that could not be checked in full. They may well exist."""
+        self._allowed.update((line.page, word.flag.text) for word in line.words if word.flag)
 
     def check(self, line: CommandLine) -> Iterator[Verdict]:
         if not self._may_be_own(line):
@@ -51,7 +56,9 @@ class LoneFlags:
                 continue
             if self._is_foreign(line, flag.text):
                 continue
-            yield Confirmation("name", line.span(flag), self._programs.project.code_evidence(options[0].location))
+            yield Confirmation(
+                "name", line.span(flag), self._programs.project.code_evidence(options[0].location)
+            )
             value = word.attached_value
             if not value and following and all(option.takes_value for option in options):
                 value = following
@@ -67,13 +74,15 @@ class LoneFlags:
         if not line.code:
             return line.words[0].flag is not None
         flags = [word.flag.text for word in line.words if word.flag]
-        declared = [name for name in flags if "-" in name.lstrip("-") and self._code.lookup(_OPTION, name).found]
+        declared = [
+            name for name in flags if "-" in name.lstrip("-") and self._code.lookup(_OPTION, name).found
+        ]
         is_container = line.code.language in ("yaml", "yml")
         return is_container and len(declared) >= 2 and 2 * len(declared) >= len(flags)
 
     def _check_absent(self, line: CommandLine, flag: ShellWord) -> Iterator[AbsentName]:
         name = flag.text
-        if len(name) < _MIN_LENGTH or self._is_foreign(line, name):
+        if len(name) < _MIN_LENGTH or (line.page, name) in self._allowed or self._is_foreign(line, name):
             return
         if any(names.could_be(name) for names in self._narrow_unknowns):
             return
@@ -101,7 +110,7 @@ class LoneFlags:
 
     @cached_property
     def _narrow_unknowns(self) -> list[UnknownNames]:
-        """What is unknown everywhere, or about some names. A command that takes any flag says nothing here."""
+        """What is unknown everywhere or about some names, without the commands that take any flag."""
         return [names for names in self._options.unknown if not names.parent or not names.could_be("--?")]
 
     def _is_in_code(self, name: str) -> bool:

@@ -51,7 +51,7 @@ Verdict = AbsentName | WrongValue | Confirmation
 
 def near_declarations(name: str, declarations: Iterable[Declaration]) -> dict[str, Declaration]:
     """Return the declarations that are a slip away from a name, by the name that is."""
-    by_name = {}
+    by_name: dict[str, Declaration] = {}
     for declaration in declarations:
         by_name |= dict.fromkeys(declaration.names, declaration)
     # Go's standard flags have a second spelling with one dash, and `-v` is not near `-V`.
@@ -105,9 +105,13 @@ def _unknown_option(project: Project, absent: AbsentName) -> Iterator[Finding]:
         evidence = tuple(project.code_evidence(near.location) for near in absent.near.values())
         yield _with_fix(Finding("unknown-option", span, problem, advice, evidence=evidence), absent.near)
         return
-    removed = project.code_history.find_removed(absent.kind, [name]).get(name)
+    removed = None
+    if not project.code.lookup(absent.kind, name).found:  # History cannot tell which command had it.
+        removed = project.code_history.find_removed(absent.kind, [name]).get(name)
     if removed:
-        yield Finding("unknown-option", span, problem, f"it was {removed.summary}", evidence=(removed.evidence,))
+        yield Finding(
+            "unknown-option", span, problem, f"it was {removed.summary}", evidence=(removed.evidence,)
+        )
     elif absent.is_certain and absent.declaration:
         evidence = (project.code_evidence(absent.declaration.location),)
         yield Finding("unknown-option", span, problem, "correct or remove it", evidence=evidence)
@@ -115,7 +119,7 @@ def _unknown_option(project: Project, absent: AbsentName) -> Iterator[Finding]:
 
 def _wrong_choice(project: Project, wrong: WrongValue) -> Finding:
     near = near_names(wrong.word.text, wrong.choices)
-    shown = join_some([f"`{choice}`" for choice in wrong.choices], _MOST_CHOICES_SHOWN)
+    shown = join_some([f"`{choice}`" for choice in wrong.choices], most=_MOST_CHOICES_SHOWN)
     finding = Finding(
         "wrong-choices",
         wrong.line.span(wrong.word),
