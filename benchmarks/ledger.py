@@ -12,9 +12,10 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
-from mkdocs_factcheck.claims.ledger import Ledger, ledger_of
-from mkdocs_factcheck.claims.records import PASSES, Exhibit, Pass, Review
+from mkdocs_factcheck.claims.ledger import Ledger, committed_ledger
+from mkdocs_factcheck.claims.records import PASSES, EvidenceItem, PassResult, Review
 from mkdocs_factcheck.claims.statements import Statement
 from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.project import Project
@@ -23,22 +24,22 @@ PER_PAGE, RUNS = 50, 9
 NOW = "2026-01-05T12:00:00Z"
 
 
-def make_pass(ledger: Ledger, name: str, statement: Statement, number: int) -> Pass:
+def make_pass(ledger: Ledger, name: str, statement: Statement, number: int) -> PassResult:
     url = f"https://{name}.example/{statement.page.file.stem}/{number // 5}"
-    exhibit = Exhibit(
+    item = EvidenceItem(
         url=url,
         quote=f"The {name} register: {statement.text}",
         relevance="The register of the yard gives the same number for the same years.",
         stance="supports",
         role="primary",
-        saved=ledger.archive.keep(url.encode().ljust(50_000), "text/html", NOW),
+        saved=ledger.archive.save(url.encode().ljust(50_000), "text/html", NOW),
     )
-    return Pass(
+    return PassResult(
         model="none",
         verdict="verified" if number else "uncertain",
         confidence="high",
         reasoning="The register lists each launch by year, and the launches add up to that.",
-        evidence=(exhibit,),
+        evidence=(item,),
         elements=("actor", "amount", "time"),
     )
 
@@ -56,28 +57,36 @@ def make_site(root: Path, claims: int) -> None:
     for file, sentences in pages.items():
         file.write_text("\n\n".join(["# Yards", *sentences]))
     with Project(load_site(root / "mkdocs.yml")) as project:
-        ledger = ledger_of(project)
+        ledger = committed_ledger(project)
         for file in pages:
-            sheet = ledger.sheet(project.page(file))
-            with ledger.editing(sheet):
-                for number, statement in enumerate(sheet.statements[1:]):
-                    sheet.add(
+            page_claims = ledger.claims_for(project.page(file))
+            with ledger.editing(page_claims):
+                for number, statement in enumerate(page_claims.statements[1:]):
+                    page_claims.add(
                         statement,
                         statement.text,
                         category="quantitative",
                         found_by="claude",
-                        review=Review(decision="approved", by="Desk", at=NOW) if number else None,
+                        review=Review(decision="approved", by="Editor", at=NOW) if number else None,
                         **{name: make_pass(ledger, name, statement, number) for name in PASSES},
                     )
     for file, sentences in pages.items():
         file.write_text("\n\n".join(["# Yards", *sentences[:-1]]))
 
 
-def build(root: Path) -> tuple[float, float]:
-    """The seconds of one build, on the clock and on the processor."""
+class Timing(NamedTuple):
+    """The seconds of one build."""
+
+    clock: float
+    processor: float
+
+
+def build(root: Path) -> Timing:
     clock, before = time.perf_counter(), os.times()
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet"], cwd=root, check=True)
-    return time.perf_counter() - clock, sum(os.times()[2:4]) - sum(before[2:4])
+    after = os.times()
+    processor = after.children_user + after.children_system - before.children_user - before.children_system
+    return Timing(time.perf_counter() - clock, processor)
 
 
 def main(claims: int) -> None:
@@ -96,9 +105,8 @@ def main(claims: int) -> None:
             first.append(build(root))
             later.append(build(root))
     for what, builds in (("a first build", first), ("later builds", later)):
-        clock, processor = (
-            min(each[at] for each in builds) - min(each[at] for each in bare) for at in (0, 1)
-        )
+        clock = min(timing.clock for timing in builds) - min(timing.clock for timing in bare)
+        processor = min(timing.processor for timing in builds) - min(timing.processor for timing in bare)
         print(f"{claims:,} claims add {clock:.2f} s to {what}; {processor:.2f} s of processor time")
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from mkdocs_factcheck.claims import ledger_files
 from mkdocs_factcheck.plans.pins import JudgingText
-from tests.support.claims import LEDGER, join_some
+from tests.support.claims import LEDGER, listed_claims
 
 
 @pytest.fixture(params=sorted(Path(__file__).with_name("stored").iterdir()), ids=lambda folder: folder.name)
@@ -28,7 +28,7 @@ def test_baselines_accepted_findings_and_approvals_still_hold(stored):
 
 
 def test_the_ledger_is_read_whole(stored):
-    assert [(claim["verdict"], claim["human_review"]) for claim in join_some(stored, "--all")] == [
+    assert [(claim["verdict"], claim["human_review"]) for claim in listed_claims(stored, "--all")] == [
         ("verified", "approved"),
         ("contradicted", "approved"),
         ("verified", "approved"),

@@ -1,4 +1,9 @@
-"""Verified claims: the passes, their grounding, the ledger and its exports."""
+"""Verify the claims in pages, store the verdicts, review them and export the evidence.
 
-# Beside mkdocs.yml. It holds the ledger in `claims/`, and the saved sources in `sources/`.
-FOLDER = "factcheck"
+A *statement* is a sentence, a table row or a block of code. A *claim* is a part of a statement that evidence
+could show to be true or false. A *pass* is one model's attempt to judge a claim. The *ledger* is the folder
+of committed files that keeps claims, passes and reviews, so that a build needs no model.
+"""
+
+# Beside mkdocs.yml. It holds the ledger's files in `claims/`, and the saved sources in `sources/`.
+LEDGER_FOLDER = "factcheck"

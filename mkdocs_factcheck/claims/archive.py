@@ -1,24 +1,21 @@
 """The saved copies of sources, each named by its SHA-256."""
 
 import hashlib
-import mimetypes
-import os
 from functools import cached_property
 from pathlib import Path
-from stat import S_ISREG
 from typing import Literal
 
-from mkdocs_factcheck import limits
-from mkdocs_factcheck.claims.records import Claim, Copy
+from mkdocs_factcheck.claims.records import Claim, SavedCopy
+from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import file_stamp, read_bytes, write_bytes
 from mkdocs_factcheck.sources.cache import Cache
 
-State = Literal["intact", "missing", "altered"]
+CopyState = Literal["intact", "missing", "altered"]
 
 # Without this, git may convert line ends, and every hash would fail on another machine.
-KEEP_BYTES = b"* -text\n"
+GITATTRIBUTES = b"* -text\n"
 
-_SUFFIXES = {
+_SUFFIX_BY_MEDIA_TYPE = {
     "application/json": ".json",
     "application/pdf": ".pdf",
     "application/xhtml+xml": ".html",
@@ -27,69 +24,81 @@ _SUFFIXES = {
     "image/png": ".png",
     "image/webp": ".webp",
 }
-_HASHES = "claim-sources-1"
+_HASHES_CACHE_KEY = "claim-sources-1"
 
 
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def content_type_of(file: Path) -> str:
-    return mimetypes.guess_type(file.name)[0] or "text/plain"
+def _suffix_for(content_type: str) -> str:
+    media_type = content_type.partition(";")[0].strip().lower()
+    if media_type in _SUFFIX_BY_MEDIA_TYPE:
+        return _SUFFIX_BY_MEDIA_TYPE[media_type]
+    return ".txt" if media_type.startswith("text/") else ".bin"
 
 
-def describe_copy(data: bytes, content_type: str, accessed_at: str) -> Copy:
-    media = content_type.partition(";")[0].strip().lower()
-    suffix = _SUFFIXES.get(media, ".txt" if media.startswith("text/") else ".bin")
-    return Copy(sha256=sha256(data), suffix=suffix, content_type=content_type, accessed_at=accessed_at)
+class SourceArchive:
+    """A folder of saved copies. Their hashes are cached, so that a build reads only those that changed."""
 
-
-class Archive:
     def __init__(self, folder: Path, cache: Cache) -> None:
-        self.folder, self._cache = folder, cache
-        self._states: dict[str, State] = {}
-        self._has_hashed = False
+        self.folder = folder
+        self._cache = cache
+        self._states: dict[str, CopyState] = {}
+        self._has_new_hashes = False
 
-    def keep(self, data: bytes, content_type: str, accessed_at: str) -> Copy:
-        copy = describe_copy(data, content_type, accessed_at)
-        if not (attributes := self.folder / ".gitattributes").exists():
-            write_bytes(attributes, KEEP_BYTES)
+    def file_of(self, copy: SavedCopy) -> Path:
+        return self.folder / copy.file_name
+
+    def save(self, data: bytes, content_type: str, accessed_at: str) -> SavedCopy:
+        """Store the bytes, unless an intact copy of them is there."""
+        copy = SavedCopy(
+            sha256=sha256(data),
+            suffix=_suffix_for(content_type),
+            content_type=content_type,
+            accessed_at=accessed_at,
+        )
+        attributes_file = self.folder / ".gitattributes"
+        if not attributes_file.exists():
+            write_bytes(attributes_file, GITATTRIBUTES)
         if self.state(copy) != "intact":
-            write_bytes(self.folder / copy.name, data)
-            self._states[copy.name] = "intact"
+            write_bytes(self.file_of(copy), data)
+            self._states[copy.file_name] = "intact"
         return copy
 
-    def read(self, copy: Copy) -> bytes:
-        return read_bytes(self.folder / copy.name)
+    def read(self, copy: SavedCopy) -> bytes:
+        return read_bytes(self.file_of(copy))
 
-    def state(self, copy: Copy) -> State:
-        if (name := copy.name) not in self._states:
+    def state(self, copy: SavedCopy) -> CopyState:
+        if copy.file_name not in self._states:
+            self._states[copy.file_name] = self._read_state(copy)
+        return self._states[copy.file_name]
+
+    def find_copy(self, claim: Claim, state: CopyState) -> Path | None:
+        """Return the file of one of the claim's copies that is in this state, if any is."""
+        for item in claim.all_evidence:
+            if self.state(item.saved) == state:
+                return self.file_of(item.saved)
+        return None
+
+    def save_hashes_to_cache(self) -> None:
+        if self._has_new_hashes:
+            self._cache.set(_HASHES_CACHE_KEY, self._hashes)
+
+    def _read_state(self, copy: SavedCopy) -> CopyState:
+        file = self.file_of(copy)
+        stamp = file_stamp(file)
+        hashed_stamp, file_hash = self._hashes.get(copy.file_name, ("", ""))
+        if hashed_stamp != stamp:
             try:
-                self._states[name] = "intact" if self._hash(name) == copy.sha256 else "altered"
-            except OSError:
-                self._states[name] = "missing"
-        return self._states[name]
-
-    def by_state(self, claim: Claim) -> dict[State, Copy]:
-        """One of the claim's copies for each state that any of them is in."""
-        return {self.state(exhibit.saved): exhibit.saved for exhibit in claim.exhibits}
-
-    def _hash(self, name: str) -> str | None:
-        """A file is hashed again only when it was touched."""
-        path = f"{self.folder}/{name}"  # For thousands of files, pathlib takes half as long as the hashing.
-        version = file_stamp(path)
-        if self._hashes.get(name, [""])[0] != version:
-            status = os.stat(path)  # noqa: PTH116
-            if not S_ISREG(status.st_mode) or status.st_size > limits.SOURCE_BYTES:
-                return None
-            with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-                self._hashes[name], self._has_hashed = [version, sha256(file.read())], True
-        return self._hashes[name][1]
+                file_hash = sha256(read_bytes(file))
+            except SourceError:
+                return "altered" if file.exists() else "missing"
+            self._hashes[copy.file_name] = [stamp, file_hash]
+            self._has_new_hashes = True
+        return "intact" if file_hash == copy.sha256 else "altered"
 
     @cached_property
     def _hashes(self) -> dict[str, list[str]]:
-        return self._cache.get(_HASHES) or {}
-
-    def remember_hashes(self) -> None:
-        if self._has_hashed:
-            self._cache.set(_HASHES, self._hashes)
+        """By file name, the stamp that the file had when it was hashed, and the hash."""
+        return self._cache.get(_HASHES_CACHE_KEY) or {}

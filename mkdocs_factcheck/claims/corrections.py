@@ -15,19 +15,23 @@ if TYPE_CHECKING:
 
 
 def notes(project: Project, page: Page) -> list[str]:
-    """The dated notes that the editor chose to show, oldest first, as plain text."""
+    """Return the dated notes that the editor chose to show, oldest first, as plain text."""
+    ledger = _open_ledger(project)
+    if ledger is None:
+        return []
     try:
-        corrections = ledger.corrections(page) if (ledger := _ledger(project)) else ()
-    except FactcheckError:  # The check reports it.
+        corrections = ledger.corrections(page)
+    except FactcheckError:  # The check reports a file that cannot be read.
         return []
     return [correction.note for correction in corrections if correction.shown]
 
 
 @lru_cache(maxsize=1)
-def _ledger(project: Project) -> Ledger | None:
-    """A build asks about each of its pages, and looks at the disk once."""
+def _open_ledger(project: Project) -> Ledger | None:
+    """Return the project's ledger, if it has one. A build asks once for each of its pages."""
     if not has_ledger(project):
         return None
-    from mkdocs_factcheck.claims.ledger import ledger_of
+    # Most sites have no ledger, and importing its models would slow down each of their builds.
+    from mkdocs_factcheck.claims.ledger import committed_ledger
 
-    return ledger_of(project)
+    return committed_ledger(project)

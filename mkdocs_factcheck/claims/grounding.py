@@ -1,185 +1,228 @@
-"""From passes and evidence to verdicts and caps. All of it is pure, and no model has a say in it."""
+"""Derive a claim's verdicts and its confidence cap from its passes and evidence. No model has a say."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import get_args
 
 from mkdocs_factcheck.claims.origins import count_independent
 from mkdocs_factcheck.claims.records import (
-    FALSE,
+    FALSE_VERDICTS,
     Claim,
-    Exhibit,
+    ClaimVerdict,
+    EvidenceItem,
     Grounding,
-    Pass,
-    Rating,
-    Score,
+    PassResult,
+    SiftRating,
+    SiftSummary,
     SiftVerdict,
     SupportType,
-    Verdict,
 )
-from mkdocs_factcheck.llm.terms import AGAINST, Confidence, Role
+from mkdocs_factcheck.llm.terms import AGAINST, Confidence, PassSupport, PassVerdict, Role
 
-_CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
-_ROLES: tuple[Role, ...] = get_args(Role)
+_CONFIDENCES_LOWEST_FIRST: tuple[Confidence, ...] = get_args(Confidence)
+_ROLES_BEST_FIRST: tuple[Role, ...] = get_args(Role)
+_SUPPORTS_BEST_FIRST: tuple[PassSupport, ...] = get_args(PassSupport)
 
 
 def lowest(*confidences: Confidence) -> Confidence:
-    return min(confidences, key=_CONFIDENCES.index)
+    return min(confidences, key=_CONFIDENCES_LOWEST_FIRST.index)
 
 
 def exceeds(confidence: Confidence, cap: Confidence) -> bool:
     return lowest(confidence, cap) != confidence
 
 
-def reconcile(passes: Collection[Pass]) -> Verdict:
-    if not passes or any(each.failed for each in passes):
+def reconcile(claim: Claim) -> ClaimVerdict:
+    """Return the verdict that the passes share, or `disputed` if they differ."""
+    if not claim.passes or claim.has_failed_pass:
         return "uncertain"
-    first, *others = (each.verdict for each in passes)
-    return first if all(other == first for other in others) else "disputed"
+    verdicts = {result.verdict for result in claim.passes.values()}
+    if len(verdicts) > 1:
+        return "disputed"
+    return verdicts.pop()
 
 
-@dataclass(frozen=True, slots=True)
-class Basis:
-    """What a cap depends on. `sources` counts the independent ones that have a saved copy."""
-
-    support: SupportType
-    role: Role
-    sources: int
-    has_assumptions: bool
-    has_open_contradiction: bool
-
-    @property
-    def cap(self) -> Confidence:
-        is_weak = not self.sources or self.role == "contextual" or self.support == "insufficient"
-        if is_weak or self.has_open_contradiction:
-            return "low"
-        is_direct = self.support in ("direct", "contradicted") and self.role == "primary"
-        return "high" if is_direct and self.sources > 1 and not self.has_assumptions else "medium"
-
-
-def _detectors(claim: Claim) -> list[Exhibit]:
-    return [exhibit for exhibit in claim.attachments if exhibit.kind == "detector"]
+def confidence_cap(
+    support: SupportType, role: Role, sources: int, *, has_gaps: bool, has_open_contradiction: bool
+) -> Confidence:
+    """Return the highest confidence that evidence allows. `sources` counts the independent saved ones."""
+    if sources == 0 or role == "contextual" or support == "insufficient" or has_open_contradiction:
+        return "low"
+    is_direct = support in ("direct", "contradicted") and role == "primary"
+    if is_direct and sources > 1 and not has_gaps:
+        return "high"
+    return "medium"
 
 
 def detectors_disagree(claim: Claim) -> bool:
-    return len({exhibit.stance for exhibit in _detectors(claim)}) > 1
+    return len({item.stance for item in _detector_results(claim)}) > 1
 
 
-def _attached(claim: Claim) -> list[Exhibit]:
-    """The editor's evidence that counts. Detectors do only when there are two or more, and all agree."""
-    tools = _detectors(claim)
-    counted = tools if len(tools) > 1 and not detectors_disagree(claim) else []
-    return [exhibit for exhibit in claim.attachments if exhibit.kind != "detector"] + counted
+def refuting_evidence(claim: Claim) -> list[EvidenceItem]:
+    """Return the evidence with which a pass or an editor refuted the claim."""
+    items = _evidence_of_passes(claim, "refuted") + _counted_attachments(claim)
+    return [item for item in items if item.stance in AGAINST]
 
 
-def _found(claim: Claim, verdict: str, stances: Sequence[str]) -> list[Exhibit]:
-    agreeing = [each for each in claim.passes.values() if each.verdict == verdict]
-    return [exhibit for each in agreeing for exhibit in each.evidence if exhibit.stance in stances]
+def is_refuted(claim: Claim) -> bool:
+    """Whether the claim was refuted, and no editor has approved it all the same."""
+    return claim.decision != "approved" and bool(refuting_evidence(claim))
 
 
-def refutation(claim: Claim) -> list[Exhibit]:
-    """The checked evidence with which a pass or an editor refuted the claim."""
-    return _found(claim, "refuted", AGAINST) + [each for each in _attached(claim) if each.stance in AGAINST]
+def needs_response(claim: Claim, verdict: SiftVerdict) -> bool:
+    """Whether a speaker's statement is rated false, and their answer or silence is not yet logged."""
+    is_logged = claim.response is not None and claim.response.outcome != "awaited"
+    return bool(claim.speaker) and verdict in FALSE_VERDICTS and not is_logged
 
 
-def _weigh(claim: Claim, passes: Sequence[Pass]) -> tuple[SiftVerdict, list[Exhibit]]:
-    """The SIFT verdict, and the evidence that it rests on."""
-    attached = _attached(claim)
-    vouched = [exhibit for exhibit in attached if exhibit.stance == "supports"]
-    support, against = _found(claim, "verified", ("supports",)) + vouched, refutation(claim)
-    if against and support and not any(exhibit.stance in AGAINST for exhibit in attached):
-        return "unverified", []
-    if against:
-        is_misquote = any(exhibit.stance == "mischaracterized" for exhibit in against)
-        return "mischaracterized" if is_misquote else "contradicted", against
-    if not support or (not vouched and claim.has_failed_pass):
-        return "unverified", []
-    is_whole = vouched or all(each.verdict == "verified" and not each.unsupported for each in passes)
-    return "verified" if is_whole else "partially_verified", support
+def rate(claim: Claim, missing_hashes: Collection[str] = ()) -> SiftRating:
+    """Return the claim's SIFT verdict and grounding. Copies that are missing do not count as sources."""
+    verdict, basis = _sift_verdict(claim)
+    saved = [item for item in basis if item.saved.sha256 not in missing_hashes and item.role != "contextual"]
+    sources = count_independent((item.url, item.saved.sha256, item.quote.casefold()) for item in saved)
+    role = _best_role(saved or basis)
+    support = _support_type(claim, verdict, basis)
+    has_conflict = _has_opposing_evidence(claim, verdict)
 
+    results = claim.passes.values()
+    assumptions = dict.fromkeys(assumption for result in results for assumption in result.assumptions)
+    elements = dict.fromkeys(element for result in results for element in result.elements)
+    risks = dict.fromkeys(result.risk for result in results if result.risk)
 
-def rate(claim: Claim, missing: Collection[str] = ()) -> Rating:
-    """The claim's SIFT verdict and grounding. `missing` has the hashes of the copies that are gone."""
-    passes = list(claim.passes.values())
-    verdict, basis = _weigh(claim, passes)
-    is_false = verdict in FALSE
-    backers = [each for each in passes if each.verdict == ("refuted" if is_false else "verified")]
-    saved = [each for each in basis if each.saved.sha256 not in missing and each.role != "contextual"]
-    opposed = ("supports",) if is_false else AGAINST
-    weighed = [*(exhibit for each in passes for exhibit in each.evidence), *_attached(claim)]
-    is_open = any(exhibit.stance in opposed for exhibit in weighed)
-    assumptions = tuple(dict.fromkeys(assumption for each in passes for assumption in each.assumptions))
-    support = _support_type(verdict, backers, basis)
-    role = min((each.role for each in saved or basis), key=_ROLES.index, default=_ROLES[-1])
-    sources = count_independent((each.url, each.saved.sha256, each.quote.casefold()) for each in saved)
-
-    cap = Basis(support, role, sources, bool(assumptions), is_open or detectors_disagree(claim)).cap
-    if verdict == "partially_verified" or any(each.kind == "detector" for each in basis):
-        cap = lowest(cap, "medium")
-    by_editor = any(exhibit.added_by for exhibit in basis)
-    if not by_editor and (claim.is_single_pass or len(backers) < len(passes)):
-        confidence: Confidence = "low"
-        cap = "low" if claim.is_single_pass else cap
-    else:
-        confidence = lowest(cap, *(each.confidence for each in backers if not each.local))
-    risks = dict.fromkeys(each.risk for each in passes if each.risk)
-    return Rating(
-        verdict=verdict,
-        confidence=confidence,
-        grounding=Grounding(
-            support_type=support,
-            source_role=role,
-            claim_elements_checked=tuple(dict.fromkeys(part for each in passes for part in each.elements)),
-            missing_assumptions=assumptions,
-            confidence_cap=cap,
-            misgrounding_risk=" ".join(risks) or "Not assessed.",
-            assessment=_assessment(claim, sources, is_open),
-        ),
+    is_open = has_conflict or detectors_disagree(claim)
+    cap = confidence_cap(support, role, sources, has_gaps=bool(assumptions), has_open_contradiction=is_open)
+    cap = lowest(cap, _cap_of_method(claim, verdict, basis))
+    grounding = Grounding(
+        support_type=support,
+        source_role=role,
+        claim_elements_checked=tuple(elements),
+        missing_assumptions=tuple(assumptions),
+        confidence_cap=cap,
+        misgrounding_risk=" ".join(risks) or "Not assessed.",
+        assessment=_write_assessment(claim, sources, has_conflict),
+    )
+    return SiftRating(
+        verdict=verdict, confidence=_confidence(claim, verdict, basis, cap), grounding=grounding
     )
 
 
-def _support_type(verdict: SiftVerdict, backers: Sequence[Pass], basis: Sequence[Exhibit]) -> SupportType:
+def summarize_rating(claim: Claim) -> SiftSummary:
+    rating = rate(claim)
+    cap = rating.grounding.confidence_cap
+    return SiftSummary(verdict=rating.verdict, confidence=rating.confidence, confidence_cap=cap)
+
+
+def _best_role(items: Sequence[EvidenceItem]) -> Role:
+    if not items:
+        return "contextual"
+    return min((item.role for item in items), key=_ROLES_BEST_FIRST.index)
+
+
+def _detector_results(claim: Claim) -> list[EvidenceItem]:
+    return [item for item in claim.attachments if item.kind == "detector"]
+
+
+def _counted_attachments(claim: Claim) -> list[EvidenceItem]:
+    """Return the editors' evidence that counts. Detectors do only if there are two or more, and all agree."""
+    counted = [item for item in claim.attachments if item.kind != "detector"]
+    detectors = _detector_results(claim)
+    if len(detectors) > 1 and not detectors_disagree(claim):
+        counted += detectors
+    return counted
+
+
+def _passes_saying(claim: Claim, verdict: PassVerdict) -> list[PassResult]:
+    return [result for result in claim.passes.values() if result.verdict == verdict]
+
+
+def _evidence_of_passes(claim: Claim, verdict: PassVerdict) -> list[EvidenceItem]:
+    return [item for result in _passes_saying(claim, verdict) for item in result.evidence]
+
+
+def _agreeing_passes(claim: Claim, verdict: SiftVerdict) -> list[PassResult]:
+    return _passes_saying(claim, "refuted" if verdict in FALSE_VERDICTS else "verified")
+
+
+def _sift_verdict(claim: Claim) -> tuple[SiftVerdict, list[EvidenceItem]]:
+    """Return the SIFT verdict, and the evidence that it rests on."""
+    attached = _counted_attachments(claim)
+    editor_support = [item for item in attached if item.stance == "supports"]
+    pass_support = [item for item in _evidence_of_passes(claim, "verified") if item.stance == "supports"]
+    support = pass_support + editor_support
+    against = refuting_evidence(claim)
+
+    if against:
+        editor_refutes = any(item.stance in AGAINST for item in attached)
+        if support and not editor_refutes:
+            return "unverified", []
+        if any(item.stance == "mischaracterized" for item in against):
+            return "mischaracterized", against
+        return "contradicted", against
+    if editor_support:
+        return "verified", support
+    if not support or claim.has_failed_pass:
+        return "unverified", []
+    if reconcile(claim) == "verified" and not claim.unsupported_elements:
+        return "verified", support
+    return "partially_verified", support
+
+
+def _has_opposing_evidence(claim: Claim, verdict: SiftVerdict) -> bool:
+    opposing_stances = ("supports",) if verdict in FALSE_VERDICTS else AGAINST
+    return any(item.stance in opposing_stances for item in claim.pass_evidence + _counted_attachments(claim))
+
+
+def _support_type(claim: Claim, verdict: SiftVerdict, basis: Sequence[EvidenceItem]) -> SupportType:
+    """Of the passes that agree with the verdict, the one with the least direct support decides."""
     if verdict == "unverified":
         return "insufficient"
-    if verdict in FALSE:
+    if verdict in FALSE_VERDICTS:
         return "contradicted"
-    if any(exhibit.added_by and exhibit.kind == "quote" for exhibit in basis):
+    if any(item.added_by and item.kind == "quote" for item in basis):
         return "direct"
-    order = ("inferred", "indirect", "direct")
-    return min((each.support for each in backers), key=order.index, default="indirect")
+    supports = [result.support for result in _agreeing_passes(claim, verdict)]
+    return max(supports, key=_SUPPORTS_BEST_FIRST.index, default="indirect")
 
 
-def _assessment(claim: Claim, sources: int, is_open: bool) -> str:
+def _cap_of_method(claim: Claim, verdict: SiftVerdict, basis: Sequence[EvidenceItem]) -> Confidence:
+    """Return the cap that follows from how the verdict was reached, however good the sources are."""
+    if claim.is_single_pass and not any(item.added_by for item in basis):
+        return "low"
+    if verdict == "partially_verified" or any(item.kind == "detector" for item in basis):
+        return "medium"
+    return "high"
+
+
+def _confidence(
+    claim: Claim, verdict: SiftVerdict, basis: Sequence[EvidenceItem], cap: Confidence
+) -> Confidence:
+    """It is low if a pass dissents, unless an editor's evidence settles the matter."""
+    agreeing = _agreeing_passes(claim, verdict)
+    has_dissent = len(agreeing) < len(claim.passes)
+    if has_dissent and not any(item.added_by for item in basis):
+        return "low"
+    return lowest(cap, *(result.confidence for result in agreeing if not result.local))
+
+
+def _write_assessment(claim: Claim, sources: int, has_conflict: bool) -> str:
     if claim.is_single_pass:
-        parts = [f"A single pass by a local model: {reconcile(claim.passes.values())}."]
+        parts = [f"A single pass by a local model: {reconcile(claim)}."]
     else:
-        parts = [f"The {name} pass: {each.verdict}." for name, each in claim.passes.items()]
+        parts = [f"The {name} pass: {result.verdict}." for name, result in claim.passes.items()]
     parts.append(f"Independent saved sources: {sources}.")
-    if lacking := claim.unsupported:
-        parts.append(f"Nothing supports its {', '.join(lacking)}.")
-    if is_open:
+    if claim.unsupported_elements:
+        parts.append(f"Nothing supports its {', '.join(claim.unsupported_elements)}.")
+
+    if has_conflict:
         parts.append("The evidence conflicts, and that contradiction is open.")
-    elif refutation(claim):
+    elif refuting_evidence(claim):
         parts.append("A contradiction was found.")
     elif claim.verification and claim.verification.searched_against:
         parts.append("The search for a contradiction came up empty.")
     else:
         parts.append("No search for a contradiction was completed.")
+
     if detectors_disagree(claim):
         parts.append("The detectors disagree, so a person has to decide.")
-    elif len(_detectors(claim)) == 1:
+    elif len(_detector_results(claim)) == 1:
         parts.append("One detector alone does not count.")
     return " ".join(parts)
-
-
-def score(claim: Claim) -> Score:
-    rating = rate(claim)
-    return Score(
-        verdict=rating.verdict, confidence=rating.confidence, confidence_cap=rating.grounding.confidence_cap
-    )
-
-
-def owes_response(claim: Claim, rating: Score) -> bool:
-    """Whether someone's statement is rated false, and what they say to that is not yet logged."""
-    is_logged = claim.response is not None and claim.response.outcome != "awaited"
-    return bool(claim.speaker) and rating.verdict in FALSE and not is_logged

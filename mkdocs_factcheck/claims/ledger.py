@@ -1,26 +1,19 @@
-"""The committed verdicts. Each page has a file of its own, so that work on different pages always merges."""
+"""The stored verdicts. Each page has a file of its own, so that work on different pages always merges."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
-from mkdocs_factcheck.claims import FOLDER
-from mkdocs_factcheck.claims.archive import Archive
-from mkdocs_factcheck.claims.ledger_files import (
-    file_name,
-    hide_from_git,
-    locked,
-    may_have_corrections,
-    page_named,
-    read,
-    write,
-)
-from mkdocs_factcheck.claims.records import FORMAT, Claim, Correction, Stored
-from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims import LEDGER_FOLDER, ledger_files
+from mkdocs_factcheck.claims.archive import SourceArchive
+from mkdocs_factcheck.claims.code_quotes import CodeQuotes
+from mkdocs_factcheck.claims.migration import Format1Migration
+from mkdocs_factcheck.claims.page_claims import PageClaims
+from mkdocs_factcheck.claims.records import FORMAT, Claim, Correction, LedgerFile
 from mkdocs_factcheck.claims.statements import fingerprint, read_statements
 from mkdocs_factcheck.errors import FactcheckError, SourceError
 from mkdocs_factcheck.files import work_tree
@@ -28,201 +21,254 @@ from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
 
-_EMPTY = Stored(format=FORMAT)
+# A page's file is written whole, and to do that after every batch of a huge page would take quadratic
+# time. So a save waits for one more batch for each this many claims.
+CLAIMS_PER_DELAYED_BATCH = 500
+
+_EMPTY_FILE = LedgerFile(format=FORMAT)
 # A shorter sentence, such as "The default is 30.", means something else on another page.
-_PORTABLE_LENGTH = 24
-# A page's file is written whole. To do that after every batch of a huge page would take quadratic time.
-_CLAIMS_PER_DELAY = 500
+_MIN_MOVABLE_BYTES = 24
 
 
-def ledger_of(project: Project) -> Ledger:
-    return Ledger(project, project.root / FOLDER)
+def committed_ledger(project: Project) -> Ledger:
+    return Ledger(project, project.root / LEDGER_FOLDER)
 
 
 def scratch_ledger(project: Project) -> Ledger:
-    """A ledger that git ignores, for text that is no part of the repository."""
-    cache = project.root / project.options.cache_dir
-    return Ledger(project, cache.with_name(f"{cache.name}-claims"), is_scratch=True)
+    """Return a ledger that git ignores, for text that is no part of the repository."""
+    cache_folder = project.root / project.options.cache_dir
+    return Ledger(project, cache_folder.with_name(f"{cache_folder.name}-claims"), is_scratch=True)
 
 
-def belongs(project: Project, file: Path) -> bool:
+def is_in_repository(project: Project, file: Path) -> bool:
     """Whether a file's verdicts go into the committed ledger."""
     return file.is_relative_to(work_tree(project.root) or project.root)
 
 
 class Ledger:
-    """Raises FactcheckError where a page's own file cannot be read, so that it is never overwritten."""
+    """Loads and saves the claims of pages, and follows renamed pages and moved statements.
+
+    Methods raise FactcheckError if a page's own file cannot be read, so that it is never overwritten.
+    An *orphan* is a file whose page no longer exists.
+    """
 
     def __init__(self, project: Project, folder: Path, *, is_scratch: bool = False) -> None:
-        self.project, self.folder, self.is_scratch = project, folder, is_scratch
-        self.archive = Archive(folder / "sources", project.cache)
-        self._contents: dict[Path, Stored] = {}
-        self._sheets: dict[Path, Sheet] = {}
-        self._waiting: dict[Sheet, list[Callable[[], None]]] = {}
+        self.project = project
+        self.folder = folder
+        self.is_scratch = is_scratch
+        self.archive = SourceArchive(folder / "sources", project.cache)
+        self.code_quotes = CodeQuotes(project)
+        self._statements_of = cache(read_statements)
+        self._content_by_file: dict[Path, LedgerFile] = {}
+        self._claims_by_page: dict[Path, PageClaims] = {}
+        self._pending_changes: dict[PageClaims, list[Callable[[], None]]] = {}
 
-    @cached_property
-    def files(self) -> dict[Path, Path]:
-        """The ledger's files, by the page that each is about."""
-        top, root = self.folder / "claims", self.project.root
-        self.project.watched.update(top.glob("**/"))  # A folder changes when a page gets its first verdicts.
-        return {page_named(file.relative_to(top), root): file for file in sorted(top.rglob("*.json"))}
+    def claims_for(self, page: Page) -> PageClaims:
+        """Return the page's claims, with those whose statements have moved here from other pages."""
+        page_claims = self._own_claims(page)
+        page_claims.adopt(self._moved_claims)
+        return page_claims
+
+    def may_have_claims_for(self, page: Page) -> bool:
+        return page.file in self._file_by_page or bool(self._moved_claims or self._orphans)
 
     def corrections(self, page: Page) -> tuple[Correction, ...]:
         """Few pages have any, so a file is parsed only if it has the word."""
-        file = self._file_of(page)
-        return self._load(file).corrections if file and may_have_corrections(file) else ()
+        file = self._existing_file(page)
+        if file and ledger_files.may_have_corrections(file):
+            return self._load(file).corrections
+        return ()
 
-    def sheet(self, page: Page) -> Sheet:
-        """The page's claims, with those whose sentences have moved here from other pages."""
-        sheet = self._own_sheet(page)
-        if self._strays:
-            sheet.adopt(self._strays)
-        return sheet
-
-    def concerns(self, page: Page) -> bool:
-        """Whether any claim may be about the page."""
-        return page.file in self.files or bool(self._strays or self._orphans)
-
-    def unreadable_orphans(self) -> Iterator[FactcheckError]:
-        """What is wrong with the files of vanished pages. One may hold the verdicts of a renamed page."""
-        for file in [file for page, file in self.files.items() if not page.exists()]:
+    def orphan_errors(self) -> Iterator[FactcheckError]:
+        """Yield why orphans cannot be read. One of them may hold the verdicts of a renamed page."""
+        for page_file in self._vanished_pages():
             try:
-                self._load(file)
+                self._load(self._file_by_page[page_file])
             except FactcheckError as error:
                 yield error
 
+    def page_files(self) -> list[Path]:
+        """Return every page that may have claims."""
+        site = self.project.site
+        in_site = site.page_files() if site.config_file else []
+        in_ledger = [file for file in self._file_by_page if file.is_file()]
+        return list(dict.fromkeys(in_site + in_ledger))
+
+    def find(self, claim_id: str) -> tuple[PageClaims, Claim]:
+        """Return the claim with that id, on the page that makes it today, or else on the one that did."""
+        claim_id = claim_id.lower().removeprefix("claim-")
+        page_claims = self._page_claims_by_id.get(claim_id)
+        if page_claims and claim_id in page_claims.claims:
+            return page_claims, page_claims.claims[claim_id]
+        for file in self._file_by_page.values():
+            self._load(file)  # The claim may be in a file that cannot be read, which is then the cause.
+        raise FactcheckError(f"no claim has the id `{claim_id}`; `mkdocs-factcheck review list` shows them")
+
     @contextmanager
-    def editing(self, *sheets: Sheet) -> Iterator[None]:
-        """Bring the sheets up to date, and save what is done to them within, while other commands wait.
+    def editing(self, *pages: PageClaims) -> Iterator[None]:
+        """Reload the pages' claims, and save what is done to them within, while other commands wait.
 
         A verification can take an hour, in which others review the page, so this is the only way to save.
         """
         if self.is_scratch:
-            hide_from_git(self.folder)
-        with locked(self.folder):
-            for sheet in sheets:
-                self._catch_up(sheet)
+            ledger_files.hide_from_git(self.folder)
+        with ledger_files.locked(self.folder):
+            for page_claims in pages:
+                self._reload(page_claims)
             yield
-            for sheet in sheets:
-                self._save(sheet)
+            for page_claims in pages:
+                self._save(page_claims)
 
-    def submit(self, sheet: Sheet, change: Callable[[], None]) -> None:
-        """Make a change that can safely be repeated. On a huge page, it waits for more, or for `flush`."""
-        self._waiting.setdefault(sheet, []).append(change)
-        if len(self._waiting[sheet]) > len(sheet.claims) // _CLAIMS_PER_DELAY:
-            self._apply(sheet)
+    def synchronize(self, *pages: PageClaims) -> None:
+        """Load what other commands have saved, and save the moves of pages and statements."""
+        with self.editing(*pages):
+            pass
+
+    def submit(self, page_claims: PageClaims, change: Callable[[], None]) -> None:
+        """Make and save a change that is safe to repeat. On a huge page it waits for more, or for `flush`."""
+        pending = self._pending_changes.setdefault(page_claims, [])
+        pending.append(change)
+        if len(pending) > len(page_claims.claims) // CLAIMS_PER_DELAYED_BATCH:
+            self._apply_pending(page_claims)
 
     def flush(self) -> None:
-        for sheet in list(self._waiting):
-            self._apply(sheet)
+        for page_claims in list(self._pending_changes):
+            self._apply_pending(page_claims)
 
-    def _apply(self, sheet: Sheet) -> None:
-        with self.editing(sheet):
-            for change in self._waiting[sheet]:
+    def _apply_pending(self, page_claims: PageClaims) -> None:
+        with self.editing(page_claims):
+            for change in self._pending_changes[page_claims]:
                 change()
-        del self._waiting[sheet]
+        del self._pending_changes[page_claims]
 
-    def _catch_up(self, sheet: Sheet) -> None:
-        file = self._file_for(sheet.page)
+    def _reload(self, page_claims: PageClaims) -> None:
+        page = page_claims.page
+        file = self._own_file(page)
         if file.exists():
-            self.files[sheet.page.file], self._contents[file] = file, read(file)
+            self._file_by_page[page.file] = file
+            self._content_by_file[file] = ledger_files.read(file)
         else:
-            self.files.pop(sheet.page.file, None)
-        sheet.load(self._stored(sheet.page))
-        sheet.adopt(self._strays)
+            self._file_by_page.pop(page.file, None)
+        page_claims.load(self._stored_for(page))
+        page_claims.adopt(self._moved_claims)
 
-    def _save(self, sheet: Sheet) -> None:
-        file, former, stored = self._file_for(sheet.page), self._file_of(sheet.page), sheet.stored()
-        if former is None and stored == _EMPTY:
+    def _save(self, page_claims: PageClaims) -> None:
+        file = self._own_file(page_claims.page)
+        old_file = self._existing_file(page_claims.page)
+        content = page_claims.to_ledger_file()
+        if old_file is None and content == _EMPTY_FILE:
             return
-        if former != file or stored != self._load(file):
-            write(file, stored)
-        if former and former.exists() and not former.samefile(file):  # The page was renamed.
-            former.unlink()
-        self.files[sheet.page.file], self._contents[file] = file, stored
+        # A file is not rewritten only to raise its format, so that older releases can go on reading it.
+        if old_file == file and content == self._load(file).model_copy(update={"format": FORMAT}):
+            return
+        ledger_files.write(file, content)
+        if old_file and old_file.exists() and not old_file.samefile(file):  # The page was renamed.
+            old_file.unlink()
+        self._file_by_page[page_claims.page.file] = file
+        self._content_by_file[file] = content
 
-    def _file_for(self, page: Page) -> Path:
-        return self.folder / "claims" / file_name(page.file, self.project.root)
+    def _own_claims(self, page: Page) -> PageClaims:
+        if page.file not in self._claims_by_page:
+            name = relative(page.file, self.project.root)
+            page_claims = PageClaims(page, name, self._statements_of(page), self._stored_for(page))
+            self._claims_by_page[page.file] = page_claims
+        return self._claims_by_page[page.file]
 
-    def find(self, claim_id: str) -> tuple[Sheet, Claim]:
-        """The claim with that id: where it stands today, or else where it stood."""
-        claim_id = claim_id.lower().removeprefix("claim-")
-        if (sheet := self._index.get(claim_id)) is None or claim_id not in sheet.claims:
-            for file in self.files.values():
-                self._load(file)  # The claim may be in a file that cannot be read, which is then the cause.
-            raise FactcheckError(
-                f"no claim has the id `{claim_id}`; `mkdocs-factcheck review list` shows them"
-            )
-        return sheet, sheet.claims[claim_id]
+    def _stored_for(self, page: Page) -> LedgerFile:
+        file = self._existing_file(page)
+        if file is None:
+            return _EMPTY_FILE
+        stored = self._load(file)
+        if stored.format == 1:
+            migration = Format1Migration(self.project.repository, file, self._page_file_of(file))
+            return migration.apply(stored, self._statements_of(page))
+        return stored
+
+    def _own_file(self, page: Page) -> Path:
+        return self.folder / "claims" / ledger_files.file_name_for(page.file, self.project.root)
+
+    def _page_file_of(self, file: Path) -> Path:
+        return ledger_files.page_file_for(file.relative_to(self.folder / "claims"), self.project.root)
+
+    def _existing_file(self, page: Page) -> Path | None:
+        """Return the page's file, or an orphan most of whose statements are in this page."""
+        if page.file in self._file_by_page or not self._orphans:
+            return self._file_by_page.get(page.file)
+        statements = self._statements_of(page)
+        texts = {text for statement in statements for text in (statement.text, statement.plain_text)}
+        shared_statements = Counter[tuple[Path, int]]()
+        for key in sorted(fingerprint(text) for text in texts):
+            shared_statements.update(self._orphans.get(key, ()))
+        for (orphan, total), shared in shared_statements.most_common():
+            if shared > total / 2:
+                return orphan
+        return None
 
     @cached_property
-    def _index(self) -> dict[str, Sheet]:
-        sheets = list(self.sheets())
-        former = {claim_id: sheet for sheet in sheets for claim_id in sheet.claims}
-        return former | {claim.id: sheet for sheet in sheets for claim in sheet.live()}
+    def _file_by_page(self) -> dict[Path, Path]:
+        top = self.folder / "claims"
+        self.project.watched.update(top.glob("**/"))  # A folder changes when a page gets its first verdicts.
+        return {self._page_file_of(file): file for file in sorted(top.rglob("*.json"))}
 
-    def page_files(self) -> list[Path]:
-        """Every page that may have claims."""
-        site = self.project.site
-        in_site = site.page_files() if site.config_file else []
-        return list(dict.fromkeys([*in_site, *(file for file in self.files if file.is_file())]))
-
-    def sheets(self) -> Iterator[Sheet]:
-        for file in self.page_files():
-            with suppress(FactcheckError):
-                if self.concerns(page := self.project.page(file)):
-                    yield self.sheet(page)
-
-    def _own_sheet(self, page: Page) -> Sheet:
-        if page.file not in self._sheets:
-            self._sheets[page.file] = Sheet(page, relative(page.file, self.project.root), self._stored(page))
-        return self._sheets[page.file]
-
-    def _stored(self, page: Page) -> Stored:
-        return self._load(file) if (file := self._file_of(page)) else _EMPTY
-
-    def _file_of(self, page: Page) -> Path | None:
-        """The page's file, or that of a vanished page most of whose sentences are in this one."""
-        if page.file in self.files or not self._orphans:
-            return self.files.get(page.file)
-        marks = {fingerprint(statement.text) for statement in read_statements(page)}
-        votes = Counter(orphan for mark in sorted(marks) for orphan in self._orphans.get(mark, ()))
-        return next((file for (file, size), shared in votes.most_common() if shared * 2 > size), None)
+    def _vanished_pages(self) -> list[Path]:
+        return [page_file for page_file in self._file_by_page if not page_file.exists()]
 
     @cached_property
     def _orphans(self) -> dict[str, list[tuple[Path, int]]]:
-        """By a sentence's fingerprint, the files of vanished pages that had it, and how many they had."""
+        """By a statement's fingerprint, the orphans that have it, each with how many statements it has."""
         orphans = defaultdict(list)
-        for _, file, stored in self._readable(page for page in self.files if not page.exists()):
-            marks = {mark for marks in stored.read.values() for mark in marks}
-            marks = marks or {fingerprint(claim.sentence) for claim in stored.claims}
-            for mark in marks:
-                orphans[mark].append((file, len(marks)))
+        for page_file, stored in self._load_readable(self._vanished_pages()).items():
+            keys = {key for searched in stored.searched.values() for key in searched}
+            if not keys:
+                keys = {fingerprint(claim.sentence) for claim in stored.claims}
+            for key in keys:
+                orphans[key].append((self._file_by_page[page_file], len(keys)))
         return orphans
 
     @cached_property
-    def _strays(self) -> dict[str, dict[str, Claim]]:
-        """By sentence and id, the latest record of each claim that has left its page."""
-        strays: list[Claim] = []
-        for page, _, stored in self._readable(self.files):
-            try:
-                staying = self._own_sheet(self.project.page(page)).wordings if page.exists() else {}
-            except SourceError:
-                continue
-            strays += (claim for claim in stored.claims if claim.sentence not in staying)
-        by_sentence: defaultdict[str, dict[str, Claim]] = defaultdict(dict)
-        for claim in sorted(strays, key=lambda claim: claim.changed_at):
-            if len(claim.sentence.encode()) >= _PORTABLE_LENGTH:
-                by_sentence[claim.sentence][claim.id] = claim
-        return dict(by_sentence)
+    def _moved_claims(self) -> dict[str, list[Claim]]:
+        """By statement text, the latest record of each claim that has left its page."""
+        left: list[Claim] = []
+        for page_file, stored in self._load_readable(self._file_by_page).items():
+            with suppress(SourceError):  # What an unreadable page still says is unknown.
+                left += self._claims_that_left(page_file, stored)
+        left.sort(key=lambda claim: claim.changed_at)
+        latest = {(claim.sentence, claim.id): claim for claim in left}
+        claims_by_text = defaultdict(list)
+        for claim in latest.values():
+            if len(claim.sentence.encode()) >= _MIN_MOVABLE_BYTES:
+                claims_by_text[claim.sentence].append(claim)
+        return dict(claims_by_text)
 
-    def _readable(self, pages: Iterable[Path]) -> Iterator[tuple[Path, Path, Stored]]:
-        for page in list(pages):
-            with suppress(FactcheckError):  # `sheet` or `unreadable_orphans` tells of it.
-                yield page, self.files[page], self._load(self.files[page])
+    def _claims_that_left(self, page_file: Path, stored: LedgerFile) -> list[Claim]:
+        if not page_file.exists():
+            return list(stored.claims)
+        page_claims = self._own_claims(self.project.page(page_file))
+        claims = page_claims.claims.values()
+        return [claim for claim in claims if claim.sentence not in page_claims.statements_by_text]
 
-    def _load(self, file: Path) -> Stored:
-        if file not in self._contents:
+    @cached_property
+    def _page_claims_by_id(self) -> dict[str, PageClaims]:
+        pages = []
+        for file in self.page_files():
+            with suppress(FactcheckError):
+                page = self.project.page(file)
+                if self.may_have_claims_for(page):
+                    pages.append(self.claims_for(page))
+        ever_made = {claim_id: loaded for loaded in pages for claim_id in loaded.claims}
+        still_made = {claim.id: loaded for loaded in pages for claim in loaded.claims_in_page()}
+        return ever_made | still_made
+
+    def _load_readable(self, page_files: Iterable[Path]) -> dict[Path, LedgerFile]:
+        """Return the content for each page. `claims_for` and `orphan_errors` report what is skipped here."""
+        content_by_page = {}
+        for page_file in page_files:
+            with suppress(FactcheckError):
+                content_by_page[page_file] = self._load(self._file_by_page[page_file])
+        return content_by_page
+
+    def _load(self, file: Path) -> LedgerFile:
+        if file not in self._content_by_file:
             self.project.watched.add(file)
-            self._contents[file] = read(file)
-        return self._contents[file]
+            self._content_by_file[file] = ledger_files.read(file)
+        return self._content_by_file[file]

@@ -1,27 +1,40 @@
-"""Which sources are independent of each other."""
+"""Count how many sources are independent of each other."""
 
 import re
 from collections.abc import Iterable
 
-_ARCHIVED = re.compile(r"^https?://web\.archive\.org/web/\w+/(?=https?://)", re.IGNORECASE)
-_AUTHORITY = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
-_DOMAIN = re.compile(r"[^.]+\.(?:(?:ac|co|com|edu|go|gov|ne|net|or|org)\.[a-z]{2}|[a-z][^.]*)$")
+_WAYBACK_PREFIX = re.compile(r"^https?://web\.archive\.org/web/\w+/(?=https?://)", re.IGNORECASE)
+_HOST_AND_PORT = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
+_REGISTERED_DOMAIN = re.compile(
+    r"""
+    [^.]+ \.
+    (?: (?:ac|co|com|edu|go|gov|ne|net|or|org) \. [a-z]{2}    # example.co.uk
+      | [a-z][^.]*                                            # example.com
+    )$
+    """,
+    re.VERBOSE,
+)
+_MAX_HOST_LENGTH = 255
 
 
 def _origin(url: str) -> str:
-    """Who is behind a source: its domain, through subdomains and the Wayback Machine. Files share one."""
-    if not (authority := _AUTHORITY.match(_ARCHIVED.sub("", url))):
+    """Return the domain behind a URL, through subdomains and the Wayback Machine. All files share one."""
+    match = _HOST_AND_PORT.match(_WAYBACK_PREFIX.sub("", url))
+    if match is None:
         return ""
-    domain = _DOMAIN.search(authority[1].lower().rsplit(":", 1)[0].rstrip(".")[-255:])
-    return domain[0] if domain else authority[1].lower()
+    host_and_port = match[1].lower()
+    host = host_and_port.rsplit(":", 1)[0].rstrip(".")
+    domain = _REGISTERED_DOMAIN.search(host[-_MAX_HOST_LENGTH:])
+    return domain[0] if domain else host_and_port
 
 
 def count_independent(sources: Iterable[tuple[str, ...]]) -> int:
-    """Each source is a URL and then fingerprints. Those that share an origin or a fingerprint are one."""
+    """Each source is a URL and then fingerprints. Those that share an origin or a fingerprint count once."""
     seen: set[str] = set()
     count = 0
     for url, *fingerprints in sources:
         traits = {_origin(url), *fingerprints}
-        count += seen.isdisjoint(traits)
+        if seen.isdisjoint(traits):
+            count += 1
         seen |= traits
     return count

@@ -1,20 +1,21 @@
-"""A verification on this machine: each sentence is held against the pages that it cites."""
+"""A verification on this machine: a local model compares each statement with the pages that it cites."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 
+from mkdocs_factcheck.claims.integrity import is_edited_by_hand
+from mkdocs_factcheck.claims.jobs import CLAIMS_PER_BATCH, ShowProgress, batched
 from mkdocs_factcheck.claims.ledger import Ledger
-from mkdocs_factcheck.claims.quotes import Sources
-from mkdocs_factcheck.claims.records import Claim, Exhibit, Lead, Pass, stamp
-from mkdocs_factcheck.claims.schedule import BATCH, Progress, batched
-from mkdocs_factcheck.claims.scope import needing_sign_off
-from mkdocs_factcheck.claims.seal import alteration
-from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.page_claims import PageClaims
+from mkdocs_factcheck.claims.page_selection import files_needing_sign_off
+from mkdocs_factcheck.claims.quoted_sources import QuotedSource, SourceOpener
+from mkdocs_factcheck.claims.records import Claim, EvidenceItem, Lead, PassResult, timestamp
+from mkdocs_factcheck.claims.research import ClaimToJudge
 from mkdocs_factcheck.claims.statements import Statement
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.llm.local.judge import LocalJudge
+from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.sources.web.addresses import redact_url
 from mkdocs_factcheck.values import find_values
 
@@ -23,132 +24,145 @@ _POINTER = re.compile(
     r"\W*(?:please )?(?:see|read|visit|refer to|check out|learn more|for (?:more|details|further)|click)\b",
     re.IGNORECASE,
 )
-_SHORTEST, _LONGEST_LABEL = 15, 40
-
-
-@dataclass(frozen=True, slots=True)
-class _Case:
-    sheet: Sheet
-    statement: Statement
-    claim: Claim
+_MIN_SENTENCE_BYTES = 15
+# Fewer, with no full stop, are the label of a link.
+_MIN_PHRASE_BYTES = 40
+_RISK = "A small model compared the wording; it did not weigh the source."
 
 
 class SinglePassRun:
-    """It never touches a verdict of Claude's, nor a sentence that Claude has read."""
+    """One `verify --judge local`. It leaves alone what Claude has searched or judged."""
 
-    def __init__(self, ledger: Ledger, sheets: Sequence[Sheet], model: str, *, refresh: bool) -> None:
-        self._ledger, self._model, self._refresh = ledger, model, refresh
-        self._now = stamp(ledger.project.now)
-        self._signed_off = needing_sign_off(ledger.project, (sheet.page for sheet in sheets))
-        for sheet in sheets:  # Only to count them: nothing is saved before the user agrees.
-            self._enter_claims(sheet)
-        self._due = {sheet: list(self._cases(sheet)) for sheet in sheets}
-        self.cases = [case for cases in self._due.values() for case in cases]
+    def __init__(self, ledger: Ledger, pages: Sequence[PageClaims], model: str, *, refresh: bool) -> None:
+        self._ledger = ledger
+        self._model = model
+        self._refresh = refresh
+        self._now = timestamp(ledger.project.now)
+        self._sign_off_files = files_needing_sign_off(ledger.project, [claims.page for claims in pages])
+        for page_claims in pages:  # Only to count them: nothing is saved before the user agrees.
+            self._add_claims(page_claims)
+        self._due_by_page = {page_claims: self._due_claims(page_claims) for page_claims in pages}
+        self.claims_due = sum(len(targets) for targets in self._due_by_page.values())
 
-    def _enter_claims(self, sheet: Sheet) -> None:
-        # This judge cannot tell a claim from an opinion, so where all must be signed off, the editor has to.
-        takes_all = sheet.page.file in self._signed_off
-        in_notes = {
-            at for note in sheet.page.footnotes.values() for at in range(note.prose_start, note.prose_end)
-        }
-        for statement in sheet.checkable:
-            for claim in sheet.claims_of(statement):
-                if claim.is_single_pass and alteration(claim):
-                    sheet.drop(claim)
-        for statement in sheet.unread():
-            is_cited = (
-                statement.urls and statement.parts[0].prose_start not in in_notes and _asserts(statement)
-            )
-            if takes_all or is_cited:
+    def judge_claims(self, show_progress: ShowProgress) -> None:
+        done = 0
+        for page_claims, targets in self._due_by_page.items():
+            with self._ledger.editing(page_claims):
+                self._add_claims(page_claims)
+            for batch in batched(targets, CLAIMS_PER_BATCH):
+                sources = SourceOpener(self._ledger.project)
+                sources.prefetch(url for target in batch for url in target.statement.urls)
+                results = {}
+                for target in batch:
+                    show_progress(done, self.claims_due, "Judging claims")
+                    results[target] = self._judge_claim(target, sources)
+                    done += 1
+                self._ledger.submit(page_claims, partial(self._store_results, results))
+        show_progress(done, self.claims_due, "Judging claims")
+
+    def _add_claims(self, page_claims: PageClaims) -> None:
+        """Make a claim of each statement that cites a page.
+
+        This model cannot tell a claim from an opinion. So where all claims must be signed off, every
+        statement becomes one, for the editor to decide.
+        """
+        for statement in page_claims.checkable_prose:
+            for claim in page_claims.claims_of(statement):
+                if claim.is_single_pass and is_edited_by_hand(claim):
+                    page_claims.remove(claim)
+
+        needs_sign_off = page_claims.page.file in self._sign_off_files
+        footnote_offsets = _offsets_in_footnotes(page_claims.page)
+        for statement in page_claims.unsearched_prose():
+            is_footnote = statement.block.prose_start in footnote_offsets
+            if needs_sign_off or (statement.urls and not is_footnote and _asserts_something(statement)):
                 category = "quantitative" if any(find_values(statement.text)) else "citation"
-                sheet.add(
+                page_claims.add(
                     statement, statement.text, category=category, found_by="local", changed_at=self._now
                 )
 
-    def _cases(self, sheet: Sheet) -> Iterator[_Case]:
-        for statement in sheet.checkable:
-            due = (claim for claim in sheet.claims_of(statement) if self._is_due(statement, claim))
-            yield from (_Case(sheet, statement, claim) for claim in due)
+    def _due_claims(self, page_claims: PageClaims) -> list[ClaimToJudge]:
+        targets = []
+        for statement in page_claims.checkable_prose:
+            for claim in page_claims.claims_of(statement):
+                if self._is_due(statement, claim):
+                    targets.append(ClaimToJudge(page_claims, statement, claim))
+        return targets
 
     def _is_due(self, statement: Statement, claim: Claim) -> bool:
-        if alteration(claim):
+        if is_edited_by_hand(claim):
             return False
-        if not (claim.research and claim.research.local):
+        earlier = claim.research
+        if earlier is None or not earlier.local:
             return not claim.passes and not claim.review
-        is_stale = claim.research.failed or claim.research.cited != statement.links
-        return self._refresh or is_stale or "altered" in self._ledger.archive.by_state(claim)
+        has_other_links = earlier.cited_urls != statement.redacted_urls
+        has_altered_copy = self._ledger.archive.find_copy(claim, "altered") is not None
+        return self._refresh or earlier.failed or has_other_links or has_altered_copy
 
-    def judge_claims(self, progress: Progress) -> None:
-        # The model takes seconds to load, and is not needed where there is nothing to read.
-        judge = LocalJudge(self._model) if any(case.statement.urls for case in self.cases) else None
-        total, done = len(self.cases), 0
-        for sheet, cases in self._due.items():
-            with self._ledger.editing(sheet):
-                self._enter_claims(sheet)
-            for batch in batched(cases, BATCH):
-                sources = Sources(self._ledger.project)
-                sources.prefetch(url for case in batch for url in case.statement.urls)
-                verdicts = []
-                for case in batch:
-                    progress(done, total, "Judging claims")
-                    verdicts.append((case, self._judge(judge, sources, case)))
-                    done += 1
-                self._ledger.submit(sheet, partial(self._save_verdicts, verdicts))
-        progress(total, total, "Judging claims")
-
-    def _save_verdicts(self, verdicts: Iterable[tuple[_Case, Pass]]) -> None:
-        for case, judged in verdicts:
-            claim = case.sheet.current(case.claim)
-            if claim is None or claim.passes != case.claim.passes:  # Another command was quicker.
+    def _store_results(self, results: Mapping[ClaimToJudge, PassResult]) -> None:
+        for target, result in results.items():
+            claim = target.page_claims.latest_record(target.claim)
+            if claim is None or claim.passes != target.claim.passes:  # Another command was first.
                 continue
-            if not (judged.failed and claim.passes):  # An outage takes no earlier verdict away.
-                case.sheet.revise(claim, research=judged, review=claim.rejection, changed_at=self._now)
+            if result.failed and claim.passes:  # An outage takes no earlier verdict away.
+                continue
+            target.page_claims.update(claim, research=result, review=claim.rejection, changed_at=self._now)
 
-    def _judge(self, judge: LocalJudge | None, sources: Sources, case: _Case) -> Pass:
-        statement, leads, reasons = case.statement, [], []
-        uncited = "the sentence cites no page"
-        outcome = Pass(
-            model=self._model, verdict="uncertain", reasoning=uncited, local=True, cited=statement.links
-        )
-        if judge is None or not statement.urls:
-            return outcome
+    def _judge_claim(self, target: ClaimToJudge, sources: SourceOpener) -> PassResult:
+        """Compare the claim with each cited page, until one supports it."""
+        statement = target.statement
+        result = partial(PassResult, model=self._model, local=True, cited=statement.redacted_urls)
+        if not statement.urls:
+            return result(verdict="uncertain", reasoning="the sentence cites no page")
+
+        judge = self._judge  # A model that cannot be loaded ends the run.
+        reasons: list[str] = []
+        leads: list[Lead] = []
         for url in statement.urls:
             try:
-                evidence, reason = self._hold(judge, sources, url, case)
+                source = sources.open(url, statement.page.file)
+                judgement = judge.judge(target.claim.text, source.text, context=_context_of(target))
             except SourceError as error:
                 leads.append(Lead(url=redact_url(url), problem=str(error)))
                 continue
+            evidence = self._save_quotes(source, judgement.quotes) if judgement.supported else ()
             if evidence:
-                risk = "A small model compared the wording; it did not weigh the source."
-                found = {"verdict": "verified", "reasoning": reason, "evidence": evidence, "risk": risk}
-                return outcome.model_copy(update=found)
-            reasons.append(f"{redact_url(url)}: {reason}")
-        reasoning = "; ".join([*reasons, *(f"{lead.url}: {lead.problem}" for lead in leads)])
-        return outcome.model_copy(
-            update={"reasoning": reasoning, "leads": tuple(leads), "failed": not reasons}
-        )
+                return result(verdict="verified", reasoning=judgement.reason, evidence=evidence, risk=_RISK)
+            reasons.append(f"{redact_url(url)}: {judgement.reason}")
 
-    def _hold(
-        self, judge: LocalJudge, sources: Sources, url: str, case: _Case
-    ) -> tuple[tuple[Exhibit, ...], str]:
-        source, statement = sources.open(url, case.sheet.page.file), case.statement
-        before = case.sheet.before(statement)
-        context = " ".join(
-            filter(None, (statement.section, statement.header or (before.text if before else "")))
-        )
-        judgement = judge.judge(case.claim.text, source.document.text, context=context)
-        exhibits = (
-            source.exhibit(
-                self._ledger.archive, quote=" ".join(quote.split()), stance="supports", role="secondary"
-            )
-            for quote in judgement.quotes
-            if judgement.supported and quote in source.document.text
-        )
-        return tuple(exhibits), judgement.reason
+        problems = [f"{lead.url}: {lead.problem}" for lead in leads]
+        reasoning = "; ".join(reasons + problems)
+        return result(verdict="uncertain", reasoning=reasoning, leads=tuple(leads), failed=not reasons)
+
+    def _save_quotes(self, source: QuotedSource, quotes: Sequence[str]) -> tuple[EvidenceItem, ...]:
+        save = partial(source.save_as_evidence, self._ledger.archive, stance="supports", role="secondary")
+        return tuple(save(quote=" ".join(quote.split())) for quote in quotes if quote in source.text)
+
+    @cached_property
+    def _judge(self) -> LocalJudge:
+        """The model takes seconds to load, and is not needed where no statement cites a page."""
+        return LocalJudge(self._model)
 
 
-def _asserts(statement: Statement) -> bool:
-    """A few words with no full stop are the label of a link."""
-    is_label = not statement.header and not statement.text.endswith((".", "!", "。"))
-    is_long_enough = len(statement.text.encode()) >= (_LONGEST_LABEL if is_label else _SHORTEST)
-    return is_long_enough and not _POINTER.match(statement.text)
+def _offsets_in_footnotes(page: Page) -> set[int]:
+    """Return the offsets in the prose that are within the text of a footnote."""
+    offsets: set[int] = set()
+    for footnote in page.footnotes.values():
+        offsets.update(range(footnote.prose_start, footnote.prose_end))
+    return offsets
+
+
+def _context_of(target: ClaimToJudge) -> str:
+    """Return the section, with the table's header or the sentence before."""
+    statement = target.statement
+    before = target.page_claims.prose_before(statement)
+    lead_in = statement.header or (before.text if before else "")
+    return f"{statement.section} {lead_in}".strip()
+
+
+def _asserts_something(statement: Statement) -> bool:
+    """Whether the statement is more than a pointer to a page, or the label of a link."""
+    text = statement.plain_text
+    is_sentence_or_row = bool(statement.header) or text.endswith((".", "!", "。"))
+    min_bytes = _MIN_SENTENCE_BYTES if is_sentence_or_row else _MIN_PHRASE_BYTES
+    return len(text.encode()) >= min_bytes and not _POINTER.match(text)

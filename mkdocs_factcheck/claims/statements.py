@@ -1,104 +1,173 @@
-"""The units of a page that claims are tied to: sentences, and the rows of tables."""
+"""Split a page into statements: the sentences, table rows and blocks of code that claims are tied to."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 
+from mkdocs_factcheck.claims.markup import MeaningfulMarkup
 from mkdocs_factcheck.files import digest
 from mkdocs_factcheck.findings import Span
-from mkdocs_factcheck.pages import Page, Sentence
+from mkdocs_factcheck.pages import Block, CodeBlock, Page, Row, Sentence
 from mkdocs_factcheck.pages.layout import MASK
 from mkdocs_factcheck.sources.web.addresses import redact_url
 from mkdocs_factcheck.values import find_phrase
 
+# A longer block of code is several statements, so that an edit loses only the verdicts near it.
+_MAX_CODE_LINES = 40
+
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """`text` is what readers see, so new line breaks, emphasis or comments are no edit.
+    """A sentence, a table row, or a block of code.
 
-    `parts` is one sentence, or the cells of a row, which say little one by one. `header` is then the
-    table's first row.
+    Attributes:
+        text: What readers see, with the markup that changes its meaning. It is the key of the verdicts, so
+            new line breaks, emphasis or comments are no edit. Code is in a fence.
+        plain_text: The same with no markup at all.
+        block: Its first block.
+        sentences: The sentence, or the cells of the row. Code has none.
+        header: For a row, the text of the table's first row.
     """
 
+    page: Page = field(repr=False)
     text: str
-    parts: tuple[Sentence, ...] = field(repr=False)
+    plain_text: str
+    span: Span
+    block: Block
+    sentences: tuple[Sentence, ...] = field(default=(), repr=False)
     header: str = ""
-
-    @property
-    def page(self) -> Page:
-        return self.parts[0].page
-
-    @property
-    def span(self) -> Span:
-        return self.page.prose_span(self.parts[0].prose_start, self.parts[-1].prose_end)
 
     @cached_property
     def section(self) -> str:
-        return " > ".join(self.page.headings_above(self.parts[0].block))
+        return " > ".join(self.page.headings_above(self.block))
 
     @property
     def urls(self) -> list[str]:
-        return list(dict.fromkeys(url for part in self.parts for url in part.urls))
+        return list(dict.fromkeys(url for sentence in self.sentences for url in sentence.urls))
 
     @property
-    def links(self) -> tuple[str, ...]:
+    def redacted_urls(self) -> tuple[str, ...]:
         """The URLs as they may be sent and stored."""
-        return tuple(map(redact_url, self.urls))
+        return tuple(redact_url(url) for url in self.urls)
 
     @property
     def is_heading(self) -> bool:
-        return self.parts[0].block.kind in ("heading", "title") or self.text == self.header
+        return self.block.kind in ("heading", "title") or self.text == self.header
 
-    def spelling_of(self, words: str) -> str | None:
-        """The words as the statement has them, if it does. All but its full stop is all of it."""
+    @property
+    def is_code(self) -> bool:
+        return self.block.kind == "code"
+
+    def find_words(self, words: str) -> str | None:
+        """Return the words as the statement spells them, or None if it lacks them.
+
+        Words that lack only its full stop, or only its markup, give the whole statement.
+        """
         for start, end in find_phrase(self.text, words):
-            return self.text if start == 0 and not self.text[end:].strip(".!?。") else self.text[start:end]
+            is_whole = start == 0 and not self.text[end:].strip(".!?。")
+            return self.text if is_whole else self.text[start:end]
+        if self.plain_text != self.text and any(find_phrase(self.plain_text, words)):
+            return self.text
         return None
 
 
+def fingerprint(*texts: str) -> str:
+    return digest(*texts)[:10]
+
+
 def read_statements(page: Page) -> list[Statement]:
-    return [statement for statement in _statements(page) if statement.text]
+    """Return the page's statements in reading order."""
+    markup = MeaningfulMarkup(page)
+    statements = [*_read_sentences(page, markup), *_read_rows(page, markup)]
+    for code in page.code_blocks:
+        statements += _split_code(page, code)
+    return sorted(statements, key=lambda statement: statement.span.start)
 
 
-def _statements(page: Page) -> Iterator[Statement]:
-    rows: defaultdict[int, list[Sentence]] = defaultdict(list)
-    for block in page.layout.blocks:
+def _read_sentences(page: Page, markup: MeaningfulMarkup) -> Iterator[Statement]:
+    for block in page.text_blocks:
         if block.kind == "cell":
-            rows[page.line_range(block.start)[0]].append(
-                Sentence(page, block, block.prose_start, block.prose_end)
-            )
+            continue
+        for sentence in page.sentences_in(block):
+            plain_text = _one_line("".join(_characters(sentence)))
+            if plain_text:
+                text = _text_with_markup(sentence, markup)
+                yield Statement(page, text, plain_text, sentence.span(), block, (sentence,))
+
+
+def _read_rows(page: Page, markup: MeaningfulMarkup) -> Iterator[Statement]:
+    """Yield a statement for each row, since cells say little one by one."""
     header = ""
+    row: Row | None = None
     for block in page.layout.blocks:
         if block.kind == "table":
             header = ""
-        elif block.kind in ("paragraph", "heading", "title"):
-            yield from (Statement(_wording(sentence), (sentence,)) for sentence in page.sentences_in(block))
-        elif block.kind == "cell":
-            cells = rows.pop(page.line_range(block.start)[0], [])
-            if filled := tuple(cell for cell in cells if cell.text):
-                text = " ".join(" | ".join(map(_wording, cells)).split())
-                header = header or text
-                yield Statement(text, filled, header)
+        if block.kind != "cell" or (row and block.start < row.end):
+            continue
+        row = page.row_at(block.start)
+        cells = [Sentence(page, cell, cell.prose_start, cell.prose_end) for cell in row.blocks]
+        cells = [cell for cell in cells if cell.block.kind == "cell"]
+        filled = tuple(cell for cell in cells if cell.text)
+        if not filled:
+            continue
+        text = _row_text_with_markup(row, cells, markup)
+        plain_text = _one_line(" | ".join("".join(_characters(cell)) for cell in cells))
+        span = page.prose_span(filled[0].prose_start, filled[-1].prose_end)
+        header = header or text
+        yield Statement(page, text, plain_text, span, filled[0].block, filled, header)
 
 
-def _wording(sentence: Sentence) -> str:
-    text, page = sentence.text, sentence.page
-    if MASK in text:  # A changed formula is an edit too.
+def _row_text_with_markup(row: Row, cells: Sequence[Sentence], markup: MeaningfulMarkup) -> str:
+    """Join the cells, with those that hold no words but a symbol, such as `:white_check_mark:`."""
+    text_by_start = {cell.block.start: _text_with_markup(cell, markup) for cell in cells}
+    symbols = {token.start: token.text for token in markup.between(row.start, row.end)}
+    for block in row.blocks:
+        for token in markup.between(block.start, block.end):
+            symbols.pop(token.start, None)
+    in_order = sorted((text_by_start | symbols).items(), key=itemgetter(0))
+    return _one_line(" | ".join(text for _, text in in_order))
 
-        def written(offset: int) -> str:
-            end = (
-                page.source_offset(offset + 1)
-                if offset + 1 < sentence.block.prose_end
-                else sentence.block.end
-            )
-            return page.source[page.source_offset(offset) : end]
 
-        text = "".join(
-            written(at) if sign == MASK else sign for at, sign in enumerate(text, sentence.prose_start)
-        )
+def _text_with_markup(sentence: Sentence, markup: MeaningfulMarkup) -> str:
+    """Return the sentence with the meaningful markup put back in, and any that encloses it in front."""
+    page, block = sentence.page, sentence.block
+    # The stretch of source reaches to the spaces around the sentence, and so has the markup at its edges.
+    start, end = block.start, block.end
+    if sentence.prose_start > block.prose_start:
+        start = page.source_offset(sentence.prose_start - 1) + 1
+    if sentence.prose_end < block.prose_end:
+        end = page.source_offset(sentence.prose_end)
+
+    characters = _characters(sentence)
+    for token in reversed(markup.between(start, end)):
+        position = min(token.prose_offset, sentence.prose_end) - sentence.prose_start
+        characters.insert(position, redact_url(token.text))
+    return _one_line(markup.open_at(start, block.start) + "".join(characters))
+
+
+def _characters(sentence: Sentence) -> list[str]:
+    """Return the characters of a sentence. The prose masks a formula, which is put back as it is written."""
+    characters = list(sentence.text)
+    if MASK not in sentence.text:
+        return characters
+    page, block = sentence.page, sentence.block
+    for offset, character in enumerate(sentence.text, sentence.prose_start):
+        if character == MASK:
+            is_last = offset + 1 >= block.prose_end
+            end = block.end if is_last else page.source_offset(offset + 1)
+            characters[offset - sentence.prose_start] = page.source[page.source_offset(offset) : end]
+    return characters
+
+
+def _split_code(page: Page, code: CodeBlock) -> Iterator[Statement]:
+    lines = [line for line in code.lines if line.text.strip()]
+    for first in range(0, len(lines), _MAX_CODE_LINES):
+        part = lines[first : first + _MAX_CODE_LINES]
+        text = "\n".join([f"```{code.language}", *(line.text.rstrip() for line in part), "```"])
+        span = page.span(part[0].start, part[-1].start + len(part[-1].text))
+        yield Statement(page, text, text, span, code.block)
+
+
+def _one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def fingerprint(*words: str) -> str:
-    return digest(*words)[:10]

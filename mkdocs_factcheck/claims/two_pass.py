@@ -1,226 +1,236 @@
 """A verification by Claude: find the claims, run both passes, and save each batch as it ends."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
-from mkdocs_factcheck.claims.briefing import Briefing
-from mkdocs_factcheck.claims.examiner import Examiner
-from mkdocs_factcheck.claims.grounding import refutation
+from mkdocs_factcheck.claims.claim_search import ClaimSearchResult, search_for_claims, store_found_claims
+from mkdocs_factcheck.claims.due_passes import due_passes, is_judged_elsewhere, may_judge
+from mkdocs_factcheck.claims.grounding import refuting_evidence
+from mkdocs_factcheck.claims.integrity import is_edited_by_hand
+from mkdocs_factcheck.claims.jobs import CLAIMS_PER_BATCH, Job, JobRunner, batched
 from mkdocs_factcheck.claims.ledger import Ledger
-from mkdocs_factcheck.claims.listing import Listing, enter_claims, list_claims
-from mkdocs_factcheck.claims.quotes import Sources
-from mkdocs_factcheck.claims.records import PASSES, Claim, Pass, stamp
-from mkdocs_factcheck.claims.schedule import BATCH, Job, Schedule, batched
-from mkdocs_factcheck.claims.seal import alteration
-from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.page_claims import PageClaims
+from mkdocs_factcheck.claims.records import PASSES, Claim, PassResult, SearchKind, timestamp
+from mkdocs_factcheck.claims.research import ClaimToJudge, Research
 from mkdocs_factcheck.claims.statements import Statement
 from mkdocs_factcheck.errors import SourceError
-from mkdocs_factcheck.llm.passes import CALLS_PER_PASS, Question, Reply, run_pass
+from mkdocs_factcheck.llm.passes import ClaimQuestion, PassOutcome
 from mkdocs_factcheck.llm.terms import PassName
 from mkdocs_factcheck.wording import pluralize
 
-_SENTENCES_PER_CALL = 40
+_STATEMENTS_PER_CALL = 40
+
+# Claims, each with the passes that it needs.
+_Batch = Mapping[ClaimToJudge, tuple[PassName, ...]]
+_Questions = dict[PassName, dict[ClaimToJudge, ClaimQuestion]]
+_Results = dict[PassName, PassResult]
 
 
 @dataclass(frozen=True, slots=True)
-class _Chunk:
-    sheet: Sheet
-    statements: Sequence[Statement]
+class CostEstimate:
+    """Until the `statements` are searched, `claims` counts one for each of them."""
 
-
-@dataclass(frozen=True, slots=True)
-class _Case:
-    sheet: Sheet
-    statement: Statement
-    claim: Claim
-    passes: tuple[PassName, ...]
-
-
-_Verdict = tuple[_Case, dict[PassName, Pass]]
-
-
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """Until the `sentences` are read, `claims` counts one for each of them."""
-
-    sentences: int
+    statements: int
     claims: int
     calls: int
 
     def __str__(self) -> str:
-        claims, calls = pluralize(self.claims, "claim"), pluralize(self.calls, "call")
-        if not self.sentences:
-            return f"{claims} in {calls}"
-        return f"{pluralize(self.sentences, 'sentence')} to read, and about {claims} in {calls}"
+        cost = f"{pluralize(self.claims, 'claim')} in {pluralize(self.calls, 'call')}"
+        if self.statements:
+            return f"{pluralize(self.statements, 'sentence')} to read, and about {cost}"
+        return cost
 
 
-@dataclass
 class TwoPassRun:
-    """`failures` has a message for each cause, and `reworded` the claims that were not in the text."""
+    """One `verify` with Claude.
 
-    ledger: Ledger
-    sheets: Sequence[Sheet]
-    refresh: bool
-    schedule: Schedule
-    failures: dict[str, str] = field(default_factory=dict)
-    reworded: list[str] = field(default_factory=list)
+    Attributes:
+        failures: A message for each cause that left a claim without a verdict.
+        reworded: The claims that Claude listed in words that the page does not have.
+    """
 
-    def __post_init__(self) -> None:
-        self._project = self.ledger.project
-        self._chunks = [
-            _Chunk(sheet, statements)
-            for sheet in self.sheets
-            for statements in batched(self._to_read(sheet, sheet.checkable), _SENTENCES_PER_CALL)
-        ]
+    def __init__(
+        self, ledger: Ledger, pages: Sequence[PageClaims], research: Research, jobs: JobRunner, refresh: bool
+    ) -> None:
+        self.failures: dict[str, str] = {}
+        self.reworded: list[str] = []
+        self._ledger = ledger
+        self._project = ledger.project
+        self._research = research
+        self._jobs = jobs
+        self._refresh = refresh
+        self._now = timestamp(ledger.project.now)
+        self._statements = {page_claims: research.statements_to_verify(page_claims) for page_claims in pages}
+        self._searches: list[tuple[PageClaims, Sequence[Statement]]] = []
+        for page_claims, statements in self._statements.items():
+            for chunk in batched(self._needing_search(page_claims, statements), _STATEMENTS_PER_CALL):
+                self._searches.append((page_claims, chunk))
 
-    def _to_read(self, sheet: Sheet, statements: Iterable[Statement]) -> list[Statement]:
-        return [
-            each
-            for each in statements
-            if self.refresh or not sheet.was_read(each) or any(map(alteration, sheet.claims_of(each)))
-        ]
-
-    def estimate(self) -> Estimate:
-        unread = {statement for chunk in self._chunks for statement in chunk.statements}
-        cases = [case for case in self._cases() if case.statement not in unread]
-        claims = len(cases) + sum(not statement.is_heading for statement in unread)
-        batches = ceil(claims / BATCH) * len(PASSES) * CALLS_PER_PASS
-        calls = batches if unread else sum(map(_calls_for, batched(cases, BATCH)))
-        return Estimate(len(unread), claims, len(self._chunks) + calls)
+    def estimate(self) -> CostEstimate:
+        """Return the work that is left."""
+        unsearched = {statement for _, statements in self._searches for statement in statements}
+        due = {target: names for target, names in self._due().items() if target.statement not in unsearched}
+        claims = len(due) + sum(not statement.is_heading for statement in unsearched)
+        if unsearched:
+            calls = ceil(claims / CLAIMS_PER_BATCH) * len(PASSES) * self._research.calls_per_pass
+        else:
+            calls = sum(self._calls_for(batch) for batch in _split_into_batches(due))
+        return CostEstimate(len(unsearched), claims, len(self._searches) + calls)
 
     def find_claims(self) -> None:
-        for sheet in self.sheets if self.refresh else ():  # Noted first, so that a later run can finish it.
-            with self.ledger.editing(sheet):
-                for claim in sheet.live():
-                    if not alteration(claim):
-                        sheet.revise(claim, due=True)
-        chunks, self._chunks = self._chunks, []
-        self.schedule.run(map(self._listing_job, chunks), len(chunks), "Finding claims")
-        self.ledger.flush()
+        if self._refresh:
+            self._mark_all_due()
+        searches = self._searches
+        self._searches = []
+        jobs = (self._search_job(page_claims, statements) for page_claims, statements in searches)
+        self._jobs.run(jobs, len(searches), "Finding claims")
+        self._ledger.flush()
 
     def judge_claims(self) -> None:
-        if not (batches := batched(list(self._cases()), BATCH)):
-            return
-        briefing = Briefing(self._project, self.sheets)
-        self.schedule.run(
-            (self._judging_job(batch, briefing) for batch in batches), len(batches), "Judging batches"
+        batches = _split_into_batches(self._due())
+        if batches:
+            self._jobs.run(map(self._judging_job, batches), len(batches), "Judging batches")
+
+    def _targets(self, page_claims: PageClaims) -> list[ClaimToJudge]:
+        """Return the claims of a page that this run is about."""
+        texts = {statement.text for statement in self._statements[page_claims]}
+        places = [placed for placed in page_claims.first_places() if placed.statement.text in texts]
+        return [ClaimToJudge(page_claims, statement, claim) for statement, claim in places]
+
+    def _mark_all_due(self) -> None:
+        """Store the wish for new passes first, so that a later run can finish a refresh that was stopped."""
+        for page_claims in self._statements:
+            with self._ledger.editing(page_claims):
+                for target in self._targets(page_claims):
+                    if may_judge(target.claim, self._research):
+                        page_claims.update(target.claim, due=True)
+
+    def _needing_search(self, page_claims: PageClaims, statements: Iterable[Statement]) -> list[Statement]:
+        kind: SearchKind = "code" if self._research.about_code else "claude"
+        needing = []
+        for statement in statements:
+            has_edited_claim = any(map(is_edited_by_hand, page_claims.claims_of(statement)))
+            if self._refresh or has_edited_claim or not page_claims.was_searched(statement, kind):
+                needing.append(statement)
+        return needing
+
+    def _search_job(self, page_claims: PageClaims, statements: Sequence[Statement]) -> Job:
+        def finish(result: ClaimSearchResult | SourceError) -> SourceError | None:
+            if isinstance(result, SourceError):
+                self._note_failure(statements[0], result)
+                return result
+            self.reworded += result.reworded
+            self._ledger.submit(page_claims, partial(self._store_claims, page_claims, result))
+            return None
+
+        about_code = self._research.about_code
+        search = partial(
+            search_for_claims, self._project.claude, page_claims, statements, about_code=about_code
         )
+        return Job(1, [search], finish)
 
-    def _listing_job(self, chunk: _Chunk) -> Job:
-        work = partial(list_claims, self._project.claude, chunk.sheet, chunk.statements)
-        return Job(1, [work], partial(self._take_listing, chunk))
+    def _store_claims(self, page_claims: PageClaims, result: ClaimSearchResult) -> None:
+        about_code = self._research.about_code
+        for statement in self._needing_search(page_claims, result.claims):  # Another run may have been first.
+            found = result.claims[statement]
+            store_found_claims(page_claims, statement, found, self._now, about_code=about_code)
 
-    def _take_listing(self, chunk: _Chunk, listing: Listing | SourceError) -> SourceError | None:
-        if isinstance(listing, SourceError):
-            self._fail(chunk.statements[0], listing)
-            return listing
-        self.reworded += listing.reworded
-        self.ledger.submit(chunk.sheet, partial(self._save_listing, chunk.sheet, listing))
+    def _due(self) -> _Batch:
+        due = {}
+        for page_claims in self._statements:
+            for target in self._targets(page_claims):
+                names = due_passes(target, self._research, self._ledger.archive)
+                if names:
+                    due[target] = names
+        return due
+
+    def _calls_for(self, batch: _Batch) -> int:
+        passes = {name for names in batch.values() for name in names}
+        return len(passes) * self._research.calls_per_pass
+
+    def _judging_job(self, batch: _Batch) -> Job:
+        questions: _Questions = {}
+        tasks = []
+        for name in PASSES:
+            targets = [target for target, names in batch.items() if name in names]
+            questions[name] = {target: self._research.question(name, target) for target in targets}
+            tasks.append(partial(self._research.pass_runner(name).run, list(questions[name].values())))
+        return Job(self._calls_for(batch), tasks, partial(self._finish_batch, questions))
+
+    def _finish_batch(
+        self, questions: _Questions, *outcomes_by_pass: list[PassOutcome]
+    ) -> SourceError | None:
+        """Look up the quotes and save the verdicts. Return the cause if no claim got an answer."""
+        all_outcomes = [outcome for outcomes in outcomes_by_pass for outcome in outcomes]
+        self._research.prefetch(all_outcomes)
+
+        results: defaultdict[ClaimToJudge, _Results] = defaultdict(dict)
+        errors: dict[ClaimToJudge, SourceError] = {}
+        for name, outcomes in zip(PASSES, outcomes_by_pass, strict=True):
+            saw_files = any(question.files for question in questions[name].values())
+            for target, outcome in zip(questions[name], outcomes, strict=True):
+                result = self._research.pass_result(name, target, outcome, saw_private_files=saw_files)
+                results[target][name] = result
+                if isinstance(outcome, SourceError):
+                    errors.setdefault(target, outcome)
+
+        to_save: defaultdict[PageClaims, dict[ClaimToJudge, _Results]] = defaultdict(dict)
+        for target, passes in results.items():
+            if _is_outage(target.claim, passes):
+                self._note_failure(target.statement, errors[target])
+                if target.claim.passes:  # An outage takes no earlier verdict away.
+                    continue
+            to_save[target.page_claims][target] = passes
+        for page_claims, verdicts in to_save.items():
+            self._ledger.submit(page_claims, partial(self._store_verdicts, verdicts))
+
+        if all(isinstance(outcome, SourceError) for outcome in all_outcomes):
+            return next(iter(errors.values()))
         return None
 
-    def _save_listing(self, sheet: Sheet, listing: Listing) -> None:
-        for statement in self._to_read(sheet, listing.claims):  # Another run may have been quicker.
-            enter_claims(sheet, statement, listing.claims[statement], stamp(self._project.now))
-
-    def _fail(self, statement: Statement, cause: object) -> None:
-        self.failures.setdefault(
-            str(cause), f"{statement.span}: this was the first to get no verdict because {cause}"
-        )
-
-    def _cases(self) -> Iterator[_Case]:
-        for sheet in self.sheets:
-            checkable = {statement.text for statement in sheet.checkable}
-            for statement, claim in sheet.first_places():
-                if statement.text in checkable and (passes := self._passes_due(statement, claim)):
-                    yield _Case(sheet, statement, claim, passes)
-
-    def _passes_due(self, statement: Statement, claim: Claim) -> tuple[PassName, ...]:
-        if alteration(claim):  # Storing it again would put a new seal on the edit.
-            return ()
-        if claim.due or claim.is_single_pass or not (claim.passes or claim.review):
-            return PASSES
-        is_open = not claim.review and claim.verdict in ("uncertain", "disputed")
-        if is_open and any(set(statement.links) - set(each.cited) for each in claim.passes.values()):
-            return PASSES
-        state = self.ledger.archive.state
-        return tuple(
-            name
-            for name, each in claim.passes.items()
-            if each.failed or any(state(exhibit.saved) == "altered" for exhibit in each.evidence)
-        )
-
-    def _judging_job(self, batch: Sequence[_Case], briefing: Briefing) -> Job:
-        asked = {
-            name: {
-                index: briefing.question(name, case.sheet, case.statement, case.claim)
-                for index, case in enumerate(batch)
-                if name in case.passes
-            }
-            for name in PASSES
-        }
-        work = [partial(run_pass, self._project.claude, name, list(asked[name].values())) for name in PASSES]
-        return Job(_calls_for(batch), work, partial(self._take_replies, batch, briefing, asked))
-
-    def _take_replies(
-        self,
-        batch: Sequence[_Case],
-        briefing: Briefing,
-        asked: dict[PassName, dict[int, Question]],
-        *replies: list[Reply | SourceError],
-    ) -> SourceError | None:
-        outcomes = {
-            name: dict(zip(asked[name], each, strict=True))
-            for name, each in zip(PASSES, replies, strict=True)
-        }
-        answers = [reply.answer for each in replies for reply in each if isinstance(reply, Reply)]
-        sources = Sources(self._project, briefing.files)
-        sources.prefetch(citation.url for answer in answers for citation in answer.evidence)
-        examiner = Examiner(sources, self.ledger.archive, self._project.options.model)
-        private = {name: any(question.files for question in asked[name].values()) for name in PASSES}
-        verdicts: defaultdict[Sheet, list[_Verdict]] = defaultdict(list)
-        for index, case in enumerate(batch):
-            page = case.sheet.page.file
-            passes = {
-                name: examiner.examine(name, outcomes[name][index], page, private[name]).model_copy(
-                    update={"cited": case.statement.links}
+    def _store_verdicts(self, verdicts: Mapping[ClaimToJudge, _Results]) -> None:
+        for target, passes in verdicts.items():
+            claim = target.page_claims.latest_record(target.claim)
+            if claim is None:
+                self._jobs.stop_reason = (
+                    f"claim {target.claim.id} was deleted or edited while this command ran"
                 )
-                for name in case.passes
-            }
-            failed = [name for name, each in passes.items() if each.failed]
-            if len(failed) == len(passes) or any(_has_refuted(case.claim, name) for name in failed):
-                self._fail(case.statement, outcomes[failed[0]][index])
-                if case.claim.passes:  # An outage takes no earlier verdict away.
-                    continue
-            verdicts[case.sheet].append((case, passes))
-        for sheet, judged in verdicts.items():
-            self.ledger.submit(sheet, partial(self._save_verdicts, judged))
-        errors = (reply for each in replies for reply in each if isinstance(reply, SourceError))
-        return None if answers else next(errors)
+            elif not _yields_to_other_run(target.claim, claim, passes):
+                self._store_verdict(target.page_claims, claim, passes)
 
-    def _save_verdicts(self, verdicts: Iterable[_Verdict]) -> None:
-        for case, passes in verdicts:
-            if (claim := case.sheet.current(case.claim)) is None:
-                self.schedule.stopped = f"claim {case.claim.id} was deleted or edited while this command ran"
-            elif not _is_forestalled(case, claim, passes.values()):
-                now = stamp(self._project.now)
-                case.sheet.revise(claim, **passes, review=claim.rejection, due=False, changed_at=now)
+    def _store_verdict(self, page_claims: PageClaims, claim: Claim, passes: _Results) -> None:
+        if is_judged_elsewhere(claim, self._research):
+            is_complete = not any(result.failed for result in passes.values())
+            claim = page_claims.update(claim, tried_web_and_code=is_complete, due=False)
+            found_nothing = all(result.verdict == "uncertain" for result in passes.values())
+            if found_nothing:  # Finding nothing here takes away nothing that was found there.
+                return
+        page_claims.update(claim, **passes, review=claim.rejection, due=False, changed_at=self._now)
+
+    def _note_failure(self, statement: Statement, cause: SourceError) -> None:
+        message = f"{statement.span}: this was the first to get no verdict because {cause}"
+        self.failures.setdefault(str(cause), message)
 
 
-def _is_forestalled(case: _Case, latest: Claim, passes: Iterable[Pass]) -> bool:
-    """Whether another run has judged the claim meanwhile. Its verdict stands, unless ours alone refutes."""
-    if latest.passes == case.claim.passes or latest.is_single_pass:
+def _split_into_batches(due: _Batch) -> list[_Batch]:
+    return [dict(items) for items in batched(list(due.items()), CLAIMS_PER_BATCH)]
+
+
+def _is_outage(claim: Claim, passes: _Results) -> bool:
+    """Whether every pass failed, or one failed that had refuted the claim before."""
+    failed = [name for name, result in passes.items() if result.failed]
+    refuted_before = [name for name, result in claim.passes.items() if result.verdict == "refuted"]
+    return len(failed) == len(passes) or any(name in refuted_before for name in failed)
+
+
+def _yields_to_other_run(at_start: Claim, latest: Claim, passes: _Results) -> bool:
+    """Whether another run has judged the claim meanwhile. Its verdict stays, unless ours alone refutes."""
+    if latest.passes == at_start.passes or latest.is_single_pass:
         return False
-    if refutation(latest):
+    if refuting_evidence(latest):
         return True
-    return not latest.has_failed_pass and not any(each.verdict == "refuted" for each in passes)
-
-
-def _has_refuted(claim: Claim, name: PassName) -> bool:
-    return name in claim.passes and claim.passes[name].verdict == "refuted"
-
-
-def _calls_for(batch: Iterable[_Case]) -> int:
-    return CALLS_PER_PASS * len({name for case in batch for name in case.passes})
+    we_refute = any(result.verdict == "refuted" for result in passes.values())
+    return not latest.has_failed_pass and not we_refute

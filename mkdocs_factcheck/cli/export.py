@@ -1,17 +1,23 @@
+"""`export`: write a page's evidence package, or validate one."""
+
 from pathlib import Path
 
 import click
 
-from mkdocs_factcheck.claims.export.package import Package
-from mkdocs_factcheck.claims.export.validation import check_package
-from mkdocs_factcheck.claims.ledger import belongs, ledger_of, scratch_ledger
-from mkdocs_factcheck.claims.records import stamp
-from mkdocs_factcheck.claims.scope import page_at, unverifiable, with_included
+from mkdocs_factcheck.claims.export.package import EvidencePackage
+from mkdocs_factcheck.claims.export.validation import validate_package
+from mkdocs_factcheck.claims.ledger import committed_ledger, is_in_repository, scratch_ledger
+from mkdocs_factcheck.claims.page_selection import page_at
 from mkdocs_factcheck.cli.common import FILE, agrees, config_option, say, yes_option
 from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.errors import FactcheckError
 from mkdocs_factcheck.findings import relative
-from mkdocs_factcheck.output.evidence_package import earlier_files, render, summary, write
+from mkdocs_factcheck.output.evidence_package import (
+    render_package,
+    replaceable_files,
+    summarize_package,
+    write_package,
+)
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.wording import pluralize
 
@@ -24,7 +30,7 @@ from mkdocs_factcheck.wording import pluralize
 @click.option("--strict-provenance", is_flag=True, help="Refuse if a saved copy is missing.")
 @click.option("--cert", type=FILE, help="Sign with this certificate chain (PEM).")
 @click.option("--key", type=FILE, help="The certificate's private key (PEM).")
-@click.option("--validate", is_flag=True, help="Check the package at PATH, instead of making one.")
+@click.option("--validate", is_flag=True, help="Validate the package at PATH, instead of making one.")
 @click.option(
     "--trust", type=FILE, help="With --validate: require a signature under these certificates (PEM)."
 )
@@ -41,42 +47,44 @@ def export(
     trust: Path | None,
     yes: bool,
 ) -> None:
-    """Write the evidence package of the page at PATH, or check a package."""
+    """Write the evidence package of the page at PATH, or validate a package."""
     if validate:
         if out or spotlight or cert or key:
             raise click.UsageError("--validate goes only with --trust")
         raise SystemExit(_validate(path, trust))
     if not out or trust:
-        raise click.UsageError("give --out DIR to make a package, or --validate to check one")
+        raise click.UsageError("give --out DIR to make a package, or --validate to validate one")
     if bool(cert) != bool(key):
         raise click.UsageError("signing takes both --cert and --key")
 
     site = load_site(config_file)
     if site.docs_dir and out.resolve().is_relative_to(site.docs_dir.resolve()):
         raise FactcheckError(f"{relative(out)} is in the docs folder, which is published; give another --out")
-    earlier = earlier_files(out)
+    old_files = replaceable_files(out)
     with Project(site, is_partial=True) as project:
-        page = page_at(project, path)
-        ledger = ledger_of(project) if belongs(project, page.file) else scratch_ledger(project)
-        pages = with_included(project, [page])
-        sheet, *included = map(ledger.sheet, pages)
-        gaps = [span for each in pages for span in unverifiable(project, each)]
-        name = site.name or page.file.stem
-        package = Package(sheet, ledger.archive, name, stamp(project.now), included, gaps)
+        package = _open_package(project, path)
         if strict_provenance and package.missing:
-            gone = ", ".join(exhibit.url for exhibit in package.missing.values())
-            raise FactcheckError(f"provenance is incomplete: there is no saved copy of {gone}")
-        files = render(package, spotlight=spotlight, signer=(cert, key) if cert and key else None)
-    if earlier and not agrees(f"Replace the package in {relative(out)}?", yes):
+            urls = ", ".join(item.url for item in package.missing.values())
+            raise FactcheckError(f"provenance is incomplete: there is no saved copy of {urls}")
+        files = render_package(package, spotlight=spotlight, certificate=cert, key=key)
+    if old_files and not agrees(f"Replace the package in {relative(out)}?", yes):
         raise FactcheckError("nothing was written")
-    write(files, out, earlier)
+    write_package(files, out, old_files)
     say(f"Wrote {pluralize(len(files), 'file')} to {relative(out)}{', signed' if cert else ''}.")
-    for line in summary(package):
+    for line in summarize_package(package):
         say(line)
 
 
+def _open_package(project: Project, path: Path) -> EvidencePackage:
+    page = page_at(project, path)
+    if is_in_repository(project, page.file):
+        return EvidencePackage(committed_ledger(project), page)
+    return EvidencePackage(scratch_ledger(project), page)
+
+
 def _validate(folder: Path, trust: Path | None) -> int:
-    result = check_package(folder, trust)
+    """Print what validation found, and return the exit code."""
+    result = validate_package(folder, trust)
     for problem in result.problems:
         say(problem)
     if result.problems:

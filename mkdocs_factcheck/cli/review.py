@@ -1,29 +1,37 @@
+"""`review`: decide on verified claims, add evidence, and record corrections."""
+
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 import click
 
-from mkdocs_factcheck.claims.desk import Desk
 from mkdocs_factcheck.claims.grounding import rate
-from mkdocs_factcheck.claims.ledger import Ledger, ledger_of
+from mkdocs_factcheck.claims.ledger import Ledger, committed_ledger
+from mkdocs_factcheck.claims.page_claims import PageClaims
+from mkdocs_factcheck.claims.page_selection import page_at, pages_at, readable_pages, with_included
 from mkdocs_factcheck.claims.records import Claim, Decision
-from mkdocs_factcheck.claims.scope import page_at, pages_at, readable_pages, with_included
-from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.review_actions import ReviewActions
 from mkdocs_factcheck.cli.common import FILE, config_option, has_terminal, say
 from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.errors import FactcheckError, SourceError
 from mkdocs_factcheck.files import read_text
 from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.llm.terms import Category, Stance
-from mkdocs_factcheck.output.claim_text import details, headline
+from mkdocs_factcheck.output.claim_text import claim_details, claim_headline
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.wording import pluralize
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS_WITH_VALUES = ("-f", "--config-file", "--by")
+# Python puts these in place of the bytes of an argument that it cannot decode.
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_DECISION_BY_KEY: dict[str, Decision] = {"a": "approved", "r": "rejected"}
 
 _paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path, exists=True))
 _note_option = click.option("--note", default="", help="A remark to keep with the decision.")
@@ -34,23 +42,24 @@ def _editor_options(command: F) -> F:
     return config_option(by_option(command))
 
 
-class _Review(click.Group):
-    """With no subcommand, it walks. Options may come before the subcommand, as in `review -f x.yml list`."""
+class _ReviewGroup(click.Group):
+    """Runs `walk` if no subcommand is named. Options may come first, as in `review -f x.yml list`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if any("\ud800" <= sign <= "\udfff" for arg in args for sign in arg):
+        if any(_SURROGATE.search(arg) for arg in args):
             raise click.UsageError("an argument is not UTF-8 text, so the ledger cannot keep it", ctx)
-        skipped = 0
-        while args[skipped : skipped + 1] in (["-f"], ["--config-file"], ["--by"]):
-            skipped += 2
-        if skipped < len(args) and args[skipped] in self.commands:
-            args = [args[skipped], *args[:skipped], *args[skipped + 1 :]]
-        elif not set(args[:1]) & set(ctx.help_option_names):
+        position = 0
+        while position < len(args) and args[position] in _OPTIONS_WITH_VALUES:
+            position += 2
+        asks_for_help = bool(args) and args[0] in ctx.help_option_names
+        if position < len(args) and args[position] in self.commands:
+            args = [args[position], *args[:position], *args[position + 1 :]]
+        elif not asks_for_help:
             args = ["walk", *args]
         return super().parse_args(ctx, args)
 
 
-@click.group(cls=_Review)
+@click.group(cls=_ReviewGroup)
 def review() -> None:
     """Approve or reject verified claims, add evidence, and correct.
 
@@ -59,26 +68,31 @@ def review() -> None:
 
 
 @contextmanager
-def _ledger(config_file: Path | None) -> Iterator[Ledger]:
+def _open_ledger(config_file: Path | None) -> Iterator[Ledger]:
     with Project(load_site(config_file), is_partial=True) as project:
-        yield ledger_of(project)
+        yield committed_ledger(project)
 
 
 @contextmanager
-def _desk(config_file: Path | None, by: str | None) -> Iterator[Desk]:
-    with _ledger(config_file) as ledger:
-        with suppress(SourceError):
-            by = by or ledger.project.repository.run("config", "user.name")
-        if not (editor := (by or "").strip()):
+def _open_actions(config_file: Path | None, by: str | None) -> Iterator[ReviewActions]:
+    with _open_ledger(config_file) as ledger:
+        editor = by or ""
+        if not editor:
+            with suppress(SourceError):
+                editor = ledger.project.repository.run("config", "user.name")
+        if not editor.strip():
             raise FactcheckError("the ledger records who reviews; give --by NAME, or set git's user.name")
-        yield Desk(ledger, editor)
+        yield ReviewActions(ledger, editor.strip())
 
 
-def _sheets(ledger: Ledger, paths: tuple[Path, ...]) -> list[Sheet]:
+def _load_pages(ledger: Ledger, paths: tuple[Path, ...]) -> list[PageClaims]:
+    """Return the claims of the pages at these paths, or with no paths those of all pages."""
     project = ledger.project
-    named = with_included(project, (page for path in paths for page in pages_at(project, path)))
-    pages = named if paths else readable_pages(project, ledger.page_files())
-    return [ledger.sheet(page) for page in pages if ledger.concerns(page)]
+    if paths:
+        pages = with_included(project, [page for path in paths for page in pages_at(project, path)])
+    else:
+        pages = list(readable_pages(project, ledger.page_files()))
+    return [ledger.claims_for(page) for page in pages if ledger.may_have_claims_for(page)]
 
 
 @review.command()
@@ -88,34 +102,71 @@ def walk(paths: tuple[Path, ...], config_file: Path | None, by: str | None) -> N
     """Show each unreviewed claim, and ask for a decision."""
     if not has_terminal():
         raise FactcheckError("there is no terminal to ask; use `review list` and `review approve ID`")
-    with _desk(config_file, by) as desk:
-        waiting = [
-            (sheet, statement, claim.id)
-            for sheet in _sheets(desk.ledger, paths)
-            for statement, claim in sheet.first_places()
-            if not claim.review
-        ]
-        decided = 0
-        for number, (sheet, statement, claim_id) in enumerate(waiting, 1):
-            # Each decision brings the sheet up to date with what others have done.
-            if (claim := sheet.claims.get(claim_id)) is None or claim.review:
-                continue
-            say(f"[{number}/{len(waiting)}] {statement.span}  {claim.id}")
-            for line in details(claim):
-                say(line)
-            choices = click.Choice(["a", "r", "s", "q"], case_sensitive=False)
-            choice = click.prompt("Approve, reject, skip or quit?", type=choices, default="s")
-            if choice == "q":
-                break
+    with _open_actions(config_file, by) as actions:
+        pages = _load_pages(actions.ledger, paths)
+        decided = _ask_about_each(actions, pages)
+    left = sum(not claim.review for page_claims in pages for claim in page_claims.claims_in_page())
+    say(f"Reviewed {pluralize(decided, 'claim')}; {left} left.")
+
+
+def _ask_about_each(actions: ReviewActions, pages: list[PageClaims]) -> int:
+    """Ask about the unreviewed claims until the editor quits, and return how many were decided."""
+    waiting = []
+    for page_claims in pages:
+        waiting += [(page_claims, placed) for placed in page_claims.first_places() if not placed.claim.review]
+    choices = click.Choice(["a", "r", "s", "q"], case_sensitive=False)
+    decided = 0
+    for number, (page_claims, placed) in enumerate(waiting, 1):
+        # Each decision reloads the page's claims, with what other commands have done to them.
+        claim = page_claims.claims.get(placed.claim.id)
+        if claim is None or claim.review:
+            continue
+        say(f"[{number}/{len(waiting)}] {placed.statement.span}  {claim.id}")
+        for line in claim_details(claim):
+            say(line)
+        choice = click.prompt("Approve, reject, skip or quit?", type=choices, default="s")
+        if choice == "q":
+            break
+        if choice in _DECISION_BY_KEY:
             try:
-                if choice != "s":
-                    decided += len(desk.decide([claim.id], "approved" if choice == "a" else "rejected", ""))
+                actions.decide([claim.id], _DECISION_BY_KEY[choice], "")
+                decided += 1
             except FactcheckError as error:
                 say(f"error: {error}", err=True)
-            say()
-    sheets = {sheet for sheet, _, _ in waiting}
-    left = sum(not claim.review for sheet in sheets for claim in sheet.live())
-    say(f"Reviewed {pluralize(decided, 'claim')}; {left} left.")
+        say()
+    return decided
+
+
+class _ListedClaim(NamedTuple):
+    """`line` is None if the page no longer makes the claim."""
+
+    path: str
+    line: int | None
+    claim: Claim
+
+    def as_json(self) -> dict[str, object]:
+        rating = rate(self.claim)
+        return {
+            "id": self.claim.id,
+            "path": self.path,
+            "line": self.line,
+            "text": self.claim.text,
+            "human_review": self.claim.decision,
+            "verdict": rating.verdict,
+            "confidence": rating.confidence,
+        }
+
+
+def _list_page(page_claims: PageClaims, with_gone: bool) -> list[_ListedClaim]:
+    path = relative(page_claims.page.file)
+    listed = [
+        _ListedClaim(path, statement.span.line, claim) for statement, claim in page_claims.first_places()
+    ]
+    if with_gone:
+        in_page = {row.claim.id for row in listed}
+        gone = [claim for claim in page_claims.claims.values() if claim.id not in in_page]
+        listed += [_ListedClaim(path, None, claim) for claim in gone]
+    return listed
 
 
 @review.command("list")
@@ -129,39 +180,31 @@ def list_claims(
     paths: tuple[Path, ...], config_file: Path | None, with_gone: bool, output_format: str
 ) -> None:
     """List the claims, with their ids."""
-    rows: list[tuple[str, int | None, Claim]] = []
-    with _ledger(config_file) as ledger:
-        for sheet in _sheets(ledger, paths):
-            lines = {claim.id: statement.span.line for statement, claim in sheet.first_places()}
-            listed = dict.fromkeys([*lines, *(sheet.claims if with_gone else ())])
-            rows += [(relative(sheet.page.file), lines.get(each), sheet.claims[each]) for each in listed]
+    with _open_ledger(config_file) as ledger:
+        pages = _load_pages(ledger, paths)
+    rows = [row for page_claims in pages for row in _list_page(page_claims, with_gone)]
     if output_format == "json":
-        claims = [
-            {"id": claim.id, "path": path, "line": line, "text": claim.text, "human_review": claim.decision}
-            | rate(claim).model_dump(exclude={"grounding"})
-            for path, line, claim in rows
-        ]
-        click.echo(json.dumps({"schema": 1, "claims": claims}, indent=2))
+        click.echo(json.dumps({"schema": 1, "claims": [row.as_json() for row in rows]}, indent=2))
         return
-    for path, line, claim in rows:
-        say(f"{path}:{line or 'gone'}  {headline(claim)}")
-    waiting = sum(bool(line and not claim.review) for _, line, claim in rows)
-    say(f"{pluralize(len(rows), 'claim')}, {waiting} unreviewed.")
+    for row in rows:
+        say(f"{row.path}:{row.line or 'gone'}  {claim_headline(row.claim)}")
+    unreviewed = sum(row.line is not None and not row.claim.review for row in rows)
+    say(f"{pluralize(len(rows), 'claim')}, {unreviewed} unreviewed.")
 
 
-def _decision(name: str, decision: Decision, summary: str) -> None:
+def _add_decision_command(name: str, decision: Decision, summary: str) -> None:
     @review.command(name, help=summary)
     @click.argument("ids", nargs=-1, required=True)
     @_note_option
     @_editor_options
     def decide(ids: tuple[str, ...], note: str, config_file: Path | None, by: str | None) -> None:
-        with _desk(config_file, by) as desk:
-            for claim in desk.decide(list(ids), decision, note):
-                say(headline(claim))
+        with _open_actions(config_file, by) as actions:
+            for claim in actions.decide(list(ids), decision, note):
+                say(claim_headline(claim))
 
 
-_decision("approve", "approved", "Let claims stand as they are.")
-_decision("reject", "rejected", "Rule that claims have to leave their page.")
+_add_decision_command("approve", "approved", "Accept claims as they are.")
+_add_decision_command("reject", "rejected", "Require that claims leave their page.")
 
 
 @review.command()
@@ -174,8 +217,9 @@ def add(
     path: Path, text: str, category: Category, speaker: str, config_file: Path | None, by: str | None
 ) -> None:
     """Make a claim of TEXT, which are words from one sentence of the page."""
-    with _desk(config_file, by) as desk:
-        say(headline(desk.add(page_at(desk.ledger.project, path), text, category, speaker.strip())))
+    with _open_actions(config_file, by) as actions:
+        page = page_at(actions.ledger.project, path)
+        say(claim_headline(actions.add(page, text, category, speaker.strip())))
 
 
 @review.command()
@@ -201,10 +245,10 @@ def attach(
     by: str | None,
 ) -> None:
     """Save a URL or a file as evidence on a claim."""
-    with _desk(config_file, by) as desk:
-        claim = desk.attach(claim_id, source, quote, stance, "primary" if primary else "secondary", trust)
+    with _open_actions(config_file, by) as actions:
+        claim = actions.attach(claim_id, source, quote, stance, "primary" if primary else "secondary", trust)
     say(f'Attached: "{claim.attachments[-1].quote}"')
-    say(headline(claim))
+    say(claim_headline(claim))
 
 
 @review.command()
@@ -217,8 +261,8 @@ def detector(
     claim_id: str, tool: str, result: str, stance: Stance, config_file: Path | None, by: str | None
 ) -> None:
     """Log the RESULT of an outside detector. It takes two that agree."""
-    with _desk(config_file, by) as desk:
-        say(headline(desk.log_detector(claim_id, tool, stance, result)))
+    with _open_actions(config_file, by) as actions:
+        say(claim_headline(actions.log_detector(claim_id, tool, stance, result)))
 
 
 @review.command()
@@ -240,14 +284,15 @@ def respond(
     by: str | None,
 ) -> None:
     """Log that a speaker was offered a response, and what came of it."""
-    if sum(map(bool, (answer, answer_file, no_answer))) > 1:
+    answers_given = [given for given in (answer, answer_file, no_answer) if given]
+    if len(answers_given) > 1:
         raise click.UsageError("give only one of --answer, --answer-file and --no-answer")
-    answer = (read_text(answer_file) if answer_file else answer).strip()
-    with _desk(config_file, by) as desk:
-        claim = desk.log_response(
-            claim_id, to.strip(), offered.date() if offered else None, answer, no_answer
-        )
-    say(f"Logged: {claim.exhibits[-1].quote}")
+    if answer_file:
+        answer = read_text(answer_file)
+    offered_on = offered.date() if offered else None
+    with _open_actions(config_file, by) as actions:
+        claim = actions.log_response(claim_id, to.strip(), offered_on, answer.strip(), no_answer)
+    say(f"Logged: {claim.all_evidence[-1].quote}")
 
 
 @review.command()
@@ -257,7 +302,7 @@ def respond(
 @_editor_options
 def correct(claim_id: str, text: str, show: bool, config_file: Path | None, by: str | None) -> None:
     """Record that the sentence with TEXT corrects an old claim."""
-    with _desk(config_file, by) as desk:
-        correction = desk.correct(claim_id, text, show=show)
+    with _open_actions(config_file, by) as actions:
+        correction = actions.correct(claim_id, text, show=show)
     say(correction.note)
     say(f"The new record is {', '.join(correction.new)}.")

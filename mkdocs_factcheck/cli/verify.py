@@ -1,28 +1,33 @@
+"""`verify`: judge the claims in pages, and store the verdicts."""
+
 import sys
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 
-from mkdocs_factcheck import limits
-from mkdocs_factcheck.claims.ledger import Ledger, belongs, ledger_of, scratch_ledger
-from mkdocs_factcheck.claims.records import stamp
-from mkdocs_factcheck.claims.schedule import Schedule
-from mkdocs_factcheck.claims.scope import confidential_files, pages_at, with_included
-from mkdocs_factcheck.claims.sheet import Sheet
-from mkdocs_factcheck.claims.single_pass import SinglePassRun
-from mkdocs_factcheck.claims.standing import check_sheet, damage, stands_refuted
-from mkdocs_factcheck.claims.two_pass import TwoPassRun
-from mkdocs_factcheck.cli.common import agrees, config_option, say, show_progress, yes_option
+from mkdocs_factcheck import engine, limits
+from mkdocs_factcheck.claims.code_research import CodeResearch
+from mkdocs_factcheck.claims.grounding import is_refuted
+from mkdocs_factcheck.claims.integrity import describe_damage
+from mkdocs_factcheck.claims.ledger import Ledger, committed_ledger, is_in_repository, scratch_ledger
+from mkdocs_factcheck.claims.page_claims import PageClaims, PlacedClaim
+from mkdocs_factcheck.claims.page_findings import findings_for_page
+from mkdocs_factcheck.claims.page_selection import confidential_files, pages_at, with_included
+from mkdocs_factcheck.claims.records import timestamp
+from mkdocs_factcheck.claims.research import Research
+from mkdocs_factcheck.claims.statements import Statement
+from mkdocs_factcheck.claims.web_research import WebResearch
+from mkdocs_factcheck.cli.common import agrees, config_option, say, yes_option
+from mkdocs_factcheck.cli.verify_judges import judge_locally, judge_with_claude
 from mkdocs_factcheck.config.options import Options
 from mkdocs_factcheck.config.site import Site, load_site
 from mkdocs_factcheck.errors import FactcheckError
 from mkdocs_factcheck.files import absolute, decode
 from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.llm.claude import KEY, has_key
-from mkdocs_factcheck.llm.local import judge as local_judge
 from mkdocs_factcheck.llm.local.model import is_installed
-from mkdocs_factcheck.output.claim_results import EXCEPTIONS, RESULTS, Results
+from mkdocs_factcheck.output.claim_results import EXCEPTIONS_FILE, RESULTS_FILE, VerifyResults
 from mkdocs_factcheck.output.text import describe
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
@@ -30,12 +35,14 @@ from mkdocs_factcheck.wording import pluralize
 
 _STDIN = "-"
 # A turn of research on eight claims takes minutes.
-_MODEL_TIMEOUT = 600
+_MODEL_TIMEOUT_SECONDS = 600
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(allow_dash=True))
+@click.argument("paths", nargs=-1, type=click.Path(allow_dash=True))
 @config_option
+@click.option("--code", is_flag=True, help="Judge against the repository's code, and not the web.")
+@click.option("--since", metavar="REF", help="With --code: only what the changes since REF affect.")
 @click.option("--judge", type=click.Choice(["claude", "local"]), help="By default Claude, if there is a key.")
 @click.option("--model", metavar="NAME", help="The judge's model; for the local one, a hub name or a folder.")
 @click.option("--out", type=click.Path(path_type=Path, file_okay=False), help="Where to write the results.")
@@ -47,6 +54,8 @@ _MODEL_TIMEOUT = 600
 def verify(
     paths: tuple[str, ...],
     config_file: Path | None,
+    code: bool,
+    since: str | None,
     judge: str | None,
     model: str | None,
     out: Path | None,
@@ -54,66 +63,132 @@ def verify(
     refresh: bool,
     yes: bool,
 ) -> None:
-    """Check the claims in pages against sources, and remember the verdicts.
+    """Judge the claims in pages against the web or the code, and store the verdicts.
 
-    PATHS are Markdown files or folders; - is standard input.
+    PATHS are Markdown files or folders; - is standard input. With --since, the default is the whole site.
     """
+    _require_valid_usage(paths, code, since, judge)
     site = _with_model_options(load_site(config_file), model)
-    judge, is_fallback = judge or _default_judge(), judge is None
-    _check_ready(site, judge)
-    folder = _out_folder(site, out)
+    chosen_judge = "claude" if code else judge or _default_judge()
+    _require_judge(site, chosen_judge, code)
+    out_folder = _choose_out_folder(site, out)
+
     with Project(site, "refresh" if refresh else "live", is_partial=True) as project:
-        ledger, sheets = _open(project, paths, judge)
-        existing = [relative(folder / name) for name in (RESULTS, EXCEPTIONS) if (folder / name).exists()]
-        may_write = not existing or agrees(f"Overwrite {' and '.join(existing)}?", yes)
+        pages = _select_pages(project, paths, for_claude=chosen_judge == "claude")
+        ledger = _choose_ledger(project, pages, has_stdin=_STDIN in paths)
+        loaded = [ledger.claims_for(page) for page in pages]
+        research = _choose_research(ledger, loaded, code, since)
+        statements = {statement for page_claims in loaded for statement in page_claims.statements}
+        if since:
+            statements = {
+                statement for claims in loaded for statement in research.statements_to_verify(claims)
+            }
+        may_write = _may_write_results(out_folder, yes)
         try:
-            if judge == "claude":
-                problems = _with_claude(ledger, sheets, budget, refresh, yes)
+            if chosen_judge == "claude":
+                errors = judge_with_claude(ledger, loaded, research, budget=budget, refresh=refresh, yes=yes)
             else:
-                problems = _with_local_model(ledger, sheets, model, refresh, yes or not is_fallback)
+                judge_locally(ledger, loaded, model, refresh=refresh, yes=yes or judge == "local")
+                errors = []
         finally:
             ledger.flush()
-        with ledger.editing(*sheets):  # Even with nothing to judge, a sentence or a page may have moved.
-            results = Results.of(sheets, stamp(project.now))
-        for sheet in sheets:
-            for finding in check_sheet(sheet, ledger.archive, needs_sign_off=False):
-                # The advice names `review`, which knows only the committed ledger.
-                click.echo(describe(replace(finding, advice="") if ledger.is_scratch else finding))
-        if damaged := sum(bool(damage(row.claim, ledger.archive)) for row in results.rows):
-            problems.append(f"{pluralize(damaged, 'claim')} still cannot be trusted; see above")
-    say(f"{pluralize(len(results.rows), 'claim')}: {results.tally}.")
-    if unread := sum(len(sheet.unread()) for sheet in sheets):
-        say(f"Not searched for claims: {pluralize(unread, 'sentence')}.")
+        ledger.synchronize(*loaded)
+        outcome = _Outcome(ledger, loaded, statements)
+        outcome.print()
+        errors += outcome.errors()
+        has_refuted_claim = outcome.has_refuted_claim()
+
     if may_write:
-        results.write(folder)
-        say(f"Wrote {relative(folder / RESULTS)} and {relative(folder / EXCEPTIONS)}.")
-    for problem in problems:
-        say(f"error: {problem}", err=True)
-    raise SystemExit(1 if any(stands_refuted(row.claim) for row in results.rows) else 2 if problems else 0)
+        outcome.results().write(out_folder)
+        say(f"Wrote {relative(out_folder / RESULTS_FILE)} and {relative(out_folder / EXCEPTIONS_FILE)}.")
+    for error in errors:
+        say(f"error: {error}", err=True)
+    if has_refuted_claim:
+        raise SystemExit(1)
+    raise SystemExit(2 if errors else 0)
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """The verdicts after a run, on those statements that it was about."""
+
+    ledger: Ledger
+    pages: list[PageClaims]
+    statements: set[Statement]
+
+    def results(self) -> VerifyResults:
+        files = [page_claims.page.file for page_claims in self.pages]
+        return VerifyResults(files, self._places(), timestamp(self.ledger.project.now))
+
+    def print(self) -> None:
+        spans = {statement.span for statement in self.statements}
+        for page_claims in self.pages:
+            for finding in findings_for_page(self.ledger, page_claims, needs_sign_off=False):
+                if (
+                    self.ledger.is_scratch
+                ):  # The advice names `review`, which knows only the committed ledger.
+                    finding = replace(finding, advice="")
+                if finding.span in spans:
+                    click.echo(describe(finding))
+        results = self.results()
+        say(f"{pluralize(len(results.places), 'claim')}: {results.describe_counts()}.")
+        unsearched = {statement for page_claims in self.pages for statement in page_claims.unsearched_prose()}
+        unsearched &= self.statements
+        if unsearched:
+            say(f"Not searched for claims: {pluralize(len(unsearched), 'sentence')}.")
+
+    def errors(self) -> list[str]:
+        damaged = [placed for placed in self._places() if describe_damage(placed.claim, self.ledger.archive)]
+        if damaged:
+            return [f"{pluralize(len(damaged), 'claim')} still cannot be trusted; see above"]
+        return []
+
+    def has_refuted_claim(self) -> bool:
+        return any(is_refuted(placed.claim) for placed in self._places())
+
+    def _places(self) -> list[PlacedClaim]:
+        places = [placed for page_claims in self.pages for placed in page_claims.first_places()]
+        return [placed for placed in places if placed.statement in self.statements]
+
+
+def _require_valid_usage(paths: tuple[str, ...], code: bool, since: str | None, judge: str | None) -> None:
+    if since and not code:
+        raise click.UsageError("--since goes only with --code")
+    if code and judge == "local":
+        raise click.UsageError("--code needs Claude, since the local judge cannot read code")
+    if since and _STDIN in paths:
+        raise click.UsageError("--since takes pages of the repository, and not standard input")
+    if not paths and not since:
+        raise click.MissingParameter(param_hint="'PATHS...'", param_type="argument")
 
 
 def _with_model_options(site: Site, model: str | None) -> Site:
-    options = site.options
-    timeout = _MODEL_TIMEOUT if options.model_timeout == Options().model_timeout else options.model_timeout
-    return replace(
-        site, options=options.model_copy(update={"model": model or options.model, "model_timeout": timeout})
-    )
+    """Apply `--model`, and allow a long turn unless the config has its own `model_timeout`."""
+    changes: dict[str, object] = {}
+    if model:
+        changes["model"] = model
+    if site.options.model_timeout == Options().model_timeout:
+        changes["model_timeout"] = _MODEL_TIMEOUT_SECONDS
+    return replace(site, options=site.options.model_copy(update=changes))
 
 
 def _default_judge() -> str:
     return "local" if not has_key() and is_installed() else "claude"
 
 
-def _check_ready(site: Site, judge: str) -> None:
+def _require_judge(site: Site, judge: str, code: bool) -> None:
     if site.options.offline:
-        raise FactcheckError("`verify` has to fetch its sources, and the config says `offline: true`")
-    if not (has_key() if judge == "claude" else is_installed()):
-        extra = "" if is_installed() else "pip install 'mkdocs-factcheck[local]' and "
-        raise FactcheckError(f"`verify` needs a judge: set {KEY} for Claude, or {extra}use `--judge local`")
+        raise FactcheckError("`verify` needs the network, and the config says `offline: true`")
+    if code and not has_key():
+        raise FactcheckError(f"`verify --code` needs Claude: set {KEY}")
+    is_available = has_key() if judge == "claude" else is_installed()
+    if not is_available:
+        install = "" if is_installed() else "pip install 'mkdocs-factcheck[local]' and "
+        raise FactcheckError(f"`verify` needs a judge: set {KEY} for Claude, or {install}use `--judge local`")
 
 
-def _out_folder(site: Site, out: Path | None) -> Path:
-    """In the docs folder, the results would be published."""
+def _choose_out_folder(site: Site, out: Path | None) -> Path:
+    """Return `--out` or the working directory, but not the docs folder, where results would be published."""
     folder = absolute(out or Path.cwd())
     if not site.docs_dir or not folder.resolve().is_relative_to(site.docs_dir.resolve()):
         return folder
@@ -124,24 +199,29 @@ def _out_folder(site: Site, out: Path | None) -> Path:
     return site.root
 
 
-def _open(project: Project, paths: tuple[str, ...], judge: str) -> tuple[Ledger, list[Sheet]]:
-    named = (
-        [_standard_input()] if path == _STDIN else pages_at(project, path) for path in dict.fromkeys(paths)
-    )
-    pages = with_included(project, (page for pages in named for page in pages))
-    secret = confidential_files(project, pages) if judge == "claude" else set()
+def _may_write_results(folder: Path, yes: bool) -> bool:
+    files = [folder / RESULTS_FILE, folder / EXCEPTIONS_FILE]
+    existing = [relative(file) for file in files if file.exists()]
+    return not existing or agrees(f"Overwrite {' and '.join(existing)}?", yes)
+
+
+def _select_pages(project: Project, paths: tuple[str, ...], *, for_claude: bool) -> list[Page]:
+    """Return the pages at the paths and what they include. Claude gets none that is confidential."""
+    pages = []
+    for path in dict.fromkeys(paths):
+        pages += [_read_standard_input()] if path == _STDIN else pages_at(project, path)
+    if not paths:
+        pages = [project.page(file) for file in engine.select_files(project.site)]
+    pages = with_included(project, pages)
+
+    withheld = confidential_files(project, pages) if for_claude else set()
     for page in pages:
-        if page.file in secret:
+        if page.file in withheld:
             say(f"Skipped {relative(page.file)}: {_why_withheld(page)}.", err=True)
-    pages = [page for page in pages if page.file not in secret]
+    pages = [page for page in pages if page.file not in withheld]
     if not pages:
         raise FactcheckError("there is no page to verify")
-    if _STDIN not in paths and all(belongs(project, page.file) for page in pages):
-        ledger = ledger_of(project)
-    else:
-        ledger = scratch_ledger(project)
-        say(f"Not all of this text is in the repository, so its verdicts go to {relative(ledger.folder)}.")
-    return ledger, [ledger.sheet(page) for page in pages]
+    return pages
 
 
 def _why_withheld(page: Page) -> str:
@@ -152,63 +232,28 @@ def _why_withheld(page: Page) -> str:
     return "a confidential page goes only to `--judge local`"
 
 
-def _standard_input() -> Page:
+def _read_standard_input() -> Page:
     data = sys.stdin.buffer.read(limits.PAGE_BYTES + 1)
     if not data.strip() or len(data) > limits.PAGE_BYTES:
-        raise FactcheckError(
-            f"standard input is empty, or larger than {limits.PAGE_BYTES // limits.MEGABYTE} MB"
-        )
+        megabytes = limits.PAGE_BYTES // limits.MEGABYTE
+        raise FactcheckError(f"standard input is empty, or larger than {megabytes} MB")
     return Page.parse(absolute("stdin"), decode(data).text)
 
 
-def _progress(done: int, total: int, what: str) -> None:
-    if sys.stderr.isatty():
-        show_progress(done, total, what)
-    elif done and (done == total or done * 10 // total > (done - 1) * 10 // total):
-        say(f"{what}: {done} of {total}", err=True)
+def _choose_ledger(project: Project, pages: list[Page], *, has_stdin: bool) -> Ledger:
+    if not has_stdin and all(is_in_repository(project, page.file) for page in pages):
+        return committed_ledger(project)
+    ledger = scratch_ledger(project)
+    say(f"Not all of this text is in the repository, so its verdicts go to {relative(ledger.folder)}.")
+    return ledger
 
 
-def _with_claude(
-    ledger: Ledger, sheets: list[Sheet], budget: int | None, refresh: bool, yes: bool
-) -> list[str]:
-    usage, model = ledger.project.claude.usage, ledger.project.options.model
-    schedule = Schedule(usage, budget, _progress)
-    run = TwoPassRun(ledger, sheets, refresh, schedule)
-    if (plan := run.estimate()).calls:
-        say(f"Planned with {model}: {plan}.")
-        if not agrees("Send the text to Claude, and pay for these calls?", yes):
-            raise FactcheckError("nothing was sent")
-    try:
-        run.find_claims()
-        if plan.sentences and not schedule.stopped:
-            found = run.estimate()
-            say(f"To judge: {found}.")
-            is_more = usage.calls + found.calls > plan.calls
-            if is_more and not agrees("That is more than planned. Go on?", yes):
-                schedule.stopped = "you chose not to go on"
-        run.judge_claims()
-    finally:
-        tokens = f"{usage.input_tokens:,} input and {usage.output_tokens:,} output tokens"
-        searches = f"{usage.searches:,} web search{'' if usage.searches == 1 else 'es'}"
-        say(f"Used {pluralize(usage.calls, 'call')}, {tokens}, and {searches}.")
-    if run.reworded:
-        say(f"Claude reworded {pluralize(len(run.reworded), 'claim')}; whole sentences take the place of:")
-        for text in run.reworded:
-            say(f'    "{text}"')
-    command = "the same command without --refresh" if refresh else "the same command"
-    stop = [f"stopped early: {schedule.stopped}; {command} goes on from here"] if schedule.stopped else []
-    return [*run.failures.values(), *stop]
-
-
-def _with_local_model(
-    ledger: Ledger, sheets: list[Sheet], model: str | None, refresh: bool, yes: bool
-) -> list[str]:
-    model = model or local_judge.DEFAULT_MODEL
-    run = SinglePassRun(ledger, sheets, model, refresh=refresh)
-    claims = pluralize(len(run.cases), "claim")
-    say(f"Planned with {model}: {claims}, in a single pass on this machine.")
-    question = f"{KEY} is not set. Use the local judge, which may have to be downloaded?"
-    if run.cases and not agrees(question, yes):
-        raise FactcheckError("nothing was judged")
-    run.judge_claims(_progress)
-    return []
+def _choose_research(ledger: Ledger, pages: list[PageClaims], code: bool, since: str | None) -> Research:
+    if not code:
+        return WebResearch(ledger, pages)
+    if not since:
+        return CodeResearch(ledger)
+    site = ledger.project.site.with_flags(since=since, offline=True)
+    with Project(site, is_partial=True) as project:
+        report = engine.run(project, [page_claims.page.file for page_claims in pages])
+    return CodeResearch(ledger, report.affected or ())

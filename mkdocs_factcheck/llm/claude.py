@@ -1,165 +1,118 @@
-"""The one Claude client. Every way in which a call can fail ends, within a deadline, in a SourceError."""
+"""The one Claude client: ask for an answer in a given form, or let the model work with tools."""
 
-from __future__ import annotations
-
-import os
-import threading
-import time
 from collections.abc import Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from mkdocs_factcheck.config.options import Options
-from mkdocs_factcheck.errors import NotChecked, Outage, SourceError
+from mkdocs_factcheck.errors import SourceError
+from mkdocs_factcheck.llm.api import KEY, MessagesApi, has_key
+from mkdocs_factcheck.llm.replies import ApiReply, ReplyBlock, text_of
+from mkdocs_factcheck.llm.structured_output import output_config, parse_output
 
-if TYPE_CHECKING:
-    from anthropic import Anthropic, APIStatusError
-    from anthropic.types import ContentBlock, Message, MessageParam, ToolUnionParam
+__all__ = ["KEY", "Claude", "Toolset", "has_key"]
 
 M = TypeVar("M", bound=BaseModel)
 
-KEY = "ANTHROPIC_API_KEY"
-_MAX_TOKENS = 16_000
 _MAX_PAUSES = 5
-_BACKOFF = (0.5, 2.0)
-_STOPS = {
+_PROBLEM_BY_STOP_REASON = {
     "refusal": "Claude declined to answer",
     "max_tokens": "Claude's answer was cut off",
     "model_context_window_exceeded": "the text is too long for the model",
     "schema_enforcement_failed": "Claude's answer did not fit the form asked for",
-    "pause_turn": f"Claude was still not done after {_MAX_PAUSES} pauses",
+    "pause_turn": "Claude was not done, and no more pauses are allowed",
+    "tool_use": "Claude went on calling tools after it was told to stop",
 }
 
 
-@dataclass(slots=True)
-class Usage:
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-    searches: int = 0
+class Toolset(Protocol):
+    """The tools of one turn, with a limit on their use. `blocks` is what the model has produced so far."""
 
+    def definitions(self, blocks: Sequence[ReplyBlock]) -> list[dict[str, Any]]:
+        """Return the `tools` of the next request."""
 
-def has_key() -> bool:
-    return bool(os.environ.get(KEY, "").strip())
+    def is_used_up(self, blocks: Sequence[ReplyBlock]) -> bool:
+        """Whether the model now has to answer with what it has."""
+
+    def run(self, name: str, arguments: object) -> str:
+        """Run a tool on this machine. The message of a SourceError goes back to the model."""
+
+    def has_searched(self, blocks: Sequence[ReplyBlock]) -> bool:
+        """Whether a search went through. Raises SourceError if the tools themselves were out of order."""
 
 
 class Claude:
-    """Threads may share one."""
+    """Every method raises SourceError if there is no complete answer. Threads may share one client."""
 
     def __init__(self, options: Options) -> None:
-        self._options = options
-        self._lock = threading.Lock()
-        self._rejection: SourceError | None = None
-        self.usage = Usage()
+        self._api = MessagesApi(options)
+        self.usage = self._api.usage
 
     def ask(self, system: str, prompt: str, form: type[M]) -> M:
-        """An answer in the given form. What it says is still to be checked by the caller."""
-        from anthropic import transform_schema
-
-        output = {"format": {"type": "json_schema", "schema": transform_schema(form)}}
-        blocks = self._converse(system, prompt, output_config=output)
+        """Return an answer in the given form. What it says is still to be checked by the caller."""
+        request = {
+            "system": system,
+            "messages": [{"role": "user", "content": prompt}],
+            "output_config": output_config(form),
+        }
+        reply = self._api.send(request)
+        _require_complete(reply)
         try:
-            return form.model_validate_json("".join(block.text for block in blocks if block.type == "text"))
-        except ValidationError:
-            raise SourceError(_STOPS["schema_enforcement_failed"]) from None
+            return parse_output(text_of(reply.content), form)
+        except ValueError:
+            raise SourceError(_PROBLEM_BY_STOP_REASON["schema_enforcement_failed"]) from None
 
-    def research(self, system: str, prompt: str, tools: Sequence[ToolUnionParam]) -> list[ContentBlock]:
-        """Every block of a turn with server tools, which cannot be combined with a form."""
-        return self._converse(system, prompt, tools=tools)
+    def research(self, system: str, prompt: str, tools: Toolset) -> list[ReplyBlock]:
+        """Let the model use the tools until it is done, and return every block that it produced.
 
-    def _converse(self, system: str, prompt: str, **settings: Any) -> list[ContentBlock]:
-        blocks: list[ContentBlock] = []
-        messages: list[MessageParam] = [{"role": "user", "content": prompt}]
-        for _ in range(_MAX_PAUSES + 1):
-            reply = self._persist(system=system, messages=messages, **settings)
+        Such a turn takes minutes, so it is streamed. Each step reads all earlier results again, so they
+        are cached.
+        """
+        messages: list[dict[str, Any]] = [{"role": "user", "content": prompt}]
+        blocks: list[ReplyBlock] = []
+        pauses = 0
+        while True:
+            request = {
+                "system": system,
+                "messages": messages,
+                "tools": tools.definitions(blocks),
+                "cache_control": {"type": "ephemeral"},
+            }
+            must_answer = tools.is_used_up(blocks)
+            if must_answer:
+                request["tool_choice"] = {"type": "none"}
+            reply = self._api.send(request, stream=True)
             blocks += reply.content
-            if reply.stop_reason != "pause_turn":
-                break
-            messages = [messages[0], {"role": "assistant", "content": list(blocks)}]
-        if reply.stop_reason != "end_turn":
-            raise SourceError(
-                _STOPS.get(str(reply.stop_reason), f"Claude stopped early: {reply.stop_reason}")
-            )
-        return blocks
+            _append_reply(messages, reply)
 
-    def _persist(self, **request: Any) -> Message:
-        """The SDK's own retries obey any Retry-After, however long, so these take their place."""
-        import anthropic
+            calls = [block for block in reply.content if block.type == "tool_use"]
+            if reply.stop_reason == "pause_turn" and pauses < _MAX_PAUSES:
+                pauses += 1
+            elif reply.stop_reason == "tool_use" and calls and not must_answer:
+                messages.append({"role": "user", "content": [_run_tool(tools, call) for call in calls]})
+            else:
+                _require_complete(reply)
+                return blocks
 
-        deadline = time.monotonic() + self._options.model_timeout
-        for pause in (*_BACKOFF, None):
-            try:
-                return self._counted(self._call(request, deadline - time.monotonic()))
-            except (TimeoutError, anthropic.APITimeoutError):
-                seconds = self._options.model_timeout
-                raise Outage(f"Claude gave no answer within the `model_timeout` of {seconds:g} s") from None
-            except anthropic.APIConnectionError:
-                failure, wait = Outage("cannot reach Claude's API"), 0.0
-            except anthropic.APIStatusError as error:
-                failure, wait = self._outage(error)
-            except (anthropic.AnthropicError, ValueError):
-                raise SourceError("the reply is not one of the Messages API; check `base_url`") from None
-            if pause is None or time.monotonic() + max(pause, wait) >= deadline:
-                break
-            time.sleep(max(pause, wait))
-        raise failure
 
-    def _outage(self, error: APIStatusError) -> tuple[Outage, float]:
-        """A failure that may pass, with the wait that the server asks for. Any other is raised."""
-        status = error.status_code
-        if status in (401, 403):
-            self._rejection = SourceError(f"Claude's API rejected the key in {KEY} (HTTP {status})")
-            raise self._rejection from None
-        if status not in (408, 429) and status < 500:
-            raise SourceError(
-                f"Claude's API refused the request (HTTP {status}): {error.message[:300]}"
-            ) from None
-        cause = {429: "is limiting the rate", 529: "is overloaded"}.get(status, "failed")
-        wait = error.response.headers.get("retry-after", "")
-        outage = Outage(f"Claude's API {cause} (HTTP {status}); try again later")
-        return outage, float(wait) if wait.isdecimal() else 0
+def _append_reply(messages: list[dict[str, Any]], reply: ApiReply) -> None:
+    """Add a reply to the conversation. One that follows a pause continues the same message."""
+    if messages[-1]["role"] != "assistant":
+        messages.append({"role": "assistant", "content": []})
+    messages[-1]["content"] += [block.as_received() for block in reply.content]
 
-    def _call(self, request: dict[str, Any], seconds: float) -> object:
-        """The SDK's time-out is for each read, so a reply that drips would outlast it."""
-        if self._rejection:
-            raise self._rejection
-        client, reply = self._client, Future[object]()
 
-        def call() -> None:
-            try:
-                create = client.messages.create
-                reply.set_result(
-                    create(model=self._options.model, max_tokens=_MAX_TOKENS, timeout=seconds, **request)
-                )
-            except Exception as error:  # noqa: BLE001 - It is raised again in the caller's thread.
-                reply.set_exception(error)
+def _run_tool(tools: Toolset, call: ReplyBlock) -> dict[str, Any]:
+    """Return the `tool_result` block that answers a call."""
+    result = {"type": "tool_result", "tool_use_id": call.id}
+    try:
+        return {**result, "content": tools.run(call.name or "", call.input)}
+    except SourceError as error:
+        return {**result, "content": str(error), "is_error": True}
 
-        threading.Thread(target=call, daemon=True).start()
-        return reply.result(seconds)
 
-    def _counted(self, reply: object) -> Message:
-        from anthropic.types import Message
-
-        # The SDK does not validate: it hands over an HTML page as a string, and any JSON as a message.
-        message = Message.model_validate(
-            reply.to_dict(warnings=False) if isinstance(reply, Message) else reply
-        )
-        with self._lock:
-            self.usage.calls += 1
-            self.usage.input_tokens += message.usage.input_tokens
-            self.usage.output_tokens += message.usage.output_tokens
-            if tools := message.usage.server_tool_use:
-                self.usage.searches += tools.web_search_requests
-        return message
-
-    @cached_property
-    def _client(self) -> Anthropic:
-        if not has_key():
-            raise NotChecked(f"{KEY} is not set")
-        from anthropic import Anthropic
-
-        return Anthropic(api_key=os.environ[KEY].strip(), base_url=self._options.base_url, max_retries=0)
+def _require_complete(reply: ApiReply) -> None:
+    if reply.stop_reason != "end_turn":
+        reason = str(reply.stop_reason)
+        raise SourceError(_PROBLEM_BY_STOP_REASON.get(reason, f"Claude stopped early: {reason}"))

@@ -7,6 +7,7 @@ Confidence = Literal["low", "medium", "high"]
 Element = Literal["actor", "action", "object", "time", "place", "amount", "relationship", "status"]
 PassName = Literal["research", "verification"]
 PassVerdict = Literal["verified", "refuted", "uncertain"]
+PassSupport = Literal["direct", "indirect", "inferred"]
 Role = Literal["primary", "secondary", "contextual"]
 Stance = Literal["supports", "contradicts", "mischaracterized", "neutral"]
 

@@ -1,105 +1,99 @@
 """The two files that `verify` writes for people and scripts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
 from mkdocs_factcheck.claims.grounding import rate, reconcile
-from mkdocs_factcheck.claims.records import PASSES, Claim, Pass, Verdict
-from mkdocs_factcheck.claims.sheet import Sheet
+from mkdocs_factcheck.claims.page_claims import PlacedClaim
+from mkdocs_factcheck.claims.records import PASSES, ClaimVerdict, EvidenceItem, PassResult
 from mkdocs_factcheck.files import write_bytes, write_json
 from mkdocs_factcheck.findings import relative
-from mkdocs_factcheck.output.claim_lists import describe_claim
+from mkdocs_factcheck.output.claim_markdown import list_evidence
 from mkdocs_factcheck.output.markdown import literal
 
-RESULTS, EXCEPTIONS = "fact-check-results.json", "fact-check-exceptions.md"
+RESULTS_FILE = "fact-check-results.json"
+EXCEPTIONS_FILE = "fact-check-exceptions.md"
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
-    number: int
-    path: str
-    line: int
-    claim: Claim
+class VerifyResults:
+    """Several files count as one document, so the claims are numbered through, from 1."""
 
-    @property
-    def verdict(self) -> Verdict:
-        return reconcile(self.claim.passes.values())
-
-
-@dataclass(frozen=True, slots=True)
-class Results:
-    """Several files count as one document, so the claims are numbered through."""
-
-    files: list[str]
-    rows: list[Row]
+    files: Sequence[Path]
+    places: Sequence[PlacedClaim]
     timestamp: str
-
-    @classmethod
-    def of(cls, sheets: Sequence[Sheet], timestamp: str) -> "Results":
-        places = [place for sheet in sheets for place in sheet.first_places()]
-        rows = [
-            Row(number, relative(statement.page.file), statement.span.line, claim)
-            for number, (statement, claim) in enumerate(places, 1)
-        ]
-        return cls([relative(sheet.page.file) for sheet in sheets], rows, timestamp)
 
     @property
     def counts(self) -> dict[str, int]:
-        counts = Counter(row.verdict for row in self.rows)
-        return {verdict: counts[verdict] for verdict in get_args(Verdict)}
+        counts = Counter(reconcile(placed.claim) for placed in self.places)
+        return {verdict: counts[verdict] for verdict in get_args(ClaimVerdict)}
 
-    @property
-    def tally(self) -> str:
+    def describe_counts(self) -> str:
         return ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items())
 
     def write(self, folder: Path) -> None:
-        metadata = {"paper_files": self.files, "total_claims": len(self.rows), **self.counts}
-        document = {
-            "metadata": metadata | {"timestamp": self.timestamp},
-            "claims": list(map(_claim, self.rows)),
+        metadata = {
+            "paper_files": [relative(file) for file in self.files],
+            "total_claims": len(self.places),
+            **self.counts,
+            "timestamp": self.timestamp,
         }
-        write_json(folder / RESULTS, document)
-        write_bytes(folder / EXCEPTIONS, "\n".join([*self._exceptions(), ""]).encode())
+        claims = [_describe_claim(number, placed) for number, placed in enumerate(self.places, 1)]
+        write_json(folder / RESULTS_FILE, {"metadata": metadata, "claims": claims})
+        write_bytes(folder / EXCEPTIONS_FILE, self._render_exceptions().encode())
 
-    def _exceptions(self) -> Iterator[str]:
-        yield from ("# Fact-check exceptions", "")
-        yield f"- Files: {literal(', '.join(self.files))}"
-        yield f"- Date: {self.timestamp[:10]}"
-        yield f"- Claims: {len(self.rows)} ({self.tally})"
+    def _render_exceptions(self) -> str:
+        """Return the claims that were not verified, as Markdown."""
+        files = ", ".join(relative(file) for file in self.files)
+        header = [
+            f"- Files: {literal(files)}",
+            f"- Date: {self.timestamp[:10]}",
+            f"- Claims: {len(self.places)} ({self.describe_counts()})",
+        ]
+        blocks = ["# Fact-check exceptions", "\n".join(header)]
         for verdict in ("refuted", "disputed", "uncertain"):
-            if rows := [row for row in self.rows if row.verdict == verdict]:
-                yield from ("", f"## {verdict.capitalize()}")
-            for row in rows:
-                yield from ("", f"### Claim {row.number}: {literal(row.claim.text)}", "")
-                yield f"At {literal(row.path)}, line {row.line}; {row.claim.category}; id `{row.claim.id}`."
-                yield from ("", *describe_claim(row.claim))
+            if self.counts[verdict]:
+                blocks.append(f"## {verdict.capitalize()}")
+            for number, (statement, claim) in enumerate(self.places, 1):
+                if reconcile(claim) != verdict:
+                    continue
+                place = f"{literal(relative(statement.page.file))}, line {statement.span.line}"
+                blocks.append(f"### Claim {number}: {literal(claim.text)}")
+                blocks.append(f"At {place}; {claim.category}; id `{claim.id}`.")
+                blocks.append("\n".join(list_evidence(claim)))
+        return "\n\n".join(blocks) + "\n"
 
 
-def _claim(row: Row) -> dict[str, object]:
-    claim = row.claim
+def _describe_claim(number: int, placed: PlacedClaim) -> dict[str, object]:
+    statement, claim = placed
     return {
-        "id": row.number,
+        "id": number,
         **claim.model_dump(include={"text", "category", "section", "context"}),
-        "verdict": row.verdict,
-        **{name: _pass(claim.passes.get(name)) for name in PASSES},
-        "path": row.path,
-        "line": row.line,
+        "verdict": reconcile(claim),
+        **{name: _describe_pass(claim.passes.get(name)) for name in PASSES},
+        "path": relative(statement.page.file),
+        "line": statement.span.line,
         "ledger_id": claim.id,
         "single_pass": claim.is_single_pass,
         "sift": rate(claim).model_dump(),
     }
 
 
-def _pass(each: Pass | None) -> dict[str, object] | None:
-    if each is None:
+def _describe_pass(result: PassResult | None) -> dict[str, object] | None:
+    if result is None:
         return None
-    evidence = [
-        exhibit.model_dump(include={"url", "quote", "relevance"}) | {"sha256": exhibit.saved.sha256}
-        for exhibit in each.evidence
-    ]
-    leads = [lead.model_dump() for lead in each.leads]
-    judgement = each.model_dump(include={"verdict", "confidence", "reasoning"})
-    return judgement | {"evidence": evidence, "leads": leads}
+    return {
+        **result.model_dump(include={"verdict", "confidence", "reasoning"}),
+        "evidence": [_describe_evidence(item) for item in result.evidence],
+        "leads": [lead.model_dump() for lead in result.leads],
+    }
+
+
+def _describe_evidence(item: EvidenceItem) -> dict[str, object]:
+    entry = {**item.model_dump(include={"url", "quote", "relevance"}), "sha256": item.saved.sha256}
+    if item.lines:
+        entry |= {"path": item.lines.path, "line": item.lines.first, "end_line": item.lines.last}
+    return entry

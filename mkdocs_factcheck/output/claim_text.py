@@ -6,26 +6,32 @@ from mkdocs_factcheck.claims.grounding import rate
 from mkdocs_factcheck.claims.records import Claim
 
 
-def headline(claim: Claim) -> str:
+def claim_headline(claim: Claim) -> str:
     rating = rate(claim)
     return f"{claim.id}  {claim.decision}, {rating.verdict} ({rating.confidence}): {claim.text}"
 
 
-def details(claim: Claim) -> Iterator[str]:
-    rating = rate(claim)
-    yield f"  {claim.sentence}"
+def claim_details(claim: Claim) -> Iterator[str]:
+    """Yield the lines that show a claim's statement, verdict, passes and evidence."""
+    for line in claim.sentence.splitlines():
+        yield f"  {line}"
     if claim.text != claim.sentence:
         yield f"  claim: {claim.text}"
     if claim.speaker:
         yield f"  speaker: {claim.speaker}"
+
+    rating = rate(claim)
     yield f"  verdict: {rating.verdict}, {rating.confidence} confidence. {rating.grounding.assessment}"
     for assumption in rating.grounding.missing_assumptions:
         yield f"    assumes: {assumption}"
-    for name, each in claim.passes.items():
-        yield f"  {'single local pass' if each.local else name}: {each.verdict}. {each.reasoning}"
-        for exhibit in each.evidence:
-            yield f'    {exhibit.stance}: "{exhibit.quote}" ({exhibit.url})'
-        for lead in each.leads:
+
+    for name, result in claim.passes.items():
+        title = "single local pass" if result.local else name
+        yield f"  {title}: {result.verdict}. {result.reasoning}"
+        for item in result.evidence:
+            yield f'    {item.stance}: "{item.quote}" ({item.url})'
+        for lead in result.leads:
             yield f"    only a lead: {lead.url} ({lead.problem})"
-    for exhibit in (exhibit for exhibit in claim.exhibits if exhibit.added_by):
-        yield f'  from {exhibit.added_by}, {exhibit.stance}: "{exhibit.quote}" ({exhibit.url})'
+    for item in claim.all_evidence:
+        if item.added_by:
+            yield f'  from {item.added_by}, {item.stance}: "{item.quote}" ({item.url})'

@@ -7,8 +7,7 @@ HOSTS = ["127.0.0.1", "localhost"]
 
 
 @pytest.fixture
-def checker(site, claude, web, monkeypatch):
-    monkeypatch.setattr("mkdocs_factcheck.llm.claude._BACKOFF", (0, 0))
+def checker(site, claude, web):
     site.configure(allow_hosts=HOSTS)
     return Checker(claude, web)
 

@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 
-from mkdocs_factcheck.claims.export.validation import check_package
-from tests.support.claims import answer, cite, join_some, review, verify
+from mkdocs_factcheck.claims.export.validation import validate_package
+from tests.support.claims import answer, cite, listed_claims, review, verify
 from tests.support.signing import Authority
 
 SIFT, BUNDLE = "data/sift-manifest.json", "data/evidence-bundle.json"
@@ -50,13 +50,13 @@ def rewrite(site, name, change):
 
 
 def test_a_package_stands_by_itself_and_exports_unreviewed_claims_as_such(site, tmp_path):
-    review(site, "approve", join_some(site)[0]["id"])
+    review(site, "approve", listed_claims(site)[0]["id"])
     run = export(site)
     assert (run.exit_code, "Not ready to publish: 1 of 5 claims approved" in run.output) == (0, True)
     sift = read(site, SIFT)
     assert [claim["human_review"] for claim in sift["claims"]] == ["approved", *["unreviewed"] * 4]
     assert all(
-        (each["claim_id"], each["claim_text"]) == (each["id"], each["text"]) for each in sift["claims"]
+        (item["claim_id"], item["claim_text"]) == (item["id"], item["text"]) for item in sift["claims"]
     )
     assert list(sift["summary"].values()) == [1, 1, 2, 1, 0, 5, 3]
     assert "null" not in site.read(f"out/{SIFT}") + site.read(f"out/{BUNDLE}")
@@ -95,7 +95,9 @@ def test_a_missing_copy_is_refused_or_declared(site):
     assert "Provenance is incomplete" in site.read("out/review.md")
     assert read(site, PROVENANCE)["provenance"] == "incomplete"
     assert {claim["confidence"] for claim in read(site, SIFT)["claims"]} == {"low"}
-    assert all("provenance is incomplete" in problem for problem in check_package(site.root / "out").problems)
+    assert all(
+        "provenance is incomplete" in problem for problem in validate_package(site.root / "out").problems
+    )
 
 
 def test_nothing_but_a_package_is_written_over(site):
@@ -166,13 +168,13 @@ def test_one_changed_byte_in_any_file_of_a_signed_package_is_caught(site, author
         data = file.read_bytes()
         for at in {len(data) * step // 8 for step in range(8)} | {len(data) - 1}:
             file.write_bytes(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
-            assert check_package(folder).problems, (file.name, at)
+            assert validate_package(folder).problems, (file.name, at)
         file.unlink()
-        assert check_package(folder).problems, file.name
+        assert validate_package(folder).problems, file.name
         file.write_bytes(data)
-    assert check_package(folder).problems == []
+    assert validate_package(folder).problems == []
     site.write("out/sources/raw/extra.html", "More")
-    assert "not covered by the signature" in check_package(folder).problems[0]
+    assert "not covered by the signature" in validate_package(folder).problems[0]
 
 
 def test_a_signed_package_is_never_changed_and_hashes_cannot_be_patched(site, authority, tmp_path):
@@ -200,7 +202,7 @@ def test_each_kind_of_key_signs_and_a_wrong_one_writes_nothing(site, authority, 
     for number, key in enumerate(keys):
         other = Authority(tmp_path / str(number), key)
         assert export(site, "--cert", other.cert, "--key", other.key).exit_code == 0
-        assert check_package(site.root / "out", other.root).signature.status == "trusted"
+        assert validate_package(site.root / "out", other.root).signature.status == "trusted"
         shutil.rmtree(site.root / "out")
     stranger = Authority(tmp_path / "stranger")
     assert "cannot sign with" in export(site, "--cert", authority.cert, "--key", stranger.key).stderr

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from mkdocs_factcheck.claims.origins import count_independent
-from tests.support.claims import LEDGER, claim_findings, edit_ledger, join_some, review, verify
+from tests.support.claims import LEDGER, claim_findings, edit_ledger, listed_claims, review, verify
 
 CLAIM = "Acme shipped 40 rockets in 2019."
 REFUTED = [("claim-refuted", "warn", CLAIM)]
@@ -32,7 +32,7 @@ def test_the_check_shows_both_passes_with_no_key_and_no_network(site, refuted, c
     before = len(claude.requests), len(web.requests), site.read(LEDGER)
     [finding] = site.findings("claim-refuted")
     assert (finding.line, finding.column, finding.text) == (3, 13, CLAIM)
-    assert [(each.label, each.source, each.quote) for each in finding.evidence] == [
+    assert [(item.label, item.source, item.quote) for item in finding.evidence] == [
         (f"{name} (refuted, high)", f"{web.url}/source0", "The register says otherwise.")
         for name in ("research", "verification")
     ]
@@ -80,7 +80,7 @@ def test_a_sentence_takes_its_verdict_to_another_page(site, refuted, checker):
     assert [finding.rule for finding in site.check("docs/other.md").findings] == ["claim-refuted"]
     verify(site)
     assert checker.asked() == [CLAIM]
-    assert review(site, "approve", join_some(site)[0]["id"]).exit_code == 0
+    assert review(site, "approve", listed_claims(site)[0]["id"]).exit_code == 0
     assert claim_findings(site) == []
 
 
@@ -96,7 +96,7 @@ def test_a_renamed_page_takes_its_file_along(site, refuted, claude):
 def test_the_damaged_file_of_a_renamed_page_does_not_let_its_verdicts_lapse(site, refuted):
     (site.root / "docs/index.md").rename(site.root / "docs/new.md")
     site.write(LEDGER, site.read(LEDGER)[:-20])
-    [finding] = [each for each in site.findings("cannot-check") if LEDGER in each.problem]
+    [finding] = [item for item in site.findings("cannot-check") if LEDGER in item.problem]
     assert finding.level == "warn"
 
 
@@ -114,7 +114,7 @@ def test_the_same_words_under_two_headings_are_two_claims(site, checker):
     site.page("## Timeout\n\nThe default is 30.\n\n## Retries\n\nThe default is 30.\n")
     checker.confirms("30")
     verify(site)
-    assert [(claim["line"], claim["verdict"]) for claim in join_some(site)] == [
+    assert [(claim["line"], claim["verdict"]) for claim in listed_claims(site)] == [
         (3, "contradicted"),
         (7, "verified"),
     ]
@@ -148,7 +148,7 @@ def test_an_edit_by_hand_is_a_finding_that_only_a_new_verdict_clears(site, verif
     edit_ledger(site, change)
     [finding] = site.findings("claim-unverified")
     assert (finding.level, problem in finding.problem) == ("warn", True)
-    assert review(site, "approve", join_some(site)[0]["id"]).exit_code == 2
+    assert review(site, "approve", listed_claims(site)[0]["id"]).exit_code == 2
     assert site.cli("export", "docs/index.md", "--out", "package").exit_code == 2
     verify(site)
     assert claim_findings(site) == []
@@ -168,7 +168,7 @@ def test_altered_evidence_is_a_finding_and_is_fetched_again(site, verified):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"format": 2, "verdicts": []}', "upgrade mkdocs-factcheck"),
+        ('{"format": 3, "verdicts": []}', "upgrade mkdocs-factcheck"),
         ('{\n<<<<<<< HEAD\n"format": 1\n=======\n', "merge conflict"),
         ('{"format": 1, "claims": [{"id": 5}]}', "claims.0.id"),
         ("[]", LEDGER),
@@ -177,7 +177,7 @@ def test_altered_evidence_is_a_finding_and_is_fetched_again(site, verified):
 )
 def test_a_ledger_that_cannot_be_read_fails_and_is_left_alone(site, refuted, content, cause):
     site.write(LEDGER, content)
-    [finding] = [each for each in site.findings("cannot-check") if LEDGER in each.problem]
+    [finding] = [item for item in site.findings("cannot-check") if LEDGER in item.problem]
     assert (finding.level, cause in finding.problem) == ("warn", True)
     assert (verify(site).exit_code, site.read(LEDGER)) == (2, content)
 
@@ -206,10 +206,10 @@ def test_branches_that_verify_and_review_different_pages_merge(site, checker):
         site.git("switch", "-c", f"page{number}", "main")
         page = site.write(f"docs/page{number}.md", f"Acme shipped {number}0 rockets in 2019.")
         verify(site, page)
-        review(site, "approve", join_some(site, page)[0]["id"])
+        review(site, "approve", listed_claims(site, page)[0]["id"])
         site.commit()
     site.git("merge", "page1", "-m", "Merge")
-    assert [claim["human_review"] for claim in join_some(site)] == ["approved"] * 2
+    assert [claim["human_review"] for claim in listed_claims(site)] == ["approved"] * 2
     assert claim_findings(site) == []
 
 

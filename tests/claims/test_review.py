@@ -7,7 +7,7 @@ import pytest
 from mkdocs_factcheck.claims.corrections import notes
 from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.project import Project
-from tests.support.claims import READY, claim_findings, join_some, review, verify
+from tests.support.claims import READY, claim_findings, listed_claims, review, verify
 from tests.support.signing import png
 
 CLAIM = "Acme shipped 40 rockets in 2019."
@@ -18,7 +18,7 @@ def messages(site):
 
 
 def rating(site):
-    [claim] = join_some(site)
+    [claim] = listed_claims(site)
     return claim["verdict"], claim["confidence"]
 
 
@@ -27,7 +27,7 @@ def claim_id(site, checker):
     """An uncertain claim on a page that asks for sign-off."""
     site.page(READY + CLAIM)
     verify(site)
-    return join_some(site)[0]["id"]
+    return listed_claims(site)[0]["id"]
 
 
 def test_a_page_goes_from_verify_through_review_and_correction_to_export(site, checker):
@@ -40,7 +40,7 @@ def test_a_page_goes_from_verify_through_review_and_correction_to_export(site, c
     assert site.cli("review", "--by", "Desk", typed="a\n").exit_code == 0
     assert site.build("--strict").returncode == 0
 
-    [old] = join_some(site)
+    [old] = listed_claims(site)
     site.page(READY + "Acme shipped 12 rockets <b>in</b> 2019.")
     assert "new or changed" in site.build("--strict").stderr
     verify(site)
@@ -48,11 +48,11 @@ def test_a_page_goes_from_verify_through_review_and_correction_to_export(site, c
         f"Correction 2026-06-15: an earlier version stated {CLAIM} In fact, Acme shipped 12 rockets in 2019."
     )
     assert note in review(site, "correct", old["id"], "12 rockets", "--show").output
-    assert [(claim["line"], claim["human_review"]) for claim in join_some(site, "--all")] == [
+    assert [(claim["line"], claim["human_review"]) for claim in listed_claims(site, "--all")] == [
         (6, "unreviewed"),
         (None, "approved"),
     ]
-    review(site, "approve", join_some(site)[0]["id"])
+    review(site, "approve", listed_claims(site)[0]["id"])
     assert site.build("--strict").returncode == 0
     assert note in site.read("site/index.html")
 
@@ -70,12 +70,12 @@ def test_a_page_that_was_never_verified_fails_once(site):
     assert claim_findings(site) == [("claim-unreviewed", "warn", "publication_ready")]
 
 
-def test_sign_off_covers_what_the_page_pulls_in(site, checker):
+def test_sign_off_covers_what_the_page_includes(site, checker):
     site.page(READY + '--8<-- "part.md"\n')
     site.write("part.md", CLAIM)
     verify(site)
     assert [finding.path for finding in site.findings("claim-unreviewed")] == ["part.md"]
-    review(site, "approve", join_some(site, "docs/index.md")[0]["id"])
+    review(site, "approve", listed_claims(site, "docs/index.md")[0]["id"])
     assert messages(site) == []
 
 
@@ -87,14 +87,14 @@ def test_the_walk_shows_the_evidence_and_records_who_and_when(site, checker):
     shown = site.cli("review", "docs/index.md", typed="a\nr\ns\nq\n").output
     assert all(words in shown for words in ("Acme has 2 vans.", "research: refuted", "verification: refuted"))
     assert '"The register says otherwise."' in shown
-    assert [claim["human_review"] for claim in join_some(site)] == [
+    assert [claim["human_review"] for claim in listed_claims(site)] == [
         "approved",
         "rejected",
         "unreviewed",
         "unreviewed",
     ]
     stored = json.loads(site.read("factcheck/claims/docs/index.md.json"))["claims"]
-    assert {(each["review"]["by"], each["review"]["at"]) for each in stored if "review" in each} == {
+    assert {(item["review"]["by"], item["review"]["at"]) for item in stored if "review" in item} == {
         ("Night Desk", "2026-06-15T12:00:00Z")
     }
 
@@ -103,7 +103,7 @@ def test_a_decision_needs_a_name_and_known_ids_and_the_walk_a_terminal(site, cla
     assert "--by" in site.cli("review", "approve", claim_id).stderr
     assert "no claim has the id `nonsense`" in review(site, "approve", claim_id, "nonsense").stderr
     assert site.cli("review", "--by", "Desk").exit_code == 2
-    assert join_some(site)[0]["human_review"] == "unreviewed"
+    assert listed_claims(site)[0]["human_review"] == "unreviewed"
     assert (
         site.cli("review", "-f", "mkdocs.yml", "--by", "Desk", "approve", f"claim-{claim_id}").exit_code == 0
     )
@@ -140,7 +140,7 @@ def test_a_false_statement_may_be_quoted_once_its_speaker_could_respond(site, ch
     checker.speakers["said"] = "Acme"
     checker.refutes("rockets", stance=stance)
     verify(site)
-    claim_id = join_some(site)[0]["id"]
+    claim_id = listed_claims(site)[0]["id"]
     review(site, "approve", claim_id)
     assert "log an offer of a response" in messages(site)[0]
     assert review(site, "respond", claim_id, "--offered", "2026-07-01").exit_code == 2
@@ -170,7 +170,7 @@ def test_attached_evidence_is_checked_saved_and_weighed(site, checker, claim_id)
     assert "--quote" in review(site, "attach", claim_id, url).stderr
     review(site, "approve", claim_id)
     review(site, "attach", claim_id, url, "--quote", "We shipped 40 rockets", "--primary")
-    assert (rating(site), join_some(site)[0]["human_review"]) == (("verified", "medium"), "unreviewed")
+    assert (rating(site), listed_claims(site)[0]["human_review"]) == (("verified", "medium"), "unreviewed")
 
     log = site.write("../log.txt", "Launches in 2019: 40\r\nReturns: 39 of them\r\n", "utf-16")
     review(site, "attach", claim_id, log, "--quote", "Launches in 2019: 40")
@@ -178,7 +178,7 @@ def test_attached_evidence_is_checked_saved_and_weighed(site, checker, claim_id)
     review(site, "attach", claim_id, log, "--quote", "Returns: 39", "--stance", "contradicts")
     assert rating(site) == ("contradicted", "low")
     [finding] = site.findings("claim-refuted")
-    assert [(each.source, each.private) for each in finding.evidence[2:4]] == [
+    assert [(item.source, item.private) for item in finding.evidence[2:4]] == [
         (url, False),
         ("file:log.txt", True),
     ]
@@ -220,15 +220,15 @@ def test_content_credentials_are_read_offline(site, web, claim_id, authority):
 
 
 def test_a_correction_needs_the_edit_and_is_shown_only_on_request(site, claim_id):
-    def redact_url(page):
+    def shown_notes(page):
         with Project(load_site()) as project:
             return notes(project, project.page(site.root / page))
 
-    assert "mend it first" in review(site, "correct", claim_id, "rockets").stderr
+    assert "fix it first" in review(site, "correct", claim_id, "rockets").stderr
     site.page(READY + "Acme shipped 12 rockets in 2019.")
     review(site, "correct", claim_id, "12 rockets")
-    assert redact_url("docs/index.md") == []
+    assert shown_notes("docs/index.md") == []
     assert "not yet approved" in messages(site)[0]
     review(site, "correct", claim_id, "12 rockets", "--show")
     (site.root / "docs/index.md").rename(site.root / "docs/news.md")
-    assert len(redact_url("docs/news.md")) == 1
+    assert len(shown_notes("docs/news.md")) == 1

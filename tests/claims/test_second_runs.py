@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from mkdocs_factcheck.claims import ledger
+from mkdocs_factcheck.claims import ledger, ledger_files
 from tests.claims.test_verify import CLAIM, many
-from tests.support.claims import answer, cite, claim_findings, join_some, results, review, verify
+from tests.support.claims import answer, cite, claim_findings, listed_claims, results, review, verify
 
 
 def test_a_pass_that_fails_takes_no_refutation_away(site, checker):
@@ -24,7 +24,7 @@ def test_a_new_verdict_does_not_lift_a_rejection(site, checker):
     site.page(CLAIM)
     checker.confirms("rockets")
     verify(site)
-    review(site, "reject", join_some(site)[0]["id"])
+    review(site, "reject", listed_claims(site)[0]["id"])
     verify(site, "docs", "--refresh")
 
     assert claim_findings(site) == [("claim-unreviewed", "warn", CLAIM)]
@@ -44,7 +44,7 @@ def test_a_refresh_that_stops_early_is_finished_by_a_plain_run(site, checker):
 def test_amending_an_offer_keeps_its_answer(site, checker):
     site.page(CLAIM)
     verify(site)
-    claim_id = join_some(site)[0]["id"]
+    claim_id = listed_claims(site)[0]["id"]
     review(site, "respond", claim_id, "--to", "Acme", "--answer", "We stand by it.")
 
     amended = review(site, "respond", claim_id, "--offered", "2026-06-01").output
@@ -70,15 +70,15 @@ def test_a_page_with_unreadable_options_is_withheld_for_that_reason(site, checke
 
 def test_a_huge_page_is_saved_in_steps_and_at_an_interrupt(site, checker, monkeypatch):
     site.page(many(48))
-    monkeypatch.setattr("mkdocs_factcheck.claims.ledger._CLAIMS_PER_DELAY", 16)
-    saves, save = [], ledger.write
-    monkeypatch.setattr(ledger, "write", lambda file, stored: saves.append(save(file, stored)))
+    monkeypatch.setattr(ledger, "CLAIMS_PER_DELAYED_BATCH", 16)
+    saves, save = [], ledger_files.write
+    monkeypatch.setattr(ledger_files, "write", lambda file, stored: saves.append(save(file, stored)))
 
     def interrupt(done, total, what):
         if done == 5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("mkdocs_factcheck.cli.verify._progress", interrupt)
+    monkeypatch.setattr("mkdocs_factcheck.cli.verify_judges.report_progress", interrupt)
     verify(site)
 
     stored = json.loads(site.read("factcheck/claims/docs/index.md.json"))["claims"]
@@ -90,9 +90,9 @@ def test_a_huge_page_is_saved_in_steps_and_at_an_interrupt(site, checker, monkey
 def test_an_argument_that_is_no_text_changes_nothing(site, checker, flag):
     site.page(CLAIM)
     verify(site)
-    run = site.cli("review", "approve", join_some(site)[0]["id"], "--by", "Desk", flag, "Jos\udce9")
+    run = site.cli("review", "approve", listed_claims(site)[0]["id"], "--by", "Desk", flag, "Jos\udce9")
 
-    assert (run.exit_code, join_some(site)[0]["human_review"]) == (2, "unreviewed")
+    assert (run.exit_code, listed_claims(site)[0]["human_review"]) == (2, "unreviewed")
     assert "UTF-8" in run.output
 
 
@@ -111,9 +111,9 @@ def test_a_new_link_gets_an_unconfirmed_claim_judged_again(site, checker):
 def test_a_page_is_no_evidence_for_itself(site, checker):
     site.page(CLAIM)
     verify(site)
-    run = review(site, "attach", join_some(site)[0]["id"], "docs/index.md", "--quote", CLAIM)
+    run = review(site, "attach", listed_claims(site)[0]["id"], "docs/index.md", "--quote", CLAIM)
 
-    assert (run.exit_code, join_some(site)[0]["verdict"]) == (2, "unverified")
+    assert (run.exit_code, listed_claims(site)[0]["verdict"]) == (2, "unverified")
 
 
 def test_text_outside_the_ledger_gets_no_advice_to_review_it(site, checker):

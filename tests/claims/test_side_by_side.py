@@ -10,7 +10,7 @@ import click
 import pytest
 
 from tests.claims.test_verify import CLAIM, many
-from tests.support.claims import LEDGER, claim_findings, join_some, prompt, results, review, step, verify
+from tests.support.claims import LEDGER, claim_findings, listed_claims, prompt, results, review, step, verify
 
 
 def start(*arguments):
@@ -36,13 +36,13 @@ def meanwhile(checker, act):
 
 
 def decisions(site):
-    return [claim["human_review"] for claim in join_some(site)]
+    return [claim["human_review"] for claim in listed_claims(site)]
 
 
 def test_many_reviews_of_one_page_all_count(site, checker):
     site.page(many(6))
     verify(site)
-    runs = [start("review", "approve", claim["id"], "--by", "Desk") for claim in join_some(site)]
+    runs = [start("review", "approve", claim["id"], "--by", "Desk") for claim in listed_claims(site)]
     assert ([run.wait(120) for run in runs], decisions(site)) == ([0] * 6, ["approved"] * 6)
     assert "lock" not in site.git("status", "--porcelain", "--untracked-files=all")
 
@@ -50,19 +50,19 @@ def test_many_reviews_of_one_page_all_count(site, checker):
 def test_a_review_during_a_verification_is_kept_with_the_new_verdicts(site, checker):
     site.page(CLAIM)
     verify(site)
-    [claim] = join_some(site)
+    [claim] = listed_claims(site)
     site.page(f"{CLAIM} Acme has 3 sites.")
     checker.confirms("sites")
     meanwhile(checker, lambda: finish("review", "approve", claim["id"], "--by", "Desk"))
     assert verify(site).exit_code == 0
-    assert (decisions(site), join_some(site)[1]["verdict"]) == (["approved", "unreviewed"], "verified")
+    assert (decisions(site), listed_claims(site)[1]["verdict"]) == (["approved", "unreviewed"], "verified")
 
 
 @pytest.mark.parametrize(("act", "decision"), [("approve", "unreviewed"), ("reject", "rejected")])
 def test_a_verdict_that_comes_after_a_review_treats_it_as_any_earlier_one(site, checker, act, decision):
     site.page(CLAIM)
     verify(site)
-    [claim] = join_some(site)
+    [claim] = listed_claims(site)
     checker.refutes(CLAIM)
     meanwhile(checker, lambda: finish("review", act, claim["id"], "--by", "Desk"))
     assert (verify(site, "docs", "--refresh").exit_code, decisions(site)) == (1, [decision])
@@ -101,7 +101,7 @@ def test_a_ledger_that_is_taken_away_stops_the_run(site, checker):
     site.page(CLAIM)
     meanwhile(checker, (site.root / LEDGER).unlink)
     run = verify(site)
-    assert (run.exit_code, "while this command ran" in run.stderr, join_some(site)) == (2, True, [])
+    assert (run.exit_code, "while this command ran" in run.stderr, listed_claims(site)) == (2, True, [])
 
 
 def test_the_walk_approves_only_the_verdict_that_it_showed(site, checker, monkeypatch):
@@ -143,12 +143,12 @@ def test_a_killed_run_keeps_its_finished_batches(site, checker, claude):
 def test_the_lock_of_a_killed_command_holds_nobody_up(site, checker, monkeypatch):
     site.page(CLAIM)
     verify(site)
-    [claim] = join_some(site)
+    [claim] = listed_claims(site)
     script = (
         "from pathlib import Path; from mkdocs_factcheck.claims.ledger_files import locked\n"
         "with locked(Path('factcheck')): print(flush=True); input()"
     )
-    monkeypatch.setattr("mkdocs_factcheck.claims.ledger_files._LOCK_SECONDS", 0)
+    monkeypatch.setattr("mkdocs_factcheck.claims.ledger_files.LOCK_TIMEOUT_SECONDS", 0)
     with subprocess.Popen(
         [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as run:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from mkdocs_factcheck import limits
-from tests.support.claims import READY, claim_findings, join_some, results, review, verify
+from tests.support.claims import READY, claim_findings, listed_claims, results, review, verify
 from tests.support.claude import message
 
 FIRST, SECOND = "It needs Python 3.10.", "Acme’s fleet has 9 trucks and 2 vans."
@@ -20,7 +20,7 @@ def export(site):
 
 
 def approve_all(site):
-    assert review(site, "approve", *(claim["id"] for claim in join_some(site))).exit_code == 0
+    assert review(site, "approve", *(claim["id"] for claim in listed_claims(site))).exit_code == 0
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_reworded_claim_is_named_and_its_sentence_waits_for_the_editor(site, c
     lists(checker, (2, "Acme owns nine trucks"), (2, "Acme says it has vans"))
     assert '"Acme owns nine trucks"' in verify(site).output
     assert ("claim-unreviewed", "warn", SECOND) in claim_findings(site)
-    assert "Acme was offered" in review(site, "respond", join_some(site)[0]["id"]).output
+    assert "Acme was offered" in review(site, "respond", listed_claims(site)[0]["id"]).output
     approve_all(site)
     assert claim_findings(site) == []
 
@@ -77,7 +77,7 @@ def test_text_that_cannot_be_read_blocks_sign_off_until_it_is_exempted(site, che
     assert "Ready to publish" in export(site).output
 
 
-def test_an_included_file_that_cannot_be_read_is_not_passed_over(site, checker):
+def test_an_included_file_that_cannot_be_read_is_not_skipped(site, checker):
     site.write("part.md", b"x" * (limits.PAGE_BYTES + 1))
     site.page(f'{READY}{FIRST}\n\n--8<-- "part.md"\n')
     assert [(run.exit_code, "part.md" in run.stderr) for run in (verify(site), export(site))] == [
@@ -108,7 +108,7 @@ def test_a_package_says_what_its_author_exempted(site, checker):
 def test_a_correction_lifts_no_rejection(site, checker):
     site.page(f"{FIRST} {SECOND}")
     verify(site)
-    old, new = join_some(site)
+    old, new = listed_claims(site)
     review(site, "reject", new["id"])
     site.page(SECOND)
     assert review(site, "correct", old["id"], "9 trucks").exit_code == 0

@@ -1,11 +1,11 @@
-"""How `verify --judge local` uses its judge. The real model is in tests/test_verify_local.py."""
+"""How `verify --judge local` uses its judge. The real model is in test_verify_local.py."""
 
 import pytest
 
 from mkdocs_factcheck.claims.statements import fingerprint
 from mkdocs_factcheck.llm.local.judge import Judgement
 from tests.claims.conftest import HOSTS
-from tests.support.claims import LEDGER, claim_findings, edit_ledger, join_some, results, review, verify
+from tests.support.claims import LEDGER, claim_findings, edit_ledger, listed_claims, results, review, verify
 
 CLAIM = "Acme shipped 40 rockets in 2019"
 
@@ -41,8 +41,8 @@ def test_it_judges_cited_sentences_in_one_labelled_pass(site, checker, claude):
         """)
     assert (local(site).exit_code, claude.calls) == (0, [])
     assert [
-        (each["verdict"], each["sift"]["confidence"], each["single_pass"], each["verification"])
-        for each in results(site)
+        (item["verdict"], item["sift"]["confidence"], item["single_pass"], item["verification"])
+        for item in results(site)
     ] == [("verified", "low", True, None), ("uncertain", "low", True, None)]
     assert "single local pass" in site.findings("claim-unverified")[0].problem
 
@@ -70,7 +70,7 @@ def test_claude_redoes_what_only_the_local_judge_saw_and_not_the_reverse(site, c
 def test_on_a_page_to_sign_off_every_sentence_and_heading_goes_to_the_editor(site, checker):
     site.page("---\nfactcheck: {publication_ready: true}\n---\n# Acme is bankrupt\n\nIt is sad.\n")
     local(site)
-    heading, sentence = join_some(site)
+    heading, sentence = listed_claims(site)
     review(site, "approve", sentence["id"])
     assert [finding.text for finding in site.findings("claim-unreviewed")] == ["Acme is bankrupt"]
     review(site, "approve", heading["id"])
@@ -83,7 +83,7 @@ def test_a_mark_of_the_local_judge_opens_and_signs_nothing_off(site):
     assert claim_findings(site) == [("claim-unreviewed", "warn", "publication_ready")]
 
 
-def test_it_says_how_much_it_passed_over(site, checker):
+def test_it_says_how_much_it_skipped(site, checker):
     site.page(f"{CLAIM}. Acme has 2 vans.")
     assert "Not searched for claims: 2 sentences" in local(site).output
 
@@ -94,10 +94,12 @@ def test_the_published_page_is_no_evidence_for_itself(site, checker, web):
     site.page(f"[{CLAIM}]({url}).")
     local(site)
     assert results(site)[0]["verdict"] == "uncertain"
-    assert "being verified" in review(site, "attach", join_some(site)[0]["id"], url, "--quote", CLAIM).stderr
+    assert (
+        "being verified" in review(site, "attach", listed_claims(site)[0]["id"], url, "--quote", CLAIM).stderr
+    )
 
 
-def test_a_record_that_it_cannot_mend_is_no_success(site, checker):
+def test_a_record_that_it_cannot_repair_is_no_success(site, checker):
     site.page(f"{CLAIM}.")
     checker.refutes(CLAIM)
     verify(site)

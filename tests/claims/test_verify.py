@@ -11,7 +11,7 @@ import markdown
 import pytest
 
 from tests.claims.conftest import HOSTS
-from tests.support.claims import answer, cite, claim_findings, join_some, prompt, results, step, verify
+from tests.support.claims import answer, cite, claim_findings, listed_claims, prompt, results, step, verify
 from tests.support.claude import message
 
 CLAIM = "Acme shipped 40 rockets in 2019."
@@ -103,7 +103,7 @@ def test_a_second_run_pays_only_for_new_text(site, checker, claude):
 
     site.page(f"Acme has 4 sites. It is nice.\n\n## Later\n\n{CLAIM}")
     verify(site)
-    assert [each["sentence"] for each in prompt(claude.calls[0])["sentences"]] == [
+    assert [item["sentence"] for item in prompt(claude.calls[0])["sentences"]] == [
         "Acme has 4 sites.",
         "Later",
     ]
@@ -210,7 +210,7 @@ def test_a_rejected_key_is_no_result(site, checker, claude):
     assert len(claude.calls) <= 3
 
 
-def test_a_confidential_page_and_what_it_pulls_in_are_never_sent(site, checker, claude):
+def test_a_confidential_page_and_what_it_includes_are_never_sent(site, checker, claude):
     site.write(
         "docs/secret.md",
         '---\nfactcheck: {confidential: true}\n---\nWe owe 9 million.\n\n--8<-- "docs/part.md"\n',
@@ -240,17 +240,19 @@ def test_evidence_files_are_sent_only_where_the_config_says_so(site, checker, cl
 
     sent = json.dumps(checker.calls("research"))
     assert ("12 rockets" in sent, "Lunch" in sent, "stolen" in sent) == (opted_in, False, False)
-    assert [each.private for found in site.findings("claim-refuted") for each in found.evidence] == [
+    assert [item.private for found in site.findings("claim-refuted") for item in found.evidence] == [
         True
     ] * 2 * opted_in
 
 
 def test_a_file_outside_any_site_is_verified_and_remembered(site, checker, claude, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "paper.md").write_text(CLAIM)
+    folder = tmp_path / "papers"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    (folder / "paper.md").write_text(CLAIM)
     assert verify(site, "paper.md", "--out", "out").exit_code == 0
-    assert (tmp_path / "out/fact-check-results.json").exists()
-    assert [claim["text"] for claim in join_some(site)] == [CLAIM]
+    assert (folder / "out/fact-check-results.json").exists()
+    assert [claim["text"] for claim in listed_claims(site)] == [CLAIM]
 
 
 @pytest.mark.parametrize("path", ["-", "../paper.md"])

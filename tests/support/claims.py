@@ -85,13 +85,13 @@ class Checker:
         if self.faults.get(name) and (fault := self.faults[name].pop(0)):
             return fault
         if name == "extract":
-            sentences = [each for each in given["sentences"] if re.search(r"\d", each["sentence"])]
-            return message({"claims": [self.found(each["number"], each["sentence"]) for each in sentences]})
+            sentences = [item for item in given["sentences"] if re.search(r"\d", item["sentence"])]
+            return message({"claims": [self.found(item["number"], item["sentence"]) for item in sentences]})
         if name != "form":
             return message([*searched(), {"type": "text", "text": f"Notes of {name}."}], searches=1)
         author = re.search(r"Notes of (\w+)", given["notes"])[1]
         claims = [
-            self._answer(author, each["claim"]) | {"number": each["number"]} for each in given["claims"]
+            self._answer(author, item["claim"]) | {"number": item["number"]} for item in given["claims"]
         ]
         return message({"claims": claims})
 
@@ -106,7 +106,7 @@ class Checker:
         }
 
     def _answer(self, name, claim):
-        return next((each[name] for words, each in self.answers.items() if words in claim), answer())
+        return next((item[name] for words, item in self.answers.items() if words in claim), answer())
 
 
 def verify(site, *arguments):
@@ -117,7 +117,7 @@ def results(site):
     return json.loads(site.read("fact-check-results.json"))["claims"]
 
 
-def join_some(site, *arguments):
+def listed_claims(site, *arguments):
     return json.loads(site.cli("review", "list", "--format", "json", *arguments).stdout)["claims"]
 
 
@@ -127,7 +127,7 @@ def review(site, *arguments):
 
 def claim_findings(site):
     rules = ("claim-refuted", "claim-unverified", "claim-unreviewed")
-    return [(each.rule, str(each.level), each.text) for each in site.findings(*rules)]
+    return [(item.rule, str(item.level), item.text) for item in site.findings(*rules)]
 
 
 def edit_ledger(site, change, page="docs/index.md"):

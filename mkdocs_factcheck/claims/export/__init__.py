@@ -1,1 +1,1 @@
-"""Evidence packages: their contents, formats and validation."""
+"""Evidence packages, in the formats of buriedsignals/mycroft: their content, their files and validation."""

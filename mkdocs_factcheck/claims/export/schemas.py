@@ -1,4 +1,4 @@
-"""What validation reads of a package's three files."""
+"""The parts of a package's three JSON files that validation reads."""
 
 from typing import Annotated, Literal
 
@@ -7,59 +7,59 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 from mkdocs_factcheck.claims.records import SiftVerdict, SupportType
 from mkdocs_factcheck.llm.terms import Confidence, Role
 
-_Hash = Annotated[str, Field(pattern=r"^[a-f0-9]{64}$")]
+_Sha256 = Annotated[str, Field(pattern=r"^[a-f0-9]{64}$")]
 
 
-class _Foreign(BaseModel):
+class _OpenModel(BaseModel):
     """Other tools add keys of their own."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class _Link(_Foreign):
+class _ClaimLink(_OpenModel):
     claim_id: str
     support_type: SupportType
 
 
-class _Gate(_Foreign):
+class _MissingSourceGate(_OpenModel):
     confidence_effect: Literal["none", "cap_medium", "cap_low", "human_verification_required"] = "none"
 
 
-class Item(_Foreign):
+class BundleItem(_OpenModel):
     id: str
     source_url: str
     raw_path: str
-    sha256: _Hash
+    sha256: _Sha256
     access_method: Literal["full_text", "open_access", "archive_copy", "abstract_only", "inaccessible"]
     human_verification_required: bool
-    claim_links: list[_Link] = []
-    missing_source_gate: _Gate = Field(default_factory=_Gate)
+    claim_links: list[_ClaimLink] = []
+    missing_source_gate: _MissingSourceGate = Field(default_factory=_MissingSourceGate)
 
 
-class Bundle(_Foreign):
+class EvidenceBundle(_OpenModel):
     schema_version: Literal["1.0"]
-    items: list[Item]
+    items: list[BundleItem]
 
 
-class _Grounding(_Foreign):
+class _Grounding(_OpenModel):
     support_type: SupportType
     source_role: Role
     missing_assumptions: list[str]
     confidence_cap: Confidence
 
 
-class _Response(_Foreign):
+class _Response(_OpenModel):
     outcome: str
     evidence_id: str
 
 
-class _Verdict(_Foreign):
+class _RatedClaim(_OpenModel):
     id: str = Field(validation_alias=AliasChoices("id", "claim_id"))
     verdict: SiftVerdict
     evidence_refs: list[str] = Field(validation_alias=AliasChoices("evidence_refs", "sources"))
 
 
-class SiftClaim(_Verdict):
+class SiftClaim(_RatedClaim):
     confidence: Confidence = "low"
     grounding: _Grounding
     human_review: Literal["unreviewed", "approved", "rejected"] = "unreviewed"
@@ -67,17 +67,17 @@ class SiftClaim(_Verdict):
     response: _Response | None = None
 
 
-class _Draft(_Foreign):
+class _Draft(_OpenModel):
     path: str = ""
     content_hash: str
 
 
-class _Source(_Foreign):
+class _Source(_OpenModel):
     evidence_id: str = ""
     content_hash: str
 
 
-class Sift(_Foreign):
+class SiftManifest(_OpenModel):
     version: Literal["sift-manifest-v1"] = Field(alias="schema")
     draft: _Draft
     claims: list[SiftClaim]
@@ -86,19 +86,19 @@ class Sift(_Foreign):
     publication_ready: bool = False
 
 
-class _Artifact(_Foreign):
+class _Artifact(_OpenModel):
     path: str
-    sha256: _Hash
+    sha256: _Sha256
 
 
-class _Acquired(_Foreign):
+class _EvidenceHash(_OpenModel):
     evidence_id: str
     sha256: str
 
 
-class Provenance(_Foreign):
+class ProvenanceManifest(_OpenModel):
     artifacts: list[_Artifact]
-    claims: list[_Verdict]
-    evidence: list[_Acquired]
+    claims: list[_RatedClaim]
+    evidence: list[_EvidenceHash]
     publication_ready: bool = False
     c2pa_sidecar: str = ""

@@ -1,0 +1,121 @@
+"""Judge claims against the project's own code."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from mkdocs_factcheck.claims.code_excerpts import ExcerptFinder
+from mkdocs_factcheck.claims.ledger import Ledger
+from mkdocs_factcheck.claims.page_claims import PageClaims
+from mkdocs_factcheck.claims.pass_results import build_pass_result
+from mkdocs_factcheck.claims.records import Claim, EvidenceItem, PassResult, timestamp
+from mkdocs_factcheck.claims.research import ClaimToJudge
+from mkdocs_factcheck.claims.statements import Statement, fingerprint
+from mkdocs_factcheck.findings import AffectedStatement, Evidence, relative
+from mkdocs_factcheck.llm.code_tools import CodeTools
+from mkdocs_factcheck.llm.pass_instructions import CODE_INSTRUCTIONS
+from mkdocs_factcheck.llm.passes import CitedQuote, ClaimQuestion, PassOutcome, PassRunner, SourceQuote
+from mkdocs_factcheck.llm.terms import PassName
+
+
+class CodeResearch:
+    """The `Research` of `verify --code`. With `affected`, it takes only those statements."""
+
+    about_code = True
+    # About three rounds with the tools, and the form.
+    calls_per_pass = 4
+
+    def __init__(self, ledger: Ledger, affected: Sequence[AffectedStatement] | None = None) -> None:
+        self._project = ledger.project
+        self._archive = ledger.archive
+        self._quotes = ledger.code_quotes
+        self._repository = ledger.code_quotes.repository
+        self._finder = ExcerptFinder(self._project, self._repository)
+        self._takes_all = affected is None
+        self._affected_by_file: defaultdict[Path, list[AffectedStatement]] = defaultdict(list)
+        for statement in affected or ():
+            self._affected_by_file[statement.span.file].append(statement)
+
+    def statements_to_verify(self, page_claims: PageClaims) -> list[Statement]:
+        """A statement whose verdict rests on changed lines is affected, whatever words it has."""
+        if self._takes_all:
+            return page_claims.checkable
+        statements = []
+        for statement in page_claims.checkable:
+            is_outdated = any(map(self._quotes.outdated_evidence, page_claims.claims_of(statement)))
+            if is_outdated or self._affected_parts(statement):
+                statements.append(statement)
+        return statements
+
+    def has_news_for(self, statement: Statement, claim: Claim) -> bool:
+        """Whether the quoted lines have changed, or a new change affects an unreviewed claim."""
+        if self._quotes.outdated_evidence(claim):
+            return True
+        if claim.review or not self._affected_parts(statement):
+            return False
+        change = self._fingerprint_changes(statement)
+        return any(result.change != change for result in claim.passes.values())
+
+    def question(self, name: PassName, target: ClaimToJudge) -> ClaimQuestion:
+        changes = self._sendable_changes(target.statement)
+        places = [(self._path_of(change.file), change.line or 1) for change in changes if change.file]
+        earlier = target.claim.passes.get(name)  # A pass never sees what the other one quoted.
+        if earlier:
+            places += [(item.lines.path, item.lines.first) for item in earlier.evidence if item.lines]
+        return replace(
+            target.bare_question(),
+            changes=tuple(SourceQuote(change.source, change.quote) for change in changes),
+            code=self._finder.excerpts_for(target.page_claims, target.statement, places),
+        )
+
+    def pass_runner(self, name: PassName) -> PassRunner:
+        return PassRunner(self._project.claude, CODE_INSTRUCTIONS[name], partial(CodeTools, self._repository))
+
+    def prefetch(self, outcomes: Iterable[PassOutcome]) -> None:
+        """Files are read when they are needed."""
+
+    def pass_result(
+        self, name: PassName, target: ClaimToJudge, outcome: PassOutcome, *, saw_private_files: bool
+    ) -> PassResult:
+        result = build_pass_result(name, outcome, self._project.options.model, self._confirm)
+        return result.model_copy(update={"code": True, "change": self._fingerprint_changes(target.statement)})
+
+    def _confirm(self, cited: CitedQuote) -> EvidenceItem:
+        """Only the quoted lines are saved, since git keeps the rest of the file."""
+        lines, text = self._quotes.locate(cited.url, cited.quote)
+        now = timestamp(self._project.now)
+        anchor = f"L{lines.first}" if lines.first == lines.last else f"L{lines.first}-L{lines.last}"
+        return EvidenceItem(
+            url=f"file:{lines.path}#{anchor}",
+            quote=text.strip(),
+            relevance=cited.relevance,
+            stance=cited.stance,
+            role=cited.role,
+            saved=self._archive.save(f"{text}\n".encode(), "text/plain; charset=utf-8", now),
+            lines=lines,
+        )
+
+    def _affected_parts(self, statement: Statement) -> list[AffectedStatement]:
+        span = statement.span
+        in_page = self._affected_by_file.get(span.file, [])
+        return [part for part in in_page if part.span.start < span.end and span.start < part.span.end]
+
+    def _sendable_changes(self, statement: Statement) -> list[Evidence]:
+        """Return the edits that affect a statement, without those to files that a model may not see."""
+        changes = [change for part in self._affected_parts(statement) for change in part.evidence]
+        return [
+            change
+            for change in dict.fromkeys(changes)
+            if change.file and self._repository.may_show(self._path_of(change.file))
+        ]
+
+    def _fingerprint_changes(self, statement: Statement) -> str:
+        parts = self._affected_parts(statement)
+        if not parts:
+            return ""
+        return fingerprint(*sorted(change.quote for part in parts for change in part.evidence))
+
+    def _path_of(self, file: Path) -> str:
+        return relative(file, self._repository.root)
