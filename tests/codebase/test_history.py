@@ -15,6 +15,14 @@ def program(*lines):
 
 
 READS_SOOT = program('os.Getenv("ACME_SOOT")')
+TYPER = "import typer\n\napp = typer.Typer()\n\n@app.command()\ndef run(dry_run: bool = False): ...\n"
+SETTINGS = """
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ACME_")
+    max_soot: int = 2
+"""
 
 
 def removed(root, *names, kind=DeclarationKind.ENV, scope=None):
@@ -98,6 +106,26 @@ def test_an_option_is_found_without_its_dashes_and_only_in_its_scope(acme):
     scope = removed(acme.root, "--dry-run", kind=kind)["--dry-run"].declaration.parent
     assert list(removed(acme.root, "--dry-run", kind=kind, scope=scope)) == ["--dry-run"]
     assert removed(acme.root, "--dry-run", kind=kind, scope="elsewhere") == {}
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "path", "code"),
+    [
+        ("SYMBOL", "prepare", "acme/jobs.py", "class Job:\n    async def prepare(self): ...\n"),
+        ("SYMBOL", "Prepare", "jobs.go", "package jobs\n\nfunc (j *Job) Prepare() {}\n"),
+        ("OPTION", "--dry-run", "acme/cli.py", TYPER),
+        ("ENV", "ACME_MAX_SOOT", "acme/settings.py", SETTINGS),
+        ("ENV", "ACME_SOOT", "run.sh", 'echo "${ACME_SOOT:-2}"\n'),
+        ("ENV", "ACME_SOOT", "src/main.js", "const soot = process.env.ACME_SOOT;\n"),
+    ],
+)
+def test_a_name_is_found_however_its_language_spells_it(site, kind, name, path, code):
+    site.page(f"Use `{name}`.")
+    file = site.write(path, code)
+    site.commit()
+    file.unlink()
+    commit = site.commit()
+    assert removed(site.root, name, kind=DeclarationKind[kind])[name].commit == commit
 
 
 @pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none", "--filter=tree:0"])

@@ -10,13 +10,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
 from mkdocs_factcheck import limits
 from mkdocs_factcheck.codebase.history.commit_tree import CommitTree
-from mkdocs_factcheck.codebase.history.lost_words import LostWords, OldFile, spelling_pattern, words_for
+from mkdocs_factcheck.codebase.history.lost_lines import LostLines, OldFile, spelling_pattern
 from mkdocs_factcheck.codebase.index import CodeIndex
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind
 from mkdocs_factcheck.codebase.reader import all_readers
@@ -38,7 +39,7 @@ _SAMPLED_AGES = (
 )
 # The work tree's and the last commit's changes are searched whatever their size.
 _ALWAYS_SAMPLED = 1
-_MAX_BYTES = 12 * limits.MEGABYTE
+_MAX_BYTES = 8 * limits.MEGABYTE
 _MAX_FILES_FOR_NAME = 4
 _MAX_MOVES = 3
 
@@ -85,10 +86,6 @@ class _Query:
     name: str
     scope: str | None
 
-    @property
-    def words(self) -> list[bytes]:
-        return words_for(self.kind, self.name)
-
 
 class DeclarationHistory:
     """The past declarations of one repository, whose code today is `work_tree`."""
@@ -98,7 +95,7 @@ class DeclarationHistory:
         self._work_tree = work_tree
         self._docs_dir = docs_dir
         self._trees: dict[str, CommitTree] = {}
-        self._lost_words: dict[DeclarationKind, LostWords] = {}
+        self._lost_lines: dict[DeclarationKind, LostLines] = {}
 
     def find_removed(
         self, kind: DeclarationKind, names: Iterable[str], scope: str | None = None
@@ -133,8 +130,8 @@ class DeclarationHistory:
         return digest(code_state(self._repository), str(self._docs_dir))
 
     def _search(self, query: _Query) -> RemovedDeclaration | None:
-        candidates = self._lost_words_of(query.kind).files_with(query.words)
-        for old_file in candidates[:_MAX_FILES_FOR_NAME]:
+        candidates = self._lost_lines_of(query.kind).files_that_may_declare(query.kind, query.name)
+        for old_file in islice(candidates, _MAX_FILES_FOR_NAME):
             declaration = self._find_in(old_file.commit, [old_file.path], query)
             if declaration:
                 removed = self._trace_removal(old_file, declaration, query)
@@ -157,21 +154,21 @@ class DeclarationHistory:
             age_by_commit.setdefault(commit, age)
         return [(age, commit) for commit, age in age_by_commit.items()]
 
-    def _lost_words_of(self, kind: DeclarationKind) -> LostWords:
+    def _lost_lines_of(self, kind: DeclarationKind) -> LostLines:
         """Return the index of the sampled versions of those files that can declare this kind."""
-        if kind in self._lost_words:
-            return self._lost_words[kind]
+        if kind in self._lost_lines:
+            return self._lost_lines[kind]
         readable = {reader.paths for reader in all_readers() if kind in reader.kinds}
-        lost_words = LostWords(self._repository.blobs, self._work_tree)
+        lost_lines = LostLines(self._repository.blobs, self._work_tree)
         for age, commit in self._sampled_commits:
-            if age > _ALWAYS_SAMPLED and lost_words.bytes_read > _MAX_BYTES:
+            if age > _ALWAYS_SAMPLED and lost_lines.bytes_read > _MAX_BYTES:
                 break
             tree = self._tree_at(commit)
             for path in tree.changed_blobs:
                 if any(pattern.search(path) for pattern in readable):
-                    lost_words.add(commit, tree, path)
-        self._lost_words[kind] = lost_words
-        return lost_words
+                    lost_lines.add(commit, tree, path)
+        self._lost_lines[kind] = lost_lines
+        return lost_lines
 
     def _tree_at(self, commit: str) -> CommitTree:
         if commit not in self._trees:
@@ -229,7 +226,7 @@ class DeclarationHistory:
     def _was_documented(self, removed: RemovedDeclaration, query: _Query) -> bool:
         """Whether a page had the name just before the removal. If not, a page now may mean another thing."""
         commit = f"{removed.commit}^" if removed.commit else self._repository.head
-        last_part = re.split(r"[./]", query.name)[-1]
+        last_part = re.split(r"[./\[]", query.name.rstrip("]"))[-1]
         search = ("grep", "--files-with-matches", "--fixed-strings", "--word-regexp", f"-e{last_part}")
         return bool(self._repository.run(*search, commit, "--", "*.md", "*.markdown", ok=(0, 1)))
 
@@ -243,5 +240,5 @@ def _pickaxe(query: _Query) -> tuple[str, ...]:
         "--no-textconv",
         "--no-ext-diff",
         "--regexp-ignore-case",
-        f"-G{spelling_pattern(query.words)}",
+        f"-G{spelling_pattern(query.kind, query.name)}",
     )
