@@ -1,16 +1,15 @@
 """`mkdocs-factcheck check`: check the site and print the report."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from mkdocs_factcheck import engine
 from mkdocs_factcheck.cli.common import config_option, say, show_progress, target_option
-from mkdocs_factcheck.config.site import load_site
+from mkdocs_factcheck.config.site import Site, load_site
 from mkdocs_factcheck.files import work_tree, write_bytes
 from mkdocs_factcheck.findings import Report, Span, relative
-from mkdocs_factcheck.output import data, github, markdown, sarif, snapshot, text
+from mkdocs_factcheck.output import advice, data, github, markdown, sarif, snapshot, text
 from mkdocs_factcheck.project import Project
 
 # What reads these formats expects paths from the top of the repository.
@@ -48,9 +47,7 @@ def check(
         # An unset variable in a workflow must not switch the gate off.
         raise click.UsageError("--since needs a branch or a commit, such as origin/main")
 
-    site = load_site(config_file).with_flags(offline=offline, ci=ci)
-    if since:
-        site = replace(site, options=site.options.model_copy(update={"since": since}))
+    site = load_site(config_file).with_flags(offline=offline, ci=ci, since=since)
     project = Project(
         site,
         mode="refresh" if refresh else "live",
@@ -70,7 +67,7 @@ def check(
 def _print_report(project: Project, report: Report, output_format: str, lists_uncited: bool) -> None:
     uncited = _uncited_values(project, report) if lists_uncited else None
     if output_format == "text":
-        click.echo(text.render(report, uncited))
+        click.echo(text.render(report, uncited, steps=_terminal_steps(project, report)))
         return
     if output_format == "json":
         rendered = data.render(report, uncited)
@@ -79,6 +76,19 @@ def _print_report(project: Project, report: Report, output_format: str, lists_un
         rendered = _CI_FORMATS[output_format](report, repository)
     # Programs read these formats as UTF-8, whatever code page a pipe has on Windows.
     click.echo(rendered.encode(errors="backslashreplace"))
+
+
+def _terminal_steps(project: Project, report: Report) -> list[str]:
+    """Return what to do next. A site that is set up and has no findings gets no advice."""
+    if project.is_partial or _is_set_up(project.site):
+        return advice.fixing_steps(report)
+    return [*advice.fixing_steps(report), *advice.first_run_steps(report)]
+
+
+def _is_set_up(site: Site) -> bool:
+    plugin = site.plugin("factcheck")
+    extension = site.extension("mkdocs_factcheck.zensical")
+    return plugin is not None or extension is not None or site.options.since is not None
 
 
 def _uncited_values(project: Project, report: Report) -> list[Span]:

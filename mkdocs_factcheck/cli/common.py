@@ -8,13 +8,15 @@ import click
 from mkdocs_factcheck.errors import FactcheckError
 from mkdocs_factcheck.output.text import printable
 
+_CLEAR_LINE = "\r\x1b[K"
+
 FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 
 config_option = click.option(
     "-f",
     "--config-file",
     type=click.Path(path_type=Path),
-    help="The site's config; by default mkdocs.yml in this folder.",
+    help="The site's config; by default the one in this folder, or the only one in a subfolder.",
 )
 target_option = click.option(
     "--target", "targets", metavar="ID", multiple=True, help="Only this fact. May be repeated."
@@ -28,16 +30,22 @@ def say(text: str = "", *, err: bool = False) -> None:
 
 
 def has_terminal() -> bool:
+    """Whether a person can answer a prompt."""
     return sys.stdin is not None and sys.stdin.isatty()
 
 
 def agrees(question: str, yes: bool) -> bool:
-    if not yes and not has_terminal():
+    """Ask a yes-or-no question, unless `--yes` has answered it."""
+    if yes:
+        return True
+    if not has_terminal():
         raise FactcheckError(f"there is no terminal to ask: {question} Give --yes to agree")
-    return yes or click.confirm(question)
+    return click.confirm(question)
 
 
 def show_progress(done: int, total: int, what: str = "Fetching sources") -> None:
     """Keep a counter on one line of the terminal, and clear it at the end."""
-    if sys.stderr.isatty():
-        click.echo("\r\x1b[K" + (f"{what}: {done} of {total}" if done < total else ""), err=True, nl=False)
+    if not sys.stderr.isatty():
+        return
+    counter = f"{what}: {done} of {total}" if done < total else ""
+    click.echo(_CLEAR_LINE + counter, err=True, nl=False)

@@ -1,1 +1,1 @@
-"""A report as text, data or a page. Whatever pages and sources said stays text in each."""
+"""Turns a report into text, data, a page or inline marks. Text from pages and sources stays text in all."""

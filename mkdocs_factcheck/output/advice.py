@@ -1,68 +1,114 @@
-"""A report in a few words: the verdict, and what to do next."""
+"""Whether the build passes, and what to do next."""
 
 from collections import Counter
 from typing import NamedTuple
 
+from mkdocs_factcheck.engine.registry import RULES
 from mkdocs_factcheck.findings import Finding, Level, Report, Status
+from mkdocs_factcheck.output.grouping import NAME_RULES
 from mkdocs_factcheck.wording import pluralize
 
 
+class BuildVerdict(NamedTuple):
+    """The headline of a report. `tone` names its colour and icon in the style sheets."""
+
+    tone: str
+    headline: str
+
+
 class _Step(NamedTuple):
-    """The sentence takes a count of the noun."""
+    """Something to do about failing findings. The `{}` in the sentence takes a count of the noun."""
 
     noun: str
     sentence: str
 
 
-_BY_HAND = _Step("finding", "Fix {}, as described below.")
 _APPLY = _Step("stale value", "Run `mkdocs-factcheck apply` to review {}.")
-# The most pressing come first.
-_STEPS = {
-    "fact-drift": _APPLY,
-    "fact-mismatch": _APPLY,
-    "release-date": _APPLY,
-    "runtime-version": _APPLY,
+_FIX_BY_HAND = _Step("finding", "Fix {} by hand.")
+_STEP_BY_RULE = {
     "fact-error": _Step("citation", "Fix the source behind {}; `mkdocs-factcheck get` tries one out."),
     "fact-new": _Step("citation", "Run `mkdocs-factcheck baseline` to record the source of {}."),
     "bad-marker": _Step("marker", "Correct {} that cannot be read."),
     "human-input": _Step("HUMAN_INPUT marker", "Fill in {}."),
     "claim-unreviewed": _Step("claim", "Run `mkdocs-factcheck review` to approve or reject {}."),
 }
+_MOST_URGENT_FIRST = (_APPLY, *_STEP_BY_RULE.values(), _FIX_BY_HAND)
+
+_SILENCE_NAMES = "List a name that is right under `known_names` to silence it everywhere."
+_CHECK_ONLINE = "Run `mkdocs-factcheck check --ci` where every source can be reached."
+_GATE_CHANGES = "Run `mkdocs-factcheck check --since origin/main` in CI to fail a change that breaks a page."
+_ADD_PLUGIN = "Add `factcheck` to `plugins` to see the findings in the pages under `mkdocs serve`."
+_CITE_A_VALUE = "Cite a first value: `mkdocs-factcheck check --uncited` lists those with no source."
 
 
-class Verdict(NamedTuple):
-    tone: str
-    headline: str
-
-
-def verdict(report: Report) -> Verdict:
+def verdict(report: Report) -> BuildVerdict:
+    """Say whether the findings fail every build, a strict one or none."""
     counts = report.counts
-    if failing := counts[Level.ERROR] + counts[Level.WARN]:
-        tone, build = ("bad", "the build") if counts[Level.ERROR] else ("warn", "a strict build")
-        verb = "fails" if failing == 1 else "fail"
-        return Verdict(tone, f"{pluralize(failing, 'finding')} {verb} {build}")
-    if unconfirmed := sum(fact.status is not Status.OK for fact in report.facts):
-        facts = f"{pluralize(unconfirmed, 'fact')} {'is' if unconfirmed == 1 else 'are'}"
-        return Verdict("info", f"A strict build passes, but {facts} not confirmed")
-    return Verdict("ok", "A strict build passes")
+    failing = counts[Level.ERROR] + counts[Level.WARN]
+    findings_fail = "1 finding fails" if failing == 1 else f"{failing:,} findings fail"
+    if counts[Level.ERROR]:
+        return BuildVerdict("bad", f"{findings_fail} the build")
+    if failing:
+        return BuildVerdict("warn", f"{findings_fail} a strict build")
+
+    unconfirmed = sum(fact.status is not Status.OK for fact in report.facts)
+    if unconfirmed:
+        facts_are = "1 fact is" if unconfirmed == 1 else f"{unconfirmed:,} facts are"
+        return BuildVerdict("info", f"A strict build passes, but {facts_are} not confirmed")
+    return BuildVerdict("ok", "A strict build passes")
 
 
 def next_steps(report: Report) -> list[str]:
-    failing = [finding for finding in report.findings if finding.level.fails]
-    steps = Counter(map(_step_for, failing))
-    lines: list[str] = []
-    for step in dict.fromkeys([*_STEPS.values(), _BY_HAND]):
-        if steps[step]:
-            noun = f"other {step.noun}" if step is _BY_HAND and lines else step.noun
-            lines.append(step.sentence.format(pluralize(steps[step], noun)))
-    if not failing and any(fact.status is Status.UNCHECKED for fact in report.facts):
-        lines.append("Run `mkdocs-factcheck check --ci` where every source can be reached.")
-    if not failing and not report.facts:
-        lines.append("Cite a first value: `mkdocs-factcheck check --uncited` lists those with no source.")
-    return lines
+    """Return the steps for the report page: the fixes, and once the build passes, how to check more."""
+    steps = fixing_steps(report)
+    if not report.ok:
+        return steps
+    if any(fact.status is Status.UNCHECKED for fact in report.facts):
+        steps.append(_CHECK_ONLINE)
+    if not report.facts:
+        steps.append(_CITE_A_VALUE)
+    return steps
+
+
+def fixing_steps(report: Report) -> list[str]:
+    """Return what to do about the findings, the most urgent first."""
+    steps = _steps_for_failures(report)
+    suggestions = sum(not finding.level.fails and _can_apply(finding) for finding in report.findings)
+    if suggestions:
+        steps.append(f"Run `mkdocs-factcheck apply` to review {pluralize(suggestions, 'suggested edit')}.")
+    if any(finding.rule in NAME_RULES for finding in report.findings):
+        steps.append(_SILENCE_NAMES)
+    if report.affected:
+        statements = pluralize(len(report.affected), "statement")
+        steps.append(f"Reread {statements} about the changed code, listed by `--format markdown`.")
+    return steps
+
+
+def first_run_steps(report: Report) -> list[str]:
+    """Return how to set the check up on a site that does not use it yet."""
+    if report.confirmations or report.facts:
+        return [_GATE_CHANGES, _ADD_PLUGIN]
+    return [_GATE_CHANGES, _ADD_PLUGIN, _CITE_A_VALUE]
+
+
+def _steps_for_failures(report: Report) -> list[str]:
+    counts = Counter(_step_for(finding) for finding in report.findings if finding.level.fails)
+    sentences: list[str] = []
+    for step in _MOST_URGENT_FIRST:
+        if not counts[step]:
+            continue
+        noun = step.noun
+        if step is _FIX_BY_HAND and sentences:
+            noun = f"other {noun}"
+        sentences.append(step.sentence.format(pluralize(counts[step], noun)))
+    return sentences
 
 
 def _step_for(finding: Finding) -> _Step:
-    step = _STEPS.get(finding.rule, _BY_HAND)
-    # `apply` has nothing to offer where a finding carries no edit, such as a fact that nothing cites.
-    return _BY_HAND if step is _APPLY and finding.fix is None else step
+    if _can_apply(finding):
+        return _APPLY
+    return _STEP_BY_RULE.get(finding.rule, _FIX_BY_HAND)
+
+
+def _can_apply(finding: Finding) -> bool:
+    return finding.fix is not None and RULES[finding.rule].fixable

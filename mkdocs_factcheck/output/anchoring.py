@@ -1,169 +1,167 @@
-"""Find a stretch of a page's source in its rendered HTML.
+"""Find a span of a page's source in its rendered HTML.
 
-Nothing is put into the Markdown to find the way, since that would change headings, links and code. Source
-and HTML are both reduced to their letters and digits, and the stretch is known by those around it.
+Nothing is put into the Markdown to find the way, since that would change headings, links and code. Instead,
+source and HTML are both reduced to their letters and digits, and the span is recognized by those around it.
 """
 
-import html
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import accumulate
 from operator import attrgetter
+from typing import NamedTuple
 
 from mkdocs_factcheck.findings import Span
-from mkdocs_factcheck.pages import Block, Page
+from mkdocs_factcheck.output.rendered_html import Offsets, RenderedHtml, letters_of
+from mkdocs_factcheck.pages import Block, Page, TextFile
 from mkdocs_factcheck.pages.excerpt import prose_offset
 from mkdocs_factcheck.pages.layout import TEXT_KINDS
 
-Stretch = tuple[int, int]
-
-_SIGNS = re.compile(r"[\W_]+")
-_CHARACTER = re.compile(r"&#?\w{1,32};|.", re.DOTALL)
-# A comment; an element whose text is not the page's, or that a script will read; any other tag.
-_MARKUP = re.compile(
-    r"""<!--.*?(?:-->|\Z)
-      | <(script|style|svg|textarea|select)\b .*? (?:</\1>|\Z)
-      | <(td|span|sup|pre|div|a)\ (?=[^<>]*?(?:class="(?:linenos|mermaid|arithmatex|headerlink)|id="fnref))
-            .*? (?:</\2>|\Z)
-      | </?[a-z] (?>(?:[^<>"']|"[^"]*"|'[^']*')*) >""",
-    re.VERBOSE | re.DOTALL | re.IGNORECASE,
-)
-_SEEN = TEXT_KINDS | {"code"}
-_FAR, _NEAR = 60, 12
+_VISIBLE_KINDS = TEXT_KINDS | {"code"}
+_PUNCTUATION = re.compile(r"[\W_]*")
+_BLOCK_START = attrgetter("start")
+# How many letters on either side of a span have to match.
+_WIDE, _NARROW = 60, 12
 
 
-def _letters(text: str) -> str:
-    return _SIGNS.sub("", text)
+class _Context(NamedTuple):
+    """The number of letters before and after a span to search for along with it."""
+
+    before: int
+    after: int
 
 
-def _letter_count(character: str) -> int:
-    return character.isalnum() if len(character) == 1 else len(_letters(html.unescape(character)))
+class SourceLocator:
+    """Finds spans of one file: a page, or a file of code that a page includes."""
 
+    def __init__(self, source: TextFile) -> None:
+        self._source = source
+        if isinstance(source, Page):
+            rendered_order = _blocks_in_rendered_order(source)
+        else:
+            rendered_order = [Block("code", 0, len(source.source), prose_start=0, prose_end=0, depth=0)]
+        self._blocks = sorted(rendered_order, key=_BLOCK_START)
 
-class Rendering:
-    """A page's HTML. `runs` has its stretches of text, and `comments` where each comment stands."""
-
-    def __init__(self, content: str) -> None:
-        self.content = content
-        self.runs: list[Stretch] = []
-        self.comments: defaultdict[str, list[int]] = defaultdict(list)
-        done = 0
-        for markup in _MARKUP.finditer(content):
-            if markup.start() > done:
-                self.runs.append((done, markup.start()))
-            done = markup.end()
-            if markup[0].startswith("<!--"):
-                self.comments[markup[0]].append(markup.start())
-        self.runs.append((done, len(content)))
-        pieces = [_letters(html.unescape(content[start:end])) for start, end in self.runs]
-        self.letters = "".join(pieces)
-        self._offsets = [0, *accumulate(map(len, pieces))]
-        self._characters: dict[int, tuple[list[re.Match[str]], list[int]]] = {}
-
-    def edge(self, letter: int, signs: str, step: int) -> int:
-        """The offset before (`step` -1) or after (1) a letter, and past the `signs` if they stand there."""
-        run = bisect_right(self._offsets, letter) - 1
-        if run not in self._characters:
-            found = list(_CHARACTER.finditer(self.content, *self.runs[run]))
-            self._characters[run] = found, list(accumulate(_letter_count(each[0]) for each in found))
-        characters, counts = self._characters[run]
-        index = min(bisect_right(counts, letter - self._offsets[run]), len(characters) - 1)
-        for sign in signs:
-            if 0 <= index + step < len(characters) and html.unescape(characters[index + step][0]) == sign:
-                index += step
-        return characters[index].start() if step < 0 else characters[index].end()
-
-
-class Original:
-    """A page's source: its prose and its code, in reading order."""
-
-    def __init__(self, page: Page) -> None:
-        self._page = page
-        self._blocks = [block for block in page.layout.blocks if block.kind in _SEEN]
-        self._places: dict[Block, Stretch] = {}
-        pieces, length = [], 0
-        for block in _as_rendered(page):
-            pieces.append(_letters(self._text(block, block.start, block.end)))
-            self._places[block] = length, length + len(pieces[-1])
-            length += len(pieces[-1])
+        self._letter_ranges: dict[Block, Offsets] = {}
+        pieces = []
+        length = 0
+        for block in rendered_order:
+            letters = letters_of(self._visible_text(block, block.start, block.end))
+            self._letter_ranges[block] = (length, length + len(letters))
+            pieces.append(letters)
+            length += len(letters)
         self._letters = "".join(pieces)
 
-    def _text(self, block: Block, start: int, end: int) -> str:
-        """What a reader sees of a block between two offsets in the source."""
-        page = self._page
-        if block.kind != "code":
-            first = (
-                block.prose_start
-                if start <= block.start
-                else max(prose_offset(page, start), block.prose_start)
-            )
-            last = block.prose_end if end >= block.end else min(prose_offset(page, end), block.prose_end)
-            return page.layout.prose[first:last]
-        return page.source[max(start, page.code_start(block)) : min(end, block.end)]
+    def find(self, span: Span, rendered: RenderedHtml, *, is_whole: bool) -> Offsets | None:
+        """Return where the HTML has the span.
 
-    def find(self, span: Span, rendering: Rendering, *, is_whole: bool) -> Stretch | None:
-        """Where the HTML has the span. Unless the page `is_whole` there, a near match proves nothing."""
-        key = attrgetter("start")
-        opening = bisect_right(self._blocks, span.start, key=key) - 1
-        blocks = self._blocks[max(opening, 0) : bisect_left(self._blocks, span.end, key=key)]
-        words = "".join(self._text(block, span.start, span.end) for block in blocks).strip()
-        if not (length := len(_letters(words))):
+        `is_whole` says that the HTML was made from this file. An included file may be shown only in part,
+        so a match with little context proves nothing there.
+        """
+        blocks = self._blocks_of(span)
+        words = "".join(self._visible_text(block, span.start, span.end) for block in blocks).strip()
+        length = len(letters_of(words))
+        if not length:
             return None
-        own = len(_letters(self._text(blocks[0], blocks[0].start, span.start)))
-        start = self._places[blocks[0]][0] + own
-        rest = max(self._places[blocks[-1]][1] - start - length, 0)
-        # Plugins add and move whole blocks, and macros or emoji change words within one.
-        contexts = [(_FAR, _FAR), (min(own, _FAR), min(rest, _FAR)), (_FAR, 0), (0, _FAR)]
-        contexts += [(_NEAR, _NEAR), (_NEAR, 0), (0, _NEAR), (0, 0)] if is_whole else []
-        if (found := self._same_place(start, length, contexts, rendering.letters)) is None:
-            return None
-        before, after = (_SIGNS.match(text) for text in (words, words[::-1]))
-        return (
-            rendering.edge(found, before[0][::-1] if before else "", -1),
-            rendering.edge(found + length - 1, after[0][::-1] if after else "", 1),
-        )
 
-    def _same_place(self, start: int, length: int, contexts: list[Stretch], rendered: str) -> int | None:
-        """If a passage stands as often in the HTML as in the source, the nth there is the nth here."""
-        guess = None
-        for before, after in contexts:
-            first = max(start - before, 0)
-            passage = self._letters[first : start + length + after]
-            if not (theirs := list(_occurrences(passage, rendered))):
+        first_block, last_block = blocks[0], blocks[-1]
+        letters_before = len(letters_of(self._visible_text(first_block, first_block.start, span.start)))
+        start = self._letter_ranges[first_block][0] + letters_before
+        letters_after = max(self._letter_ranges[last_block][1] - start - length, 0)
+        contexts = _contexts_to_try(letters_before, letters_after, is_whole)
+        first_letter = self._match(start, length, contexts, rendered.letters)
+        if first_letter is None:
+            return None
+
+        opening = _leading_punctuation(words)
+        closing = _leading_punctuation(words[::-1])[::-1]
+        last_letter = first_letter + length - 1
+        return rendered.offset_before(first_letter, opening), rendered.offset_after(last_letter, closing)
+
+    def _blocks_of(self, span: Span) -> list[Block]:
+        first = bisect_right(self._blocks, span.start, key=_BLOCK_START) - 1
+        end = bisect_left(self._blocks, span.end, key=_BLOCK_START)
+        return self._blocks[max(first, 0) : end]
+
+    def _visible_text(self, block: Block, start: int, end: int) -> str:
+        """Return what a reader sees of a block between two offsets in the source."""
+        page = self._source
+        if not isinstance(page, Page):
+            return page.source[start:end]
+        if block.kind == "code":
+            return page.source[max(start, page.code_start(block)) : min(end, block.end)]
+        prose_start, prose_end = block.prose_start, block.prose_end
+        if start > block.start:
+            prose_start = max(prose_offset(page, start), prose_start)
+        if end < block.end:
+            prose_end = min(prose_offset(page, end), prose_end)
+        return page.layout.prose[prose_start:prose_end]
+
+    def _match(self, start: int, length: int, contexts: list[_Context], rendered_letters: str) -> int | None:
+        """Return the index among the rendered letters of the source's letter at `start`.
+
+        If a passage occurs as often in the HTML as in the source, its nth occurrence in the one is its nth in
+        the other. Failing that, the first long passage that occurs at all gives the best guess.
+        """
+        best_guess = None
+        for context in contexts:
+            passage_start = max(start - context.before, 0)
+            passage = self._letters[passage_start : start + length + context.after]
+            in_html = _occurrences(passage, rendered_letters)
+            if not in_html:
                 continue
-            ours = list(_occurrences(passage, self._letters))
-            place = theirs[min(bisect_left(ours, first), len(theirs) - 1)] + start - first
-            if len(ours) == len(theirs):
-                return place
-            if guess is None and len(passage) >= 2 * _NEAR:
-                guess = place
-        return guess
+            in_source = _occurrences(passage, self._letters)
+            nth = min(bisect_left(in_source, passage_start), len(in_html) - 1)
+            index = in_html[nth] + start - passage_start
+            if len(in_source) == len(in_html):
+                return index
+            if best_guess is None and len(passage) >= 2 * _NARROW:
+                best_guess = index
+        return best_guess
 
 
-def _as_rendered(page: Page) -> list[Block]:
-    """The blocks with text in the order of the HTML: the titles of tabs above their set, footnotes last."""
-    positions: dict[Block, tuple[bool, int]] = {}
-    set_starts: dict[int, int] = {}  # For each depth, where the set of tabs that is open there starts.
-    tab_start, footnote_end = None, 0
+def _contexts_to_try(before_in_block: int, after_in_block: int, is_whole: bool) -> list[_Context]:
+    """Return ever smaller contexts, since plugins add and move blocks, and macros change words in one."""
+    within_block = _Context(min(before_in_block, _WIDE), min(after_in_block, _WIDE))
+    contexts = [_Context(_WIDE, _WIDE), within_block, _Context(_WIDE, 0), _Context(0, _WIDE)]
+    if is_whole:
+        contexts += [_Context(_NARROW, _NARROW), _Context(_NARROW, 0), _Context(0, _NARROW), _Context(0, 0)]
+    return contexts
+
+
+def _blocks_in_rendered_order(page: Page) -> list[Block]:
+    """Return the visible blocks as the HTML orders them: tab titles above their set, and footnotes last."""
+    sort_keys: dict[Block, tuple[bool, int]] = {}
+    tab_set_starts: dict[int, int] = {}  # For each depth, where the set of tabs that is open there starts.
+    title_position = None  # Set when the previous block opened a tab.
+    footnote_end = 0
     for block in page.layout.blocks:
-        if block.kind in _SEEN:
-            position = tab_start if tab_start is not None and block.kind == "title" else block.start
+        if block.kind in _VISIBLE_KINDS:
+            position = block.start
+            if block.kind == "title" and title_position is not None:
+                position = title_position
             is_in_footnote = block.start < footnote_end
-            positions[block] = is_in_footnote, position
-        set_starts.pop(block.depth + 1, None)
+            sort_keys[block] = (is_in_footnote, position)
+
+        tab_set_starts.pop(block.depth + 1, None)
         if block.kind == "box" and block.label.startswith("==="):
-            tab_start = set_starts.setdefault(block.depth, block.start)
+            title_position = tab_set_starts.setdefault(block.depth, block.start)
         else:
-            tab_start = None
-            set_starts.pop(block.depth, None)
+            title_position = None
+            tab_set_starts.pop(block.depth, None)
         if block.kind == "footnote":
             footnote_end = max(footnote_end, block.end)
-    return sorted(positions, key=positions.__getitem__)
+    return sorted(sort_keys, key=lambda block: sort_keys[block])
 
 
-def _occurrences(passage: str, text: str) -> Iterator[int]:
-    offset = -1
-    while (offset := text.find(passage, offset + 1)) >= 0:
-        yield offset
+def _leading_punctuation(text: str) -> str:
+    match = _PUNCTUATION.match(text)
+    return match[0] if match else ""
+
+
+def _occurrences(passage: str, text: str) -> list[int]:
+    """Return every offset at which the text has the passage, overlapping ones too."""
+    offsets = []
+    offset = text.find(passage)
+    while offset >= 0:
+        offsets.append(offset)
+        offset = text.find(passage, offset + 1)
+    return offsets

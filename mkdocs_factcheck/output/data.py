@@ -13,6 +13,7 @@ from mkdocs_factcheck.findings import (
     Span,
     relative,
 )
+from mkdocs_factcheck.output.summary import count_confirmed
 
 JsonObject = dict[str, object]
 
@@ -43,6 +44,8 @@ def _summary(report: Report) -> JsonObject:
         summary[level] = report.counts[level]
     if report.accepted:
         summary["accepted"] = len(report.accepted)
+    if report.confirmations:
+        summary["confirmed"] = count_confirmed(report)
     return summary
 
 

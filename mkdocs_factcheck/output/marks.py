@@ -1,161 +1,82 @@
-"""Inline marks: each finding on its very words in the rendered page, with a card that explains it."""
+"""Inline marks: all that a report knows about each span of a page."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 
-from markupsafe import escape
+from mkdocs_factcheck.findings import Confirmation, Evidence, FactResult, Finding, Level, Report, Span, Status
+from mkdocs_factcheck.output.templates import LEVEL_BADGES
 
-from mkdocs_factcheck.findings import Evidence, FactResult, Finding, Level, Report, Span, Status
-from mkdocs_factcheck.output import templates
-from mkdocs_factcheck.output.anchoring import Original, Rendering, Stretch
-from mkdocs_factcheck.output.text import visible
-from mkdocs_factcheck.output.tokens import token
-from mkdocs_factcheck.output.view import View, link
-from mkdocs_factcheck.pages import HumanInput, Marker
-
-# Placing a mark takes a search of the page. Past this many, the report lists the rest.
-_MOST = 500
-
-# From one rebuild to the next, most pages stay as they are.
-_rendering = lru_cache(maxsize=256)(Rendering)
+# Confirmed names and examples get no tick, since there would be one on nearly every line.
+_TICKED_KINDS = ("default", "choices")
 
 
 @dataclass(slots=True)
 class Mark:
-    """All that is known about one span. With no findings it is quiet, and the counter passes it by."""
+    """A marked span. A mark with findings is loud; one without is quiet, and the counter skips it."""
 
     span: Span
     findings: list[Finding] = field(default_factory=list)
     accepted: list[Finding] = field(default_factory=list)
     facts: list[FactResult] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
+    confirmations: list[Confirmation] = field(default_factory=list)
 
     @property
     def level(self) -> Level:
-        levels = (each.level for each in self.findings)
+        """The level of its most severe finding."""
+        levels = [finding.level for finding in self.findings]
         return max(levels, key=lambda level: level.weight, default=Level.IGNORE)
 
     @property
     def tone(self) -> str:
+        """The name of its colour and icon in the style sheets."""
         if self.findings:
-            return templates.LEVELS[self.level].tone
-        return "ok" if not self.accepted and all(fact.status is Status.OK for fact in self.facts) else "none"
+            return LEVEL_BADGES[self.level].tone
+        facts_hold = all(self.status_of(fact) is Status.OK for fact in self.facts)
+        return "ok" if facts_hold and not self.accepted else "none"
+
+    @property
+    def facts_without_findings(self) -> list[FactResult]:
+        """The facts cited here that no finding on this span speaks of."""
+        with_findings = {finding.fact for finding in self.findings}
+        return [fact for fact in self.facts if fact.id not in with_findings]
+
+    def status_of(self, fact: FactResult) -> Status:
+        """Return a fact's status at this place, which may be right though another cites the fact wrongly."""
+        if fact.status is Status.CONTENT_MISMATCH and self.span in fact.agreeing:
+            return Status.OK
+        return fact.status
+
+    def wrong_elsewhere(self, fact: FactResult) -> list[Span]:
+        """Return the citations of a fact that disagree with it, if this one agrees."""
+        if self.status_of(fact) is fact.status:
+            return []
+        agreeing = set(fact.agreeing)
+        return [span for span in fact.citations if span not in agreeing]
 
 
-def collect(report: Report) -> dict[Path, list[Mark]]:
+def collect_marks(report: Report) -> dict[Path, list[Mark]]:
+    """Return the marks of each file, in reading order."""
     marks: dict[Span, Mark] = {}
 
-    def at(span: Span) -> Mark:
+    def mark_at(span: Span) -> Mark:
         return marks.setdefault(span, Mark(span))
 
     for finding in report.findings:
-        at(finding.span).findings.append(finding)
+        mark_at(finding.span).findings.append(finding)
     for finding in report.accepted:
-        at(finding.span).accepted.append(finding)
+        mark_at(finding.span).accepted.append(finding)
     for fact in report.facts:
         for span in fact.citations:
-            at(span).facts.append(fact)
+            mark_at(span).facts.append(fact)
     for support in report.supports:
-        at(support.span).evidence += support.evidence
-    by_file: dict[Path, list[Mark]] = {}
+        mark_at(support.span).evidence += support.evidence
+    for confirmation in report.confirmations:
+        if confirmation.kind in _TICKED_KINDS:
+            mark_at(confirmation.span).confirmations.append(confirmation)
+
+    by_file: defaultdict[Path, list[Mark]] = defaultdict(list)
     for span in sorted(marks):
-        by_file.setdefault(span.file, []).append(marks[span])
-    return by_file
-
-
-def annotate(
-    content: str, marks: list[Mark], view: View, file: Path, url: str, report_url: str | None
-) -> str:
-    """The HTML of the page at `url`, whose source is `file`, with its marks, their cards and the counter."""
-    marks = sorted(marks, key=lambda mark: -mark.level.weight)[:_MOST]
-    rendering = _rendering(content)
-    originals = {each: Original(view.pages[each]) for each in {mark.span.file for mark in marks}}
-    markers = _marker_places(view, file, rendering)
-    # At one offset, the pieces go in as they were added.
-    pieces: defaultdict[int, list[str]] = defaultdict(list)
-    placed: list[tuple[Stretch, Mark]] = []
-    chips: list[tuple[int, str]] = []
-    for mark in marks:
-        source = mark.span.file
-        if (source, mark.span.start) in markers:
-            marker, offset = markers[source, mark.span.start]
-            if mark.findings or mark.accepted:
-                chips.append((offset, _chip(mark, marker, view)))
-        elif stretch := originals[source].find(mark.span, rendering, is_whole=source == file):
-            placed.append((stretch, mark))
-    for offset, piece in (*_wrappers(placed, rendering, view), *chips):
-        pieces[offset].append(piece)
-    edges = [0, *sorted(pieces), len(content)]
-    marked = "".join(content[a:b] + "".join(pieces.pop(b, ())) for a, b in pairwise(edges))
-    return marked + templates.fill(
-        "marks.html",
-        view,
-        file=file,
-        marks=sorted(marks, key=lambda mark: mark.span),
-        findings=[finding for mark in marks for finding in mark.findings],
-        report_url=report_url and link(report_url, url),
-    )
-
-
-def _marker_places(
-    view: View, file: Path, rendering: Rendering
-) -> dict[tuple[Path, int], tuple[Marker, int]]:
-    """Each marker by its place in the source, with the place of its token in the HTML."""
-    unused = {comment: iter(offsets) for comment, offsets in rendering.comments.items()}
-    places = {}
-    for page in (view.pages[each] for each in view.shown_in(file) if each in view.pages):
-        for marker in page.markers:
-            offsets = unused.get(token(page.source[marker.comment.start : marker.comment.end]), iter(()))
-            if (offset := next(offsets, None)) is not None:
-                places[page.file, marker.comment.start] = marker, offset
-    return places
-
-
-def _opening(mark: Mark, view: View, classes: str, *, is_first: bool) -> str:
-    """A mark is cut where the HTML has a tag. Only its first piece takes the focus."""
-    name = templates.anchor(mark.span, view)
-    classes = f"fc-mark fc-{mark.tone} {'fc-loud' if mark.findings else 'fc-quiet'} {classes}".strip()
-    first = f' id="{name}" tabindex="0" aria-describedby="{name}-card"' if is_first else ""
-    return f'<mark class="{classes}" data-fc="{name}"{first}>'
-
-
-def _chip(mark: Mark, marker: Marker, view: View) -> str:
-    if isinstance(marker, HumanInput):
-        label = f"Fill in: {marker.note or 'a value'}"
-    else:
-        label = (mark.findings or mark.accepted)[0].rule
-    return f"{_opening(mark, view, 'fc-chip', is_first=True)}{escape(visible(view.public(label)))}</mark>"
-
-
-def _wrappers(
-    placed: list[tuple[Stretch, Mark]], rendering: Rendering, view: View
-) -> Iterator[tuple[int, str]]:
-    """The tags around each piece of marked text. Where marks overlap, the shorter is inside the longer."""
-    cuts = sorted({edge for stretch, _ in placed for edge in stretch})
-    nests: defaultdict[Stretch, list[str]] = defaultdict(list)
-    for stretch, mark in sorted(placed, key=lambda each: each[0][0] - each[0][1]):
-        parts = list(_text_within(stretch, cuts, rendering))
-        for part in parts:
-            classes = "fc-last" if part == parts[-1] else ""
-            nests[part].append(_opening(mark, view, classes, is_first=part == parts[0]))
-    for (start, end), openings in sorted(nests.items()):
-        yield start, "".join(openings)
-        yield end, "</mark>" * len(openings)
-
-
-def _text_within(stretch: Stretch, cuts: list[int], rendering: Rendering) -> Iterator[Stretch]:
-    start, end = stretch
-    runs = rendering.runs
-    for index in range(bisect_right(runs, (start, len(rendering.content))) - 1, len(runs)):
-        first, last = max(runs[index][0], start), min(runs[index][1], end)
-        if first >= end:
-            break
-        text = rendering.content[first:last]
-        if text.strip() or "\n" not in text:  # Between the rows of a table, no element may stand.
-            inner = cuts[bisect_right(cuts, first) : bisect_right(cuts, last - 1)]
-            yield from pairwise([first, *inner, last])
+        by_file[span.file].append(marks[span])
+    return dict(by_file)

@@ -1,144 +1,195 @@
-"""A report as one built site shows it: where its links lead, and what a published page may say."""
+"""A report as one built site shows it: which page shows which file, and what a published page may say."""
 
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, urljoin
 
 from mkdocs_factcheck.files import work_tree
 from mkdocs_factcheck.findings import Evidence, FactResult, Finding, Report, Span, relative
-from mkdocs_factcheck.pages import Page
-from mkdocs_factcheck.pages.excerpt import SentenceInContext, excerpt
+from mkdocs_factcheck.includes import IncludeResolver
+from mkdocs_factcheck.output.local_paths import PathShortener
+from mkdocs_factcheck.pages import Page, TextFile
+from mkdocs_factcheck.pages.excerpt import Excerpt, excerpt
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.sources.web.addresses import redact_url
 
+_CODE_EXCERPT_REACH = 120
+
 
 @dataclass(frozen=True, slots=True)
-class Address:
-    """`url` is relative to the site's root."""
+class PageAddress:
+    """Where a page is published, relative to the site's root, and where it can be edited."""
 
     url: str
     edit_url: str | None = None
 
 
+class ValueChange(NamedTuple):
+    """What a page says and what it should say. `old` is empty where a finding knows only the latter."""
+
+    old: str
+    new: str
+
+
 @dataclass(frozen=True, eq=False)
-class View:
-    """Only a preview, which the author alone sees, shows what is private."""
+class SiteView:
+    """What the templates ask about a report.
+
+    Attributes:
+        addresses: The address of each file that the site publishes as a page.
+        is_preview: Only the author sees the site, so private evidence may be shown.
+        has_marks: The pages get inline marks, which links can lead to.
+    """
 
     project: Project
     report: Report
-    addresses: Mapping[Path, Address]
+    addresses: Mapping[Path, PageAddress]
     is_preview: bool
     has_marks: bool
 
     @cached_property
     def pages(self) -> dict[Path, Page]:
-        return {each.file: self.project.page(each.file) for each in self.report.contents}
+        """The checked Markdown files."""
+        return {contents.file: self.project.page(contents.file) for contents in self.report.contents}
 
-    @cached_property
-    def facts(self) -> dict[str, FactResult]:
-        return {fact.id: fact for fact in self.report.facts}
+    def source(self, file: Path) -> TextFile:
+        """Return a checked page, or a file of code that one includes."""
+        return self.pages.get(file) or self.project.text(file)
 
-    @cached_property
-    def _includes(self) -> dict[Path, tuple[Path, ...]]:
-        return {each.file: each.includes for each in self.report.contents if each.includes}
-
-    def shown_in(self, file: Path) -> list[Path]:
-        """The file, and those that it pulls in at any depth."""
-        files, seen = [file], {file}
-        for each in files:
-            files += [other for other in self._includes.get(each, ()) if other not in seen]
-            seen.update(self._includes.get(each, ()))
+    def files_shown_by(self, file: Path) -> list[Path]:
+        """Return the file, and those that it includes at any depth."""
+        files = [file]
+        seen = {file}
+        for includer in files:  # It grows as includes are found.
+            new = [included for included in self._includes.get(includer, ()) if included not in seen]
+            files += new
+            seen.update(new)
         return files
 
-    @cached_property
-    def _homes(self) -> dict[Path, Address]:
-        """A file that is no page is seen on the first page that pulls it in."""
-        hosts = [file for file in reversed(self._includes) if file in self.addresses]
-        pulled_in = {file: self.addresses[host] for host in hosts for file in self.shown_in(host)}
-        return {**pulled_in, **self.addresses}
+    def page_showing(self, file: Path) -> Path | None:
+        """Return the file itself if it is a published page, else the first such page that includes it."""
+        if file in self.addresses:
+            return file
+        return self._first_includers.get(file)
 
     def name(self, file: Path) -> str:
+        """Return the file's path from the site's root."""
         return relative(file, self.project.root)
 
     def url(self, file: Path, origin: str) -> str | None:
-        """The link from the page at `origin` to the page that shows the file."""
-        return link(self._homes[file].url, origin) if file in self._homes else None
+        """Return the link from the page at the URL `origin` to the page that shows the file."""
+        page = self.page_showing(file)
+        if page is None:
+            return None
+        return relative_url(self.addresses[page].url, origin)
 
     def edit_url(self, file: Path) -> str | None:
+        """Return where the file can be edited on the repository's host."""
         if not file.is_file():  # A plugin made the page.
             return None
-        if file in self.addresses and self.addresses[file].edit_url:
-            return self.addresses[file].edit_url
-        if not self._editable or not file.is_relative_to(self._top):
+        address = self.addresses.get(file)
+        if address and address.edit_url:
+            return address.edit_url
+        repository = work_tree(self.project.root) or self.project.root
+        if not self._sample_edit_url or not file.is_relative_to(repository):
             return None
-        known, url = self._editable
-        return urljoin(url, quote(relative(file, known.parent)))
+        sample_file, sample_url = self._sample_edit_url
+        return urljoin(sample_url, quote(relative(file, sample_file.parent)))
+
+    def excerpt(self, span: Span) -> Excerpt | None:
+        """Return the words around a span. A published report quotes only files that the site shows."""
+        is_shown = self.page_showing(span.file) is not None
+        if span.file in self.pages:
+            return excerpt(self.pages[span.file], span) if is_shown or self.is_preview else None
+        if span.file in self._first_includers:
+            return _line_around(self.source(span.file), span)
+        return None
+
+    def change(self, finding: Finding) -> ValueChange | None:
+        """Return the old and the new value to show for a finding."""
+        edits = finding.fix.edits if finding.fix else ()
+        if len(edits) == 1 and edits[0].span == finding.span:
+            return ValueChange(finding.text, edits[0].replacement)
+        fact = self._facts.get(finding.fact or "")
+        if finding.rule == "fact-drift" and fact and fact.baseline and fact.current:
+            return ValueChange(fact.baseline, fact.current)
+        if finding.expected and finding.rule != "fact-new":
+            return ValueChange("", finding.expected)
+        return None
+
+    def showable(self, evidence: Iterable[Evidence]) -> list[Evidence]:
+        """Return the evidence that this site may show."""
+        return [item for item in evidence if self.is_preview or not item.private]
+
+    def quote(self, fact: FactResult) -> str | None:
+        """Return the quote from a fact's source, if this site may show it."""
+        if fact.private and not self.is_preview:
+            return None
+        return fact.quote
+
+    def redact(self, text: str) -> str:
+        """Return the text with no credentials, and with no path that tells something about this machine."""
+        return redact_url(self._path_shortener.shorten(text))
 
     @cached_property
-    def _editable(self) -> tuple[Path, str] | None:
-        """A page whose edit link ends in its path. Those of other files follow from it."""
+    def _path_shortener(self) -> PathShortener:
+        return PathShortener(self.project)
+
+    @cached_property
+    def _facts(self) -> dict[str, FactResult]:
+        return {fact.id: fact for fact in self.report.facts}
+
+    @cached_property
+    def _includes(self) -> dict[Path, list[Path]]:
+        """The files that each page includes: Markdown, and code that has a finding."""
+        includes = {contents.file: list(contents.includes) for contents in self.report.contents}
+        with_findings = {finding.span.file for finding in (*self.report.findings, *self.report.accepted)}
+        other_files = with_findings - self.pages.keys()
+        if not other_files:
+            return includes
+        resolver = IncludeResolver(self.project)
+        for file, page in self.pages.items():
+            shown = {resolver.expand(code, file).file.file for code in page.code_blocks}
+            includes[file] += sorted(shown & other_files)
+        return includes
+
+    @cached_property
+    def _first_includers(self) -> dict[Path, Path]:
+        includers: dict[Path, Path] = {}
+        for page, included in self._includes.items():
+            if included and page in self.addresses:
+                for file in self.files_shown_by(page):
+                    includers.setdefault(file, page)
+        return includers
+
+    @cached_property
+    def _sample_edit_url(self) -> tuple[Path, str] | None:
+        """A page whose edit link ends in its path, with that link. Those of other files follow from it."""
         for file, address in self.addresses.items():
             if address.edit_url and address.edit_url.endswith(quote(self.name(file))):
                 return file, address.edit_url
         return None
 
-    @cached_property
-    def _top(self) -> Path:
-        return work_tree(self.project.root) or self.project.root
 
-    def excerpt(self, span: Span) -> SentenceInContext | None:
-        """A published report does not quote a file that the site does not show, such as a README."""
-        is_shown = span.file in self.pages and (self.is_preview or span.file in self._homes)
-        return excerpt(self.pages[span.file], span) if is_shown else None
-
-    def change(self, finding: Finding) -> tuple[str, str] | None:
-        """The old value and the new. The old one is empty where the finding knows only what is right."""
-        edits = finding.fix.edits if finding.fix else ()
-        if len(edits) == 1 and edits[0].span == finding.span:
-            return finding.text, edits[0].replacement
-        fact = self.facts.get(finding.fact or "")
-        if finding.rule == "fact-drift" and fact and fact.baseline and fact.current:
-            return fact.baseline, fact.current
-        return ("", finding.expected) if finding.expected and finding.rule != "fact-new" else None
-
-    def evidence(self, given: Iterable[Evidence]) -> list[Evidence]:
-        return [each for each in given if self.is_preview or not each.private]
-
-    def quote(self, fact: FactResult) -> str | None:
-        return fact.quote if self.is_preview or not fact.private else None
-
-    def public(self, text: str) -> str:
-        """The text with no credentials, and with paths that tell nothing of this machine."""
-        pattern, names = self._folders
-
-        def renamed(path: re.Match[str]) -> str:
-            name = names[path[1]]
-            return "" if name == "." and path[2] else name + path[2]
-
-        return redact_url(pattern.sub(renamed, text) if "/" in text else text)
-
-    @cached_property
-    def _folders(self) -> tuple[re.Pattern[str], dict[str, str]]:
-        """Each spelling of a known folder that leads outside the repository, with its stand-in."""
-        known = {Path.home(): "~"} | {folder: folder.name for folder in self.project.related.values()}
-        known |= {self._top: self.name(self._top), self.project.root: "."}
-        names = {folder.as_posix(): name for folder, name in known.items() if len(folder.parts) > 1}
-        for folder, name in known.items():
-            is_within = Path.cwd().is_relative_to(self._top) and folder.is_relative_to(self._top)
-            if not is_within and re.search(r"/[^.]", path := relative(folder)):
-                names[path] = name
-        spellings = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-        return re.compile(rf"(?<![\w./-])({spellings})(/|(?![\w-]))"), names
-
-
-def link(url: str, origin: str) -> str:
-    """A URL of the site, relative to another. It starts with a dot, so no file's name can be a scheme."""
+def relative_url(url: str, origin: str) -> str:
+    """Return a URL of the site relative to another. It starts with a dot, so no file name is a scheme."""
     path = posixpath.relpath(f"/{url}", posixpath.dirname(f"/{origin}"))
-    path += "/" if url.endswith("/") or not url else ""
-    return path if path.startswith(("./", "../")) else f"./{path}"
+    if url.endswith("/") or not url:
+        path += "/"
+    if path.startswith(("./", "../")):
+        return path
+    return f"./{path}"
+
+
+def _line_around(code: TextFile, span: Span) -> Excerpt:
+    line_start, _ = code.line_range(span.start)
+    _, line_end = code.line_range(span.end)
+    before = code.source[max(line_start, span.start - _CODE_EXCERPT_REACH) : span.start]
+    after = code.source[span.end : min(line_end, span.end + _CODE_EXCERPT_REACH)]
+    return Excerpt(before.lstrip(), span.text, after.rstrip())

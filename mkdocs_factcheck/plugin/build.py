@@ -1,192 +1,185 @@
 """One build of a site, with all its languages."""
 
-from __future__ import annotations
-
 import logging
-from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import get_plugin_logger
 from mkdocs.structure.files import File, Files
-from mkdocs.structure.pages import Page
+from mkdocs.structure.pages import Page as MkDocsPage
 
-from mkdocs_factcheck import engine, pages
-from mkdocs_factcheck.claims.corrections import notes
+from mkdocs_factcheck import engine
 from mkdocs_factcheck.config.options import When
-from mkdocs_factcheck.config.site import Site, load_site, read_options
-from mkdocs_factcheck.files import absolute
-from mkdocs_factcheck.findings import Finding, Level, Report, relative
-from mkdocs_factcheck.output import marks
-from mkdocs_factcheck.output import page as report_html
-from mkdocs_factcheck.output.text import describe, summarize, visible
-from mkdocs_factcheck.output.view import Address, View
-from mkdocs_factcheck.plugin import report_page, unchecked
-from mkdocs_factcheck.plugin.page_files import PageFiles
+from mkdocs_factcheck.config.site import Site
+from mkdocs_factcheck.findings import Level, Report, relative
+from mkdocs_factcheck.output.grouping import group_repeats
+from mkdocs_factcheck.output.site_output import SiteOutput
+from mkdocs_factcheck.output.summary import summarize
+from mkdocs_factcheck.output.text import describe, describe_group
+from mkdocs_factcheck.output.view import PageAddress, SiteView
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.plugin import report_page
+from mkdocs_factcheck.plugin.page_sources import PageSources
+from mkdocs_factcheck.plugin.serve_session import ServeSession
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.wording import pluralize
-
-if TYPE_CHECKING:
-    from mkdocs_factcheck.plugin.server import Server
 
 log = get_plugin_logger("factcheck")
 
 _LOG_LEVELS = {Level.INFO: logging.INFO, Level.WARN: logging.WARNING, Level.ERROR: logging.ERROR}
-_QUIET_MOST = 20
+_MAX_FINDINGS_IN_QUIET_LOG = 20
 
 
-def read_site(config: MkDocsConfig, given: dict[str, Any]) -> Site:
-    """The site as the command line reads it, so that the two agree."""
-    file = absolute(config.config_file_path or "mkdocs.yml")
-    options = read_options(given, file)
-    docs_dir = absolute(config.docs_dir)  # A caller in Python may give another than the file does.
-    if config.config_file_path and file.is_file():
-        return replace(load_site(file), options=options, docs_dir=docs_dir)
-    # The config came from a pipe.
-    settings = {key: config[key] for key in ("site_name", "site_url", "repo_url")}
-    return Site(Path.cwd(), options, None, docs_dir, settings | {"markdown_extensions": config.mdx_configs})
+class SiteBuild:
+    """The check of one build, and what it adds to the pages.
 
+    Attributes:
+        session: Set under `mkdocs serve`.
+        is_preview: The site is for the author alone. That of `serve --clean` is not: it shows what would
+            be published.
+        report_file: The report's page, if the site gets one.
+    """
 
-@dataclass
-class Build:
-    """`serve --clean` has a `server`, but is no preview: it shows what would be published."""
+    _sources: PageSources
 
-    site: Site
-    server: Server | None
-    is_preview: bool
-    report_file: File | None = None
-    view: View | None = None
-    _marks: dict[Path, list[marks.Mark]] = field(default_factory=dict)
-    _corrections: dict[Path, list[str]] = field(default_factory=dict)
-    _changed: set[Path] = field(default_factory=set)
-    _checked: set[Path] = field(default_factory=set)
-    _unchecked: dict[Path, Finding] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.page_files = PageFiles(self.site)
-
-    def wants(self, when: When) -> bool:
-        return when == "always" or (when == "serve" and self.is_preview)
+    def __init__(self, site: Site, session: ServeSession | None, is_preview: bool) -> None:
+        self.site = site
+        self.session = session
+        self.is_preview = is_preview
+        self.report_file: File | None = None
+        self._output: SiteOutput | None = None  # Set by `check`.
+        self._checked: set[Path] = set()
+        self._page_files: dict[Path, File] = {}
+        self._with_changed_marks: set[Path] = set()
 
     @property
-    def annotates(self) -> bool:
-        return self.wants(self.site.options.annotate)
+    def has_marks(self) -> bool:
+        return self._applies(self.site.options.annotate)
+
+    @property
+    def has_report(self) -> bool:
+        return self._applies(self.site.options.report)
 
     def check(self, files: Files, config: MkDocsConfig) -> None:
-        self.page_files.trace_copies(files, config)
-        with Project(self.site, "cached" if self.server else "live") as project:
-            if self.server:
-                self.server.prepare(project)
-            to_check = self.page_files.to_check(files, drafts=self.is_preview)
+        """Check the pages of this build."""
+        self._sources = PageSources(self.site, files, config)
+        with Project(self.site, "cached" if self.session else "live") as project:
+            if self.session:
+                self.session.before_check(project)
+            to_check = self._sources.files_to_check(files, with_drafts=self.is_preview)
             self._checked = set(to_check)
             # The drafts that this build holds back are left out already. Any other page is published.
-            report = engine.run(project, to_check, drafts=True, coverage=bool(self.report_file))
-            self.view = View(project, report, self._addresses(files), self.is_preview, self.annotates)
-            self._corrections = {file: notes(project, page) for file, page in self.view.pages.items()}
-        self._marks = marks.collect(report) if self.annotates else {}
-        if self.server:
-            self.server.follow(project, report)
-            self._changed = self.server.changed({file: self._additions(file) for file in self.view.pages})
+            report = engine.run(project, to_check, drafts=True, coverage=self.report_file is not None)
+            self._page_files = self._files_by_path(files)
+            addresses = {path: _address(file) for path, file in self._page_files.items()}
+            output = SiteOutput(SiteView(project, report, addresses, self.is_preview, self.has_marks))
+        self._output = output
+        if self.session:
+            self.session.after_check(project, report)
+            additions = {file: output.additions_to(file) for file in output.view.pages}
+            self._with_changed_marks = self.session.pages_changed_by(additions)
 
-    def note_hidden(self, page: Page, markers: list[str]) -> None:
-        """Say so if any of the markers that were taken out of the page went unchecked."""
-        if not self.view or not markers:
+    def expire_pages(self, files: Files) -> None:
+        """Have `serve --dirty` rebuild the pages whose marks changed: it builds those that are missing."""
+        if not self.session or not self.session.is_dirty:
             return
-        file = self._path(page.file)
-        if finding := unchecked.find(self.view, file, page.file.content_string, markers):
-            is_excluded = self.site.matcher(self.site.options.exclude)
-            if not is_excluded(file) and not is_excluded(self.page_files.source(page.file) or file):
-                self._unchecked[file] = finding
+        expired = self._with_changed_marks | self.session.pages_with_unchecked_markers
+        for file in _all_pages(files):
+            if self._path_of(file) in expired:
+                Path(file.abs_dest_path).unlink(missing_ok=True)
 
-    def _completed(self, report: Report) -> Report:
-        """With the findings that came up only as the pages were rendered."""
-        return replace(report, findings=(*report.findings, *self._unchecked.values()))
+    def checked_page(self, page: MkDocsPage) -> Page | None:
+        """Return the checked file behind a page."""
+        if not self._output:
+            return None
+        return self._output.view.pages.get(self._path_of(page.file))
 
-    def _path(self, file: File) -> Path:
-        """The checked file behind a page, or else where a file of the page's name would be."""
-        source = self.page_files.source(file)
+    def note_hidden_markers(self, page: MkDocsPage, markers: list[str]) -> None:
+        """Record a finding if any of the markers that were taken out of the page went unchecked."""
+        if not self._output or not markers:
+            return
+        source = self._sources.source(page.file)
+        if source and self.site.matcher(self.site.options.exclude)(source):
+            return
+        self._output.note_hidden_markers(self._path_of(page.file), page.file.content_string, markers)
+
+    def finish_page(self, page: MkDocsPage, config: MkDocsConfig) -> None:
+        """Fill the report's page, or add marks and correction notes to any other."""
+        if not self._output:
+            return
+        if page.file is self.report_file:
+            report_page.fill(page, self._output.render_report(page.url, self._html_by_path()), config)
+        elif page.content is not None:
+            report_url = self.report_file.url if self.report_file else None
+            page.content = self._output.decorate(page.content, self._path_of(page.file), page.url, report_url)
+
+    def conclude(self, config: MkDocsConfig) -> str | None:
+        """Log the findings, and return why the build fails, if it does."""
+        if not self._output:
+            return None
+        report = self._output.report
+        self._log(report, config)
+        if self.session:
+            self.session.pages_with_unchecked_markers = set(self._output.unchecked)
+            return None
+        return self._failure_message(report, config)
+
+    def _applies(self, when: When) -> bool:
+        return when == "always" or (when == "serve" and self.is_preview)
+
+    def _path_of(self, file: File) -> Path:
+        """Return the checked file behind a page, or else where a file of the page's name would be."""
+        source = self._sources.source(file)
         if source and source in self._checked:
             return source
         return (self.site.docs_dir or self.site.root) / file.src_uri
 
-    def source_of(self, page: Page) -> pages.Page | None:
-        file = self.page_files.source(page.file)
-        return self.view.pages.get(file) if self.view and file else None
+    def _files_by_path(self, files: Files) -> dict[Path, File]:
+        """Return the pages of the site, with the translations that static-i18n builds later."""
+        pages = [file for file in _all_pages(files) if file.page]
+        translations: list[File] = []
+        for file in pages:
+            translations += getattr(file, "alternates", {}).values()
+        by_path: dict[Path, File] = {}
+        for file in (*pages, *translations):
+            by_path.setdefault(self._path_of(file), file)
+        return by_path
 
-    def _marks_on(self, file: Path) -> list[marks.Mark]:
-        shown = self.view.shown_in(file) if self.view else []
-        return [mark for each in shown for mark in self._marks.get(each, ())]
-
-    def _additions(self, file: Path) -> object:
-        """What the page gets besides its own text, but for the time of the check."""
-        return self._corrections[file], [
-            replace(mark, facts=[replace(fact, checked_at=None) for fact in mark.facts])
-            for mark in self._marks_on(file)
-        ]
-
-    def expire_pages(self, files: Files) -> None:
-        """`--dirty` builds a page again only if it was edited, or is missing from the site."""
-        if self.server and self.server.is_dirty:
-            expired = self._changed | self.server.with_unchecked_markers
-            for file in files.documentation_pages(inclusion=lambda _: True):
-                if self._path(file) in expired:
-                    Path(file.abs_dest_path).unlink(missing_ok=True)
-
-    def _addresses(self, files: Files) -> dict[Path, Address]:
-        built = [file for file in files.documentation_pages(inclusion=lambda _: True) if file.page]
-        translations = [other for file in built for other in getattr(file, "alternates", {}).values()]
-        addresses: dict[Path, Address] = {}
-        for file in (*built, *translations):
-            addresses.setdefault(
-                self._path(file), Address(file.url, file.page.edit_url if file.page else None)
-            )
-        return addresses
-
-    def finish_page(self, page: Page, config: MkDocsConfig) -> None:
-        if not self.view:
-            return
-        if page.file is self.report_file:
-            view = (
-                replace(self.view, report=self._completed(self.view.report)) if self._unchecked else self.view
-            )
-            report_page.fill(page, report_html.render(view, page.url), config)
-        elif (source := self.source_of(page)) and page.content is not None:
-            file = source.file
-            if on_page := self._marks_on(file):
-                report_url = self.report_file.url if self.report_file else None
-                page.content = marks.annotate(page.content, on_page, self.view, file, page.url, report_url)
-            for note in self._corrections[file]:
-                page.content += f'\n<p class="factcheck-correction"><em>{escape(visible(note))}</em></p>'
-
-    def conclude(self, config: MkDocsConfig) -> str | None:
-        """Log the findings, and say why the build fails, if it does."""
-        self.page_files.close()
-        if not self.view:
-            return None
-        report = self._completed(self.view.report)
-        self._log(report, config)
-        if self.server:
-            self.server.with_unchecked_markers = set(self._unchecked)
-            return None
-        return self._failure(report, config)
+    def _html_by_path(self) -> dict[Path, str]:
+        rendered = {}
+        for path, file in self._page_files.items():
+            if file.page and file.page.content:
+                rendered[path] = file.page.content
+        return rendered
 
     def _log(self, report: Report, config: MkDocsConfig) -> None:
-        for finding in self.server.unlogged(report) if self.server else report.findings:
-            # A strict server stops at the first build's first warning.
-            level = logging.INFO if self.server and config.strict else _LOG_LEVELS[finding.level]
-            if log.isEnabledFor(level):
-                log.log(level, describe(finding))
+        findings = self.session.new_findings(report) if self.session else report.findings
+        for group in group_repeats(findings):
+            level = _LOG_LEVELS[group.first.level]
+            if self.session and config.strict:
+                level = logging.INFO  # A strict server would stop at the first build's first warning.
+            log.log(level, describe_group(group))
         log.info(summarize(report))
 
-    def _failure(self, report: Report, config: MkDocsConfig) -> str | None:
-        gravity = (Level.ERROR, Level.WARN) if config.strict else (Level.ERROR,)
-        if not (failing := [each for each in report.findings if each.level in gravity]):
+    def _failure_message(self, report: Report, config: MkDocsConfig) -> str | None:
+        failing_levels = (Level.ERROR, Level.WARN) if config.strict else (Level.ERROR,)
+        failing = [finding for finding in report.findings if finding.level in failing_levels]
+        if not failing:
             return None
-        written = self.report_file and relative(Path(self.report_file.abs_dest_path))
-        where = f"see {written}" if written else "`mkdocs-factcheck check` lists them"
-        lines = [f"{pluralize(len(failing), 'finding')} to mend; {where}"]
-        if not log.isEnabledFor(logging.WARNING):  # A quiet log still has to say where.
-            lines += [describe(each) for each in failing if each.level is Level.WARN][:_QUIET_MOST]
+        where = "`mkdocs-factcheck check` lists them"
+        if self.report_file:
+            where = f"see {relative(Path(self.report_file.abs_dest_path))}"
+        lines = [f"{pluralize(len(failing), 'finding')} to fix; {where}"]
+        if not log.isEnabledFor(logging.WARNING):  # With `--quiet`, the warnings were not logged.
+            warnings = [finding for finding in failing if finding.level is Level.WARN]
+            lines += [describe(finding) for finding in warnings[:_MAX_FINDINGS_IN_QUIET_LOG]]
         return "\n".join(f"factcheck: {line}" for line in lines)
+
+
+def _all_pages(files: Files) -> list[File]:
+    """Return the Markdown files, the excluded ones too: a plugin may publish those later."""
+    return [file for file in files if file.is_documentation_page()]
+
+
+def _address(file: File) -> PageAddress:
+    return PageAddress(file.url, file.page.edit_url if file.page else None)

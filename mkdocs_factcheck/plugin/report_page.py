@@ -9,7 +9,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from mkdocs_factcheck.errors import FactcheckError
-from mkdocs_factcheck.output.page import TITLE, Rendered
+from mkdocs_factcheck.output.page import TITLE, ReportPage
 
 # The content comes later, so that no Markdown extension or template plugin ever reads a quote.
 # The RSS plugin fails on a page that has no file, unless it is a draft.
@@ -21,11 +21,13 @@ comments: false
 draft: true
 ---
 """
+_PATH_SEGMENT = re.compile(r"\w[\w .-]*")
 
 
 def add_file(path: str, files: Files, config: MkDocsConfig) -> File:
+    """Add an empty page for the report to the site's files, and return it."""
     name = path.strip("/").removesuffix(".md")
-    if not all(re.fullmatch(r"\w[\w .-]*", part) for part in name.split("/")):
+    if not all(_PATH_SEGMENT.fullmatch(part) for part in name.split("/")):
         raise FactcheckError(f"report_path: expected a path within the site, such as `facts`, not `{path}`")
     file = File.generated(config, f"{name}.md", content=_PLACEHOLDER, inclusion=InclusionLevel.NOT_IN_NAV)
     file.edit_uri = None
@@ -33,9 +35,7 @@ def add_file(path: str, files: Files, config: MkDocsConfig) -> File:
         if other.dest_uri == file.dest_uri or other.src_uri == file.src_uri:
             raise FactcheckError(f"{other.src_uri} is where the report goes; set `report_path` to another")
     files.append(file)
-    # It warns of a page that git does not know, which would fail every strict build.
-    if (authors := config.plugins.get("git-authors")) and file.src_uri not in authors.config["exclude"]:
-        authors.config["exclude"] = [*authors.config["exclude"], file.src_uri]
+    _exclude_from_git_authors(file, config)
     return file
 
 
@@ -47,12 +47,25 @@ def add_to_nav(file: File, nav: Navigation, files: Files, config: MkDocsConfig) 
         nav.items.append(file.page or Page(TITLE, file, config))
 
 
-def fill(page: Page, report: Rendered, config: MkDocsConfig) -> None:
+def fill(page: Page, report: ReportPage, config: MkDocsConfig) -> None:
+    """Give the page its content and its table of contents."""
     page.content = report.html
     top = AnchorLink(TITLE, "fact-check", 1)
     top.children = [AnchorLink(title, anchor, 2) for anchor, title in report.sections.items()]
     page.toc = TableOfContents([top])
-    # MkDocs' own search has no way to leave a page out.
+    _remove_from_search(page, config)
+
+
+def _exclude_from_git_authors(file: File, config: MkDocsConfig) -> None:
+    """That plugin warns of a page that git does not know, which would fail every strict build."""
+    git_authors = config.plugins.get("git-authors")
+    if git_authors and file.src_uri not in git_authors.config["exclude"]:
+        git_authors.config["exclude"] = [*git_authors.config["exclude"], file.src_uri]
+
+
+def _remove_from_search(page: Page, config: MkDocsConfig) -> None:
+    """MkDocs' own search plugin has no public way to leave a page out."""
     index = getattr(config.plugins.get("search"), "search_index", None)
-    if entries := getattr(index, "_entries", None):
+    entries = getattr(index, "_entries", None)
+    if entries:
         entries[:] = [entry for entry in entries if entry["location"].partition("#")[0] != page.url]

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from mkdocs_factcheck.output.anchoring import Original, Rendering
+from mkdocs_factcheck.output.anchoring import SourceLocator
+from mkdocs_factcheck.output.rendered_html import RenderedHtml
 from mkdocs_factcheck.pages import Page
 from tests.support.built import built, marked, published, search_index, words
 
@@ -24,7 +25,7 @@ def found(tmp_path, text):
     start, end = text.index("«"), text.index("»") - 1
     page = Page.parse(tmp_path / "a.md", re.sub("[«»]", "", text))
     html = markdown.markdown(page.source, extensions=EXTENSIONS, extension_configs=SETTINGS)
-    first, last = Original(page).find(page.span(start, end), Rendering(html), is_whole=True)
+    first, last = SourceLocator(page).find(page.span(start, end), RenderedHtml(html), is_whole=True)
     return f"{html[:first]}«{html[first:last]}»{html[last:]}"
 
 

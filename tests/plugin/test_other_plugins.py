@@ -25,7 +25,7 @@ def post(text, *meta):
 
 def test_a_blog_post_is_checked_and_a_draft_is_not(site):
     site.configure({"theme": MATERIAL, "plugins": ["search", "blog"]})
-    site.write("docs/blog/posts/news.md", post(ASKS), encoding="utf-16")
+    site.write("docs/blog/posts/news.md", post(ASKS), encoding="utf-8-sig")
     site.write("docs/blog/posts/soon.md", post(ASKS, "draft: true", "slug: soon"))
     assert logged(site.build()) == ["docs/blog/posts/news.md:6:10: human-input"]
     assert [finding.path for finding in site.findings()] == ["docs/blog/posts/news.md"]
@@ -97,7 +97,7 @@ def test_a_marker_in_an_included_file_is_checked_there(site, settings, directive
     site.write("limits.toml", "timeout = 45\n")
     marker = '<!-- fact: file=limits.toml regex="(?:timeout|wait) = (\\d+)" -->'
     site.write("parts/limits.md", f"| Name | Value |\n|---|---|\n| wait | 30 {marker} |\n\n{ASKS}")
-    for name, encoding in (("index", "utf-8"), ("other", "utf-16")):
+    for name, encoding in (("index", "utf-8"), ("other", "utf-8-sig")):
         site.write(f"docs/{name}.md", f"# Acme\n\n{directive}\n", encoding)
     assert logged(site.build()) == [
         "parts/limits.md:3:10: fact-mismatch",

@@ -153,10 +153,9 @@ def test_markers_leave_no_trace_and_examples_of_them_stay(site):
     assert page.css_first(".admonition-title").text() == "Up to 30"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_a_page_builds_like_a_clean_one_however_it_is_saved(site, encoding):
+def test_a_page_with_a_bom_and_crlf_builds_like_a_clean_one(site):
     text = "---\r\ntitle: Café\r\n---\r\n# Menu\r\n\r\nThé costs <!--\xa0HUMAN_INPUT: price --> €.\r\n"
-    site.write("docs/menu.md", text.encode(encoding))
+    site.write("docs/menu.md", text.encode("utf-8-sig"))
     assert logged(site.build()) == ["docs/menu.md:6:11: human-input"]
     page = built(site, "menu")
     assert page.css_first("title").text() == "Café - Acme"
@@ -165,10 +164,17 @@ def test_a_page_builds_like_a_clean_one_however_it_is_saved(site, encoding):
     assert "../menu/" in [link.attributes["href"] for link in report(site).css("a")]
 
 
-def test_a_page_that_is_no_text_is_a_finding_and_the_rest_is_checked(stale):
-    stale.write("docs/broken.md", b"\x89PNG\0\0\0\0\xff\xfe" * 20)
-    assert logged(stale.build()) == ["docs/broken.md:1:1: cannot-check", "docs/index.md:3:10: fact-mismatch"]
-    assert "it is not text" in words(report(stale))
+@pytest.mark.parametrize(
+    "content",
+    ["Café".encode() + b" \x96", "Café".encode("utf-16"), b"\x89PNG\0\0\0\0\xff\xfe" * 20],
+    ids=["stray byte", "utf-16", "binary"],
+)
+def test_a_page_that_is_not_utf8_is_refused_as_it_is_without_the_plugin(site, content):
+    site.write("docs/menu.md", content)
+    build = site.build()
+    assert build.returncode == 1
+    assert "Encoding error reading file: menu.md" in build.stderr
+    assert not (site.root / "site/menu").exists()
 
 
 @pytest.mark.parametrize("theme", ["mkdocs", "readthedocs", "material"])

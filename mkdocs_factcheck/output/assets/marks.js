@@ -1,40 +1,63 @@
-// Material's instant navigation runs this again for each page, while the listeners stay.
-if (!window.factcheckMarks) {
-  window.factcheckMarks = true;
+// Opens the cards of inline marks, and steps through a page's findings.
+// Material's instant navigation runs this script again for each page, while the listeners stay.
+window.factcheckShowLinkedCard ??= (() => {
   const GAP = 8;
-  let open, target, current, timer;
+  const STICKY_HEADER = 72;
+  const HOVER_DELAY = 250; // Lets the pointer cross the gap between a mark and its card.
 
-  const markOf = (card) => document.getElementById(card.dataset.fc);
+  let card = null; // The open card.
+  let anchor = null; // The element beside which it stands.
+  let isPinned = false; // It stays open when the pointer leaves.
+  let opener = null; // The mark or button from which Tab leads into it.
+  let lastStep = null; // The card that the counter showed last.
+  let wasOpenAtPress = false;
+  let hideTimer;
+
+  const counter = () => document.querySelector(".fc-counter");
+  const markOf = (someCard) => document.getElementById(someCard.dataset.fc);
   const cardOf = (mark) => document.getElementById(`${mark.dataset.fc}-card`);
+  const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
-  const hide = () => {
-    clearTimeout(timer);
-    if (open?.matches(":popover-open")) open.hidePopover();
-    open = null;
-  };
+  function hide() {
+    clearTimeout(hideTimer);
+    if (card?.matches(":popover-open")) card.hidePopover();
+    for (const piece of document.querySelectorAll(".fc-current")) piece.classList.remove("fc-current");
+    card = null;
+    isPinned = false;
+  }
 
-  const place = () => {
-    if (!open) return;
-    const { clientWidth, clientHeight } = document.documentElement;
-    const box = target.getBoundingClientRect();
-    const above = box.top - GAP - open.offsetHeight;
-    const fitsBelow = box.bottom + 2 * GAP + open.offsetHeight < clientHeight;
-    open.style.top = `${fitsBelow || above < 0 ? box.bottom + GAP : above}px`;
-    open.style.left = `${Math.max(GAP, Math.min(box.left - 2 * GAP, clientWidth - open.offsetWidth - GAP))}px`;
-  };
-
-  const show = (card, beside) => {
-    clearTimeout(timer);
-    if (card !== open) {
+  function show(newCard, beside, { pin = false } = {}) {
+    clearTimeout(hideTimer);
+    if (newCard !== card) {
       hide();
-      card.showPopover();
+      newCard.showPopover();
     }
-    [open, target] = [card, beside];
+    card = newCard;
+    anchor = beside;
+    isPinned ||= pin;
     place();
-  };
+  }
 
-  // A mark may be in a closed block or in another tab.
-  const reveal = (mark) => {
+  // Put the card below its anchor or above it, all of it on the screen and clear of the counter.
+  // Returns whether there was room on either side.
+  function place() {
+    if (!card?.isConnected) return true;
+    const floor = counter().getBoundingClientRect().top - GAP;
+    card.style.maxHeight = `${floor - GAP}px`;
+    const box = anchor.getBoundingClientRect();
+    const below = box.bottom + GAP;
+    const above = box.top - GAP - card.offsetHeight;
+    const fitsBelow = below + card.offsetHeight <= floor;
+    const fitsAbove = above >= GAP;
+    const top = fitsAbove && !fitsBelow ? above : below;
+    const rightmost = document.documentElement.clientWidth - card.offsetWidth - GAP;
+    card.style.top = `${clamp(top, GAP, floor - card.offsetHeight)}px`;
+    card.style.left = `${clamp(box.left - 2 * GAP, GAP, rightmost)}px`;
+    return fitsBelow || fitsAbove;
+  }
+
+  // A mark may be in a collapsed block, or in a tab that is not selected.
+  function unfold(mark) {
     for (let parent = mark.parentElement; parent; parent = parent.parentElement) {
       if (parent.matches("details")) parent.open = true;
       if (parent.matches(".tabbed-block")) {
@@ -44,49 +67,139 @@ if (!window.factcheckMarks) {
         parent.previousElementSibling.click();
       }
     }
-    mark.scrollIntoView({ block: "center", behavior: "instant" });
-    mark.focus({ preventScroll: true });
-    show(cardOf(mark), mark);
-  };
+  }
 
-  // Findings on words come in reading order. Those on no words, such as front matter, come last.
-  const step = (button) => {
-    const loud = [...document.querySelectorAll(".fc-loud[id]")].map(cardOf);
-    const cards = [...new Set([...loud, ...document.querySelectorAll(".fc-card:not([data-findings='0'])")])];
-    const by = Number(button.dataset.step);
-    const from = cards.includes(current) ? cards.indexOf(current) : by > 0 ? -1 : 0;
-    const index = (from + by + cards.length) % cards.length;
-    current = cards[index];
-    const status = button.parentElement.querySelector("[role=status]");
-    const passed = cards.slice(0, index).reduce((sum, card) => sum + Number(card.dataset.findings), 0);
-    status.textContent = `${passed + 1} of ${status.dataset.total}`;
-    if (markOf(current)) reveal(markOf(current));
-    else show(current, button.parentElement);
-  };
+  // Scroll to a card's mark and open the card. A finding on no words, as in front matter, has no mark.
+  function reveal(someCard) {
+    const mark = markOf(someCard);
+    if (!mark) return show(someCard, counter(), { pin: true });
+    unfold(mark);
+    mark.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    show(someCard, mark, { pin: true });
+    if (!place()) {
+      scrollBy({ top: mark.getBoundingClientRect().top - STICKY_HEADER, behavior: "instant" });
+      place();
+    }
+    for (const piece of document.querySelectorAll(`.fc-mark[data-fc="${mark.id}"]`)) {
+      piece.classList.add("fc-current");
+    }
+  }
 
-  const follow = ({ target: element, type }) => {
-    const mark = element.closest?.(".fc-mark");
-    clearTimeout(timer);
+  // Findings on words come in reading order, and those with no mark last.
+  function cardsWithFindings() {
+    const marked = [...document.querySelectorAll(".fc-loud[id]")].map(cardOf);
+    const all = document.querySelectorAll(".fc-card:not([data-findings='0'])");
+    return [...new Set([...marked, ...all])];
+  }
+
+  function step(button) {
+    const cards = cardsWithFindings();
+    const direction = Number(button.dataset.step);
+    let index = direction > 0 ? 0 : cards.length - 1;
+    if (cards.includes(lastStep)) index = (cards.indexOf(lastStep) + direction + cards.length) % cards.length;
+    lastStep = cards[index];
+
+    const earlier = cards.slice(0, index).reduce((sum, other) => sum + Number(other.dataset.findings), 0);
+    const status = counter().querySelector("[role=status]");
+    status.textContent = `${earlier + 1} of ${status.dataset.total}`;
+    reveal(lastStep);
+    button.setAttribute("aria-describedby", lastStep.id);
+    button.focus({ preventScroll: true }); // So that Enter steps again.
+    opener = button;
+  }
+
+  function linkedCard() {
+    return document.getElementById(`${location.hash.slice(1)}-card`);
+  }
+
+  function showLinkedCard() {
+    if (!linkedCard()?.matches(".fc-card")) return;
+    lastStep = linkedCard();
+    reveal(lastStep);
+    markOf(lastStep)?.focus({ preventScroll: true });
+  }
+
+  // Themes wrap tables and rewrite code after the page has loaded, which undoes the scrolling to a mark.
+  function followMovedMark(mutations) {
+    if (!card || card !== linkedCard()) return;
+    const mark = markOf(card);
+    const added = mutations.flatMap((mutation) => [...mutation.addedNodes]);
+    if (mark && added.some((node) => node.contains(mark))) showLinkedCard();
+  }
+
+  function onPointerMove({ target, pointerType }) {
+    if (pointerType === "touch") return;
+    const mark = target.closest?.(".fc-mark");
+    clearTimeout(hideTimer);
     if (mark) show(cardOf(mark), mark);
-    else if (element.closest?.(".fc-card, .fc-counter")) return;
-    else if (type !== "mouseover") hide();
-    // The delay lets the pointer cross the gap to the card.
-    else if (open && document.activeElement !== markOf(open)) timer = setTimeout(hide, 250);
-  };
+    else if (card && !isPinned && !card.contains(target)) hideTimer = setTimeout(hide, HOVER_DELAY);
+  }
 
-  const followLink = () => {
-    const mark = document.getElementById(location.hash.slice(1));
-    if (mark?.matches(".fc-mark")) reveal(mark);
-  };
+  function onPointerDown({ target }) {
+    const mark = target.closest?.(".fc-mark");
+    wasOpenAtPress = Boolean(mark) && cardOf(mark) === card;
+    if (!mark && !target.closest?.(".fc-layer")) hide();
+  }
 
-  for (const type of ["mouseover", "focusin", "pointerdown"]) document.addEventListener(type, follow);
-  document.addEventListener("click", ({ target: element }) => {
-    if (element.matches?.(".fc-counter button")) step(element);
-  });
-  document.addEventListener("keydown", ({ key }) => key === "Escape" && hide());
+  function onClick(event) {
+    const { target } = event;
+    const mark = target.closest?.(".fc-mark");
+    if (target.matches?.("[data-step]") && counter()?.contains(target)) step(target);
+    if (target.matches?.(".fc-close")) hide();
+    if (!mark) return;
+    show(cardOf(mark), mark, { pin: true });
+    // In a link, the first tap opens the card and the second follows the link.
+    if (mark.closest("a") && !wasOpenAtPress) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }
+
+  function onFocus({ target }) {
+    if (target.matches?.(".fc-mark")) {
+      show(cardOf(target), target, { pin: true });
+      opener = target;
+    } else if (!target.closest?.(".fc-layer")) {
+      hide();
+    }
+  }
+
+  // The cards stand at the end of the page. Tab treats the open one as if it followed its opener.
+  function onTab(event) {
+    const links = [...card.querySelectorAll("a[href]")];
+    const focused = document.activeElement;
+    if (!event.shiftKey && focused === opener && links.length) {
+      event.preventDefault();
+      links[0].focus();
+    } else if (event.shiftKey && focused === links[0]) {
+      event.preventDefault();
+      opener?.focus({ preventScroll: true });
+    } else if (!event.shiftKey && focused === links.at(-1)) {
+      opener?.focus({ preventScroll: true }); // The browser moves on from there.
+    }
+  }
+
+  function onKey(event) {
+    if (!card) return;
+    if (event.key === "Tab") onTab(event);
+    if (event.key === "Escape") {
+      if (card.contains(document.activeElement)) opener?.focus({ preventScroll: true });
+      hide();
+    }
+  }
+
+  document.addEventListener("pointermove", onPointerMove);
+  document.addEventListener("pointerdown", onPointerDown);
+  document.addEventListener("click", onClick, { capture: true }); // Before instant navigation takes a link.
+  document.addEventListener("focusin", onFocus);
+  document.addEventListener("keydown", onKey);
   addEventListener("scroll", place, { capture: true, passive: true });
   addEventListener("resize", place);
-  addEventListener("hashchange", followLink);
-  if (document.readyState === "complete") followLink();
-  else addEventListener("load", followLink);
-}
+  addEventListener("hashchange", showLinkedCard);
+  addEventListener("load", showLinkedCard);
+  new MutationObserver(followMovedMark).observe(document.body, { childList: true, subtree: true });
+  return showLinkedCard;
+})();
+
+// After instant navigation there is no `load` event. The theme first has to finish with the new page.
+if (document.readyState === "complete") setTimeout(window.factcheckShowLinkedCard);
