@@ -8,6 +8,7 @@ from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.sources.git.code_search import search_code
 from mkdocs_factcheck.sources.git.diff import diff_against
 from mkdocs_factcheck.sources.git.history import History
+from mkdocs_factcheck.sources.git.past import PastRepository
 from mkdocs_factcheck.sources.git.repository import Repository
 
 
@@ -125,6 +126,18 @@ def test_newer_gits_words_for_a_partial_clone_get_the_same_advice(site, monkeypa
     monkeypatch.setenv("PATH", str(git.parent))
     with pytest.raises(SourceError, match="clone it without `--filter`"):
         Repository(site.root).run("log")
+
+
+def test_the_past_differs_only_in_files_whose_content_has_changed(site):
+    files = {name: site.write(name, name) for name in ("touched", "edited", "deleted")}
+    past = PastRepository(Repository(site.root), site.commit())
+    os.utime(files["touched"], (0, 0))
+    site.write("edited", "anew")
+    files["deleted"].unlink()
+    added = site.write("added", "")
+    assert sorted(past.old_blobs) == ["added", "deleted", "edited"]
+    assert [past.read_file(file).decode() for file in files.values()] == list(files)
+    assert not past.has_file(added)
 
 
 def test_a_blob_that_is_missing_or_too_large_does_not_spoil_the_next(site):

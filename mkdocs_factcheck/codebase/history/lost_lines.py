@@ -70,8 +70,6 @@ class LostLines:
             text = today.text if today else ""
             self._seen_lines[path] = set(text.encode(errors="replace").splitlines())
         lost_lines = set(content.splitlines()) - self._seen_lines[path]
-        if not lost_lines:  # In a copied clone, git reports every file as changed.
-            return
         self._seen_lines[path] |= lost_lines
         self.bytes_read += len(content)
 

@@ -18,13 +18,13 @@ class PastRepository(Repository):
 
     def __init__(self, present: Repository, commit: str) -> None:
         super().__init__(present.root, present.cache, present.name)
-        self.present: Repository = present.present if isinstance(present, PastRepository) else present
+        self._present = present
         self.head = commit
         self.blobs = present.blobs
         self.changes = {}
         self.untracked = []
         self.config = present.config
-        self.state = digest(self.present.state, commit)
+        self.state = digest(self._present.state, commit)
 
     @cached_property
     def old_blobs(self) -> dict[str, str | None]:
@@ -32,14 +32,17 @@ class PastRepository(Repository):
 
         A path that was added since has None. Links and submodules count as unchanged.
         """
-        blobs: dict[str, str | None] = dict.fromkeys(self.present.untracked)
+        blobs: dict[str, str | None] = dict.fromkeys(self._present.untracked)
         fields = self.run_for_list("diff-index", "-z", "--no-renames", "--ignore-submodules", self.head, "--")
         for details, path in zip(fields[::2], fields[1::2], strict=True):
-            old_mode, _new_mode, old_blob, *_ = details.removeprefix(":").split()
-            if old_mode in _FILE_MODES:
-                blobs[path] = old_blob
-            elif old_mode == _ABSENT_MODE:
+            old_mode, _new_mode, old_blob, new_blob, _status = details.removeprefix(":").split()
+            # Git gives no id for a file whose time has changed, as all have in a copied clone.
+            if not new_blob.strip("0"):
+                new_blob = self._present.blob_id_on_disk(path)
+            if old_mode == _ABSENT_MODE:
                 blobs[path] = None
+            elif old_mode in _FILE_MODES and old_blob != new_blob:
+                blobs[path] = old_blob
         return blobs
 
     def has_file(self, file: Path) -> bool:

@@ -1,5 +1,6 @@
 """A git repository, read through the `git` command and never written."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from datetime import date
@@ -52,6 +53,7 @@ class Repository:
         self.name = name
         self.cache = cache or Cache(None)
         self.blobs = BlobReader(self.root)
+        self._blob_ids: dict[str, str] = {}
 
     def close(self) -> None:
         self.blobs.close()
@@ -77,6 +79,18 @@ class Repository:
     def read_file(self, file: Path, limit: int = limits.SOURCE_BYTES) -> bytes:
         """Return a file of the work tree. Raises SourceError if it cannot be read."""
         return read_bytes(file, limit)
+
+    def blob_id_on_disk(self, path: str) -> str:
+        """Return the id that git would give a file's bytes, or an empty text if they cannot be read."""
+        if path not in self._blob_ids:
+            try:
+                content = read_bytes(self.root / path)
+            except SourceError:
+                return ""
+            algorithm = self.config.get("extensions.objectformat", "sha1")
+            blob = b"blob %d\0%b" % (len(content), content)
+            self._blob_ids[path] = hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest()
+        return self._blob_ids[path]
 
     @cached_property
     def state(self) -> str:
