@@ -1,7 +1,6 @@
 """Pages that a server sends in place of the real one. A value read from them would look like a change."""
 
 import re
-from typing import Any
 
 from mkdocs_factcheck.errors import Outage, SourceError
 from mkdocs_factcheck.sources.html import Html
@@ -99,7 +98,3 @@ def _is_login_page(html: Html, url: str, titles: list[str], is_short: bool) -> b
     is_named_login = any(_LOGIN_TITLE.match(title) for title in titles) or bool(_LOGIN_PATH.search(url))
     signs = [is_named_login, html.has("input[type=password]"), is_short]
     return signs.count(True) >= 2
-
-
-def refuse(document: Any, url: str) -> None:  # TEMPORARY
-    document.refuse_holding_page(url)

@@ -7,7 +7,7 @@ from mkdocs_factcheck.codebase.index import CodeIndex
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind
 from mkdocs_factcheck.engine.since.change import Change, ChangedLine
 from mkdocs_factcheck.engine.since.ranking import RankedPart, rank_parts
-from mkdocs_factcheck.engine.since.topics import Topic, find_topics
+from mkdocs_factcheck.engine.since.topics import ChangeTopic, find_topics
 from mkdocs_factcheck.findings import AffectedStatement, Span
 from mkdocs_factcheck.mentions import page_kinds
 from mkdocs_factcheck.pages import Page
@@ -32,7 +32,7 @@ def find_affected(change: Change, pages: Sequence[Page]) -> list[AffectedStateme
 
 
 def _statements(
-    change: Change, ranked_parts: list[RankedPart], topics: Mapping[str, Topic]
+    change: Change, ranked_parts: list[RankedPart], topics: Mapping[str, ChangeTopic]
 ) -> Iterator[AffectedStatement]:
     min_score = _MIN_SCORE
     for ranked in ranked_parts:

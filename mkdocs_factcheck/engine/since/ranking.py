@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from mkdocs_factcheck.engine.since.terms import TermMatcher
-from mkdocs_factcheck.engine.since.topics import Topic
+from mkdocs_factcheck.engine.since.topics import ChangeTopic
 from mkdocs_factcheck.pages import Block, Page
 
 _CODE_LINES = 12
@@ -38,7 +38,7 @@ class RankedPart:
     terms: list[str]
 
 
-def rank_parts(pages: Sequence[Page], topics: Mapping[str, Topic]) -> list[RankedPart]:
+def rank_parts(pages: Sequence[Page], topics: Mapping[str, ChangeTopic]) -> list[RankedPart]:
     """Return the parts that have a term of the change, best first. A term counts for more if it is rare."""
     matcher = TermMatcher(topics)
     parts = [part for page in pages for part in _parts_of(page)]
@@ -59,7 +59,7 @@ def rank_parts(pages: Sequence[Page], topics: Mapping[str, Topic]) -> list[Ranke
     return sorted(ranked, key=lambda ranked_part: -ranked_part.score)
 
 
-def _term_values(terms_by_part: list[frozenset[str]], topics: Mapping[str, Topic]) -> dict[str, float]:
+def _term_values(terms_by_part: list[frozenset[str]], topics: Mapping[str, ChangeTopic]) -> dict[str, float]:
     """Return each term's weight in the change, times its rarity in the pages, which is between 0 and 1."""
     part_counts: Counter[str] = Counter()
     for terms in terms_by_part:

@@ -44,7 +44,7 @@ _DEFINITION = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Topic:
+class ChangeTopic:
     """How much a term says about the change, and a changed line that shows it."""
 
     weight: float
@@ -53,14 +53,14 @@ class Topic:
 
 def find_topics(
     files: Sequence[ChangedFile], declared: Iterable[tuple[str, ChangedLine]]
-) -> dict[str, Topic]:
+) -> dict[str, ChangeTopic]:
     """Return the topics of the changed files, and of the names whose declarations changed, by term."""
-    topics: dict[str, Topic] = {}
+    topics: dict[str, ChangeTopic] = {}
 
     def add(terms: Iterable[str], weight: float, line: ChangedLine) -> None:
         for term in terms:
             if term not in topics or topics[term].weight < weight:
-                topics[term] = Topic(weight, line)
+                topics[term] = ChangeTopic(weight, line)
 
     terms_by_line = {}
     for changed in files:

@@ -108,10 +108,6 @@ class CommitFiles:
                 yield path, content.decode("utf-8-sig", errors="replace")
 
 
-Line = DiffLine  # TEMPORARY
-Snapshot = CommitFiles  # TEMPORARY
-
-
 @dataclass(frozen=True)
 class Diff:
     """`BASE...HEAD`. `start` is their merge base; with none, all of HEAD counts as new."""
