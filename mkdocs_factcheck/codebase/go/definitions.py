@@ -106,10 +106,11 @@ def find_in_package(tree: SourceTree, folder: str, name: str) -> GoDefinition | 
 @cached_per_node
 def top_level_definitions(root: SyntaxNode) -> dict[str, GoDefinition]:
     definitions: dict[str, GoDefinition] = {}
-    pending = root.children
-    for node in pending:  # It grows as groups are opened.
+    pending = root.children[::-1]
+    while pending:
+        node = pending.pop()
         if node.type in ("const_declaration", "var_declaration", "var_spec_list", "type_declaration"):
-            pending += node.children
+            pending += reversed(node.children)
         elif node.type in (*_SPECS, "function_declaration"):
             definitions |= {definition.name.text: definition for definition in _definitions_in(node)}
     return definitions

@@ -30,9 +30,12 @@ class _EnvRead:
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
-    for _, call in nodes.calls_in(root):
-        for env_read in _reads_of(call):
-            yield from _entries(call, env_read)
+    lines = root.file.source.lines
+    lines_with_cue = {number for number, line in enumerate(lines) if _CUE.search(line)}
+    for call in root.find("call_expression"):
+        if call.raw.start_point[0] in lines_with_cue:
+            for env_read in _reads_of(call):
+                yield from _entries(call, env_read)
 
 
 def default_of(node: SyntaxNode | None) -> Default | None:
@@ -65,7 +68,10 @@ def _entries(call: SyntaxNode, env_read: _EnvRead) -> Iterator[IndexEntry]:
 def _reads_of(call: SyntaxNode, depth: int = 0) -> list[_EnvRead]:
     """Return the variables whose names come from the arguments of a call."""
     arguments = nodes.arguments_of(call)
-    if not arguments or not _CUE.search(call.text, 0, _end_of_head(call, arguments)):
+    if not arguments:
+        return []
+    is_within_wrapper_package = depth > 0 and not nodes.receiver_of(call)
+    if not is_within_wrapper_package and not _CUE.search(call.text, 0, _end_of_head(call, arguments)):
         return []
     if call.field_text("function") in _STANDARD_FUNCTIONS:
         return [_EnvRead(arguments[0])]

@@ -25,6 +25,18 @@ _LIBRARY_FLAGS = {
     ),
 }
 _ADDS_FLAGS = re.compile(r"(?i)flag|^(?:add|register|install|init|setup|bind)")
+_HOLDER_WORD = re.compile(r"Command|Cmd|Flag|Execute")
+_HOLDER_NAME = re.compile(r"(?:[Cc]md|[Cc]ommand|CommandLine|Flags)$")
+_HOLDER_VARIABLE = re.compile(
+    r"""
+    \b (\w+)
+    (?= (?:,[ ]err)? [ ]:?=[ ] .{0,60}? (?:Commands?|Cmd|FlagSet|Flags)\b     # serve := newServeCmd()
+      | [ ]\*\w+\. (?:Command|FlagSet)\b                                      # serve *cobra.Command
+      | \. (?:\w*Flags\(|Execute)                                             # serve.Flags()
+    )
+    """,
+    re.VERBOSE,
+)
 _ONLY_READS_FLAGS = re.compile(r"BindPFlags?|AddCommand|Mark\w+|RegisterFlagCompletionFunc")
 
 
@@ -46,30 +58,36 @@ def read(root: SyntaxNode) -> Iterator[IndexEntry]:
 
 def _holder_names(root: SyntaxNode) -> set[str]:
     """Return the names that a file seems to use for commands and flag sets. No others are traced."""
-    declared = r"(\w+)(?:, err)? (?::?= [^\n]{0,60}?|\*\w+\.)(?:Command|Cmd|FlagSet|Flags)\b"
-    lines = [line for line in root.file.source.lines if re.search("Command|Cmd|Flag", line)]
-    return set(re.findall(rf"\b{declared}", "\n".join(lines)))
+    names = set()
+    for line in root.file.source.lines:
+        if _HOLDER_WORD.search(line):
+            names.update(_HOLDER_VARIABLE.findall(line))
+        if "AddCommand(" in line:
+            names.update(re.findall(r"\w+", line))
+    return names
 
 
 def _may_be_holder(argument: SyntaxNode, holder_names: set[str]) -> bool:
     if argument.type == "call_expression":
-        return bool(re.search("Flags$|Command|Cmd", nodes.called_name(argument)))
-    if argument.type not in ("identifier", "unary_expression", "selector_expression"):
+        name = nodes.called_name(argument)
+    elif argument.type in ("identifier", "unary_expression", "selector_expression"):
+        name = argument.text.lstrip("&")
+    else:
         return False
-    name = argument.text.lstrip("&")
-    return name in holder_names or bool(re.search(r"(?i)(?:cmd|command|CommandLine)$", name))
+    return name in holder_names or _HOLDER_NAME.search(name) is not None
 
 
 def _passed_to(call: SyntaxNode, position: int, argument: SyntaxNode) -> Iterator[IndexEntry]:
-    scopes = [scope for scope in flag_sets.scopes_of(argument) if scope != flag_sets.UNATTACHED]
-    if not scopes:
+    adds_flags = _ADDS_FLAGS.search(nodes.called_name(call))
+    scopes = flag_sets.scopes_of(argument)
+    if not scopes and not adds_flags:
         return
     callee_scope = _callee_scope(call, position)
-    for scope in scopes:
+    for scope in scopes or [flag_sets.UNATTACHED]:
         if callee_scope:
             yield ScopeInclusion(_OPTION, scope, callee_scope)
             yield ScopeInclusion(DeclarationKind.COMMAND, scope, callee_scope)
-        elif _ADDS_FLAGS.search(nodes.called_name(call)):
+        elif adds_flags and scope != flag_sets.UNATTACHED:
             yield _library_flags(call, scope)
 
 
@@ -110,12 +128,13 @@ def _merged_flags(call: SyntaxNode, receiver: SyntaxNode) -> Iterator[IndexEntry
     included = []
     for argument in nodes.arguments_of(call):
         included += flag_sets.scopes_of(_source_set(argument))
+    is_known = bool(included) and flag_sets.UNATTACHED not in included
     for scope in flag_sets.scopes_of(receiver) or [flag_sets.UNATTACHED]:
         for other in included:
             yield ScopeInclusion(_OPTION, scope, other)
             if other.endswith(":CommandLine"):
                 yield ScopeInclusion(_OPTION, scope, flag_sets.SHARED_COMMAND_LINE)
-        if not included:
+        if not is_known:
             yield UnknownNames(_OPTION, "flags are added from elsewhere", call.location, parent=scope)
 
 

@@ -57,7 +57,7 @@ def _read_flag(call: SyntaxNode, method: re.Match[str], hidden: set[str]) -> Ite
     folder = GoFolder()
     name = folder.string(arguments["name"])
     if not name:
-        yield from _computed_flag(arguments["name"], scopes)
+        yield from _computed_flag(arguments["name"], scopes, has_shorthand="shorthand" in arguments)
         return
 
     flag_type = method["type"] or ""
@@ -96,12 +96,14 @@ def _arguments_by_role(call: SyntaxNode, method: re.Match[str]) -> dict[str, Syn
     return dict(zip(roles, arguments, strict=True)) if len(roles) == len(arguments) else {}
 
 
-def _computed_flag(name: SyntaxNode, scopes: list[str]) -> Iterator[IndexEntry]:
+def _computed_flag(name: SyntaxNode, scopes: list[str], *, has_shorthand: bool) -> Iterator[IndexEntry]:
     variable = resolve(name.field("operand"))
     if variable and flag_structs.is_flag_type(variable.type):
         return  # The literals of that type give the names.
     patterns = [GoFolder().pattern(argument) for argument in passed_arguments(name) or [name]]
-    pattern = rf"--?(?:{'|'.join(patterns)})|-\w"
+    pattern = f"--?(?:{'|'.join(patterns)})"
+    if has_shorthand:
+        pattern += r"|-\w"
     for scope in scopes:
         yield UnknownNames(DeclarationKind.OPTION, "the name is computed", name.location, pattern, scope)
 

@@ -75,6 +75,8 @@ def _takes_value(keywords: Keywords, implied: bool | None) -> bool | None:
         return None
     if action:
         return action.text.rpartition("::")[2] not in _ACTIONS_WITHOUT_VALUE
+    if implied is None and not keywords.keys().isdisjoint(("value_parser", "value_name", "takes_value")):
+        return True
     return implied
 
 

@@ -27,6 +27,8 @@ def unwrap(node: SyntaxNode) -> SyntaxNode:
     while True:
         if node.type in _WRAPPERS and node.children:
             node = node.children[0]
+        elif node.type == "type_assertion":
+            node = node.children[-1]
         elif node.field_text("function") == "Object.freeze" and node.field_children("arguments"):
             node = node.field_children("arguments")[0]
         else:
@@ -44,10 +46,11 @@ def name_of(node: SyntaxNode) -> str:
 def declarations_in(block: SyntaxNode) -> dict[str, SyntaxNode]:
     """Return what a file, a block, a class, an enum or an object literal declares, by name."""
     declarations: dict[str, SyntaxNode] = {}
-    pending = block.children
-    for node in pending:  # It grows as statements are opened.
+    pending = block.children[::-1]
+    while pending:
+        node = pending.pop()
         if node.type in _STATEMENT_WRAPPERS:
-            pending += node.children
+            pending += reversed(node.children)
         elif node.type == "spread_element":  # It may override any property before it.
             declarations.clear()
         elif re.fullmatch(r"[\w$#.-]+", name_of(node)):

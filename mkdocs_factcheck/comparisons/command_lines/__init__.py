@@ -16,7 +16,7 @@ from mkdocs_factcheck.pages import Page
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
-    pages = [page for page in pages if "`" in page.source or page.code_blocks]
+    pages = [page for page in pages if "`" in page.source or "--" in page.source or page.code_blocks]
     if not pages:
         return []
     programs = Programs(subjects)

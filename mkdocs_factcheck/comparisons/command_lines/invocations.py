@@ -9,6 +9,7 @@ from mkdocs_factcheck.comparisons.command_lines.mistakes import (
     AbsentName,
     Verdict,
     near_declarations,
+    wrong_default,
     wrong_values,
 )
 from mkdocs_factcheck.comparisons.command_lines.programs import Programs
@@ -56,6 +57,8 @@ def check_invocation(programs: Programs, line: CommandLine, start: int) -> list[
     if mistakes or invocation.stray or not _is_recognized(programs, invocation, every_flag=True):
         return mistakes
     evidence = programs.project.code_evidence(invocation.commands[-1].location)
+    if line.is_help_entry:
+        return [Confirmation("name", line.span(line.words[-1]), evidence)]
     return [Confirmation("example", line.span(line.words[start], line.words[-1]), evidence)]
 
 
@@ -85,8 +88,11 @@ def _split(programs: Programs, program: Declaration, words: Sequence[ShellWord])
 
 
 def _passes_arguments_on(command: Declaration, subcommands: Lookup) -> bool:
-    has_trailing_command = any(names.parent for names in subcommands.unknown)
-    return has_trailing_command or _PASSES_ARGUMENTS_ON.fullmatch(command.name) is not None
+    """Whether the flags after a command's first argument may be those of another command."""
+    if _PASSES_ARGUMENTS_ON.fullmatch(command.name):
+        return True
+    # In Python, every argument stands as an unknown subcommand. One that takes flags says so itself.
+    return any(names.parent and not names.location.path.endswith(".py") for names in subcommands.unknown)
 
 
 def _take_value(
@@ -146,7 +152,8 @@ class _Checker:
         is_misplaced = any(
             word.text in command.names for command in self._programs.descendants(self._command)
         )
-        is_certain = self._line.code is not None and (len(self._invocation.commands) > 1 or is_misplaced)
+        is_surely_command = len(self._invocation.commands) > 1 or is_misplaced or self._line.is_help_entry
+        is_certain = is_surely_command and self._line.code is not None
         near = near_declarations(word.text, subcommands.found)
         if near or is_certain or self._programs.is_distinctive(self._command):
             yield self._absent(word, DeclarationKind.COMMAND, near, is_certain)
@@ -154,11 +161,14 @@ class _Checker:
     def _check_flag(self, flag: _FlagUse) -> Iterator[Verdict]:
         name = flag.name.text
         options = self._options_at(flag.depth)
-        named = options.named(name)
-        if named.found and flag.value:
-            declared = _declared(self._programs, self._invocation.commands, name)
+        declared = _declared(self._programs, self._invocation.commands, name)
+        if flag.value:
             yield from wrong_values(self._line, flag.value, declared)
-        if not named.is_absent or name in BUILT_IN_FLAGS or self._is_accepted_otherwise(name, options):
+        if self._line.stated_default:
+            yield from wrong_default(self._line, self._line.stated_default, declared)
+        if name in BUILT_IN_FLAGS or not options.named(name).is_absent:
+            return
+        if self._is_accepted_otherwise(name, options):
             return
         is_own = self._programs.is_distinctive(self._invocation.commands[0])
         is_certain = is_own or _is_recognized(self._programs, self._invocation)

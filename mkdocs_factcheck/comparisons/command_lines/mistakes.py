@@ -4,17 +4,19 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind
+from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Default
 from mkdocs_factcheck.findings import Confirmation, Edit, Finding, Fix
 from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
 from mkdocs_factcheck.mentions.off_topic import is_placeholder_name, why_off_topic
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.text.near_names import near_names
+from mkdocs_factcheck.values import compare_texts
 from mkdocs_factcheck.wording import join_some
 
 _PLAIN_VALUE = re.compile(r"[A-Za-z][\w.-]*")
 _STANDS_FOR_VALUE = ("value", "string", "strings", "name", "type", "option", "flag")
+_DECIDED_ELSEWHERE = ("", "null", "0", "false")
 _MOST_CHOICES_SHOWN = 12
 
 
@@ -46,7 +48,15 @@ class WrongValue:
     choices: tuple[str, ...]
 
 
-Verdict = AbsentName | WrongValue | Confirmation
+@dataclass(frozen=True, slots=True)
+class WrongDefault:
+    line: CommandLine
+    word: ShellWord
+    option: Declaration
+    actual: Default
+
+
+Verdict = AbsentName | WrongValue | WrongDefault | Confirmation
 
 
 def near_declarations(name: str, declarations: Iterable[Declaration]) -> dict[str, Declaration]:
@@ -74,6 +84,15 @@ def wrong_values(line: CommandLine, value: ShellWord, options: Sequence[Declarat
             yield WrongValue(line, ShellWord(item[0], value.start + item.start()), options[0], tuple(choices))
 
 
+def wrong_default(
+    line: CommandLine, stated: ShellWord, options: Sequence[Declaration]
+) -> Iterator[WrongDefault]:
+    """Yield the default that pasted help states, if it differs from the option's."""
+    actual = options[0].default if len(options) == 1 else None
+    if actual and actual.text not in _DECIDED_ELSEWHERE and compare_texts(stated.text, actual.text).differs:
+        yield WrongDefault(line, stated, options[0], actual)
+
+
 def _is_meant_literally(value: str, option: Declaration, choices: Collection[str]) -> bool:
     is_metavariable = value.isupper() and not any(choice.isupper() for choice in choices)
     is_description = value in _STANDS_FOR_VALUE or value.lower() in option.name
@@ -90,6 +109,8 @@ def report(subjects: Subjects, verdicts: Iterable[Verdict]) -> list[Finding | Co
             continue
         elif isinstance(verdict, WrongValue):
             outcomes.append(_wrong_choice(subjects.project, verdict))
+        elif isinstance(verdict, WrongDefault):
+            outcomes.append(_wrong_default(subjects.project, verdict))
         elif not is_placeholder_name(verdict.word.text):
             outcomes += _unknown_option(subjects.project, verdict)
     return list(dict.fromkeys(outcomes))
@@ -128,6 +149,17 @@ def _wrong_choice(project: Project, wrong: WrongValue) -> Finding:
         evidence=(project.code_evidence(wrong.option.location),),
     )
     return _with_fix(finding, near)
+
+
+def _wrong_default(project: Project, wrong: WrongDefault) -> Finding:
+    return Finding(
+        "wrong-default",
+        wrong.line.span(wrong.word),
+        f"{wrong.option.name} defaults to {wrong.actual.text}, but the page says {wrong.word.text}",
+        "paste the help again",
+        expected=wrong.actual.text,
+        evidence=(project.code_evidence(wrong.actual.location),),
+    )
 
 
 def _with_fix(finding: Finding, candidates: Collection[str]) -> Finding:

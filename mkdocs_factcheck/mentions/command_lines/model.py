@@ -38,11 +38,16 @@ class ShellWord:
 
 @dataclass(frozen=True, slots=True)
 class CommandLine:
-    """The words of one command. Their offsets are in the text of `code`, or else in the page's prose."""
+    """The words of one command. Their offsets are in the text of `code`, or else in the page's prose.
+
+    Each flag or subcommand in pasted help counts as a command line too, which may have a `stated_default`.
+    """
 
     page: Page = field(repr=False)
     code: CodeBlock | None
     words: tuple[ShellWord, ...]
+    is_help_entry: bool = False
+    stated_default: ShellWord | None = None
 
     def span(self, first: ShellWord, last: ShellWord | None = None) -> Span:
         last = last or first

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from mkdocs_factcheck.mentions.command_lines import shell
 from mkdocs_factcheck.mentions.command_lines.containers import container_commands
 from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
+from mkdocs_factcheck.mentions.command_lines.pasted_help import entries_in_help
 from mkdocs_factcheck.mentions.examples import Example
 from mkdocs_factcheck.pages import Page
 
@@ -17,11 +17,6 @@ _SHELL_LANGUAGE = re.compile(
 _YAML_LANGUAGES = ("yaml", "yml")
 # What stands before a command in a line of YAML, such as a step of a CI job.
 _YAML_PREFIX = re.compile(r"""\s*(?:- +)?(?:(?:run|script|command|cmd|entrypoint|entry): +)?""")
-_USAGE_PREFIX = re.compile(r"\s*(?:usage: +)?", re.IGNORECASE)
-_HELP_REQUEST = re.compile(r" (?:--help|-h)\s*$| \[")
-# The start of a line of help output, such as `-f FILE, --file FILE`.
-_FLAGS_IN_HELP = re.compile(r"[ \t]{0,8}(?:-[\w-]+(?:[ =][^\s,-][^\s,]*)?(?:, |  ?(?=--))){0,3}-[\w-]+")
-_FLAG = re.compile(r"(?<![^\s,/|(])--?[A-Za-z][\w-]*")
 _BARE_FLAG = re.compile(r"(?<![^\s(\"'])--[a-z][a-z\d]+(?:[-_][a-z\d]+)*(?![\w*-])")
 
 
@@ -35,7 +30,8 @@ def commands_in_example(example: Example, programs: re.Pattern[str]) -> Iterator
         commands += _commands_in_yaml_lines(code.text, programs)
     elif _SHELL_LANGUAGE.fullmatch(code.language) and programs.search(code.text):
         commands += _commands_in_session(code.text, programs)
-    return (CommandLine(example.page, code, words) for words in commands if words)
+        yield from entries_in_help(example, programs)
+    yield from (CommandLine(example.page, code, words) for words in commands if words)
 
 
 def commands_in_prose(page: Page, programs: re.Pattern[str]) -> Iterator[CommandLine]:
@@ -62,34 +58,15 @@ def _flags_in_span(page: Page, text: str, offset: int) -> Iterator[CommandLine]:
 def _commands_in_yaml_lines(text: str, programs: re.Pattern[str]) -> Iterator[tuple[ShellWord, ...]]:
     for offset, line in shell.logical_lines(text):
         if " -" in line.lstrip(" -") and programs.search(line):
-            width = _width(_YAML_PREFIX, line)
+            width = len(line) - len(_YAML_PREFIX.sub("", line, count=1))
             yield from shell.split_commands(line[width:], offset + width)
 
 
 def _commands_in_session(text: str, programs: re.Pattern[str]) -> Iterator[tuple[ShellWord, ...]]:
-    """Yield the commands of a script or a terminal session, and the flags in help that was pasted."""
+    """Yield the commands of a script, or those after the prompts of a terminal session."""
     lines = list(shell.logical_lines(text))
     has_prompts = any(shell.prompt_width(line) for _, line in lines)
-    helped_command: tuple[ShellWord, ...] = ()
     for offset, line in lines:
-        help_entry = _FLAGS_IN_HELP.match(line)
-        if help_entry and helped_command:
-            for flag in _FLAG.finditer(help_entry[0]):
-                yield (*helped_command, ShellWord(flag[0], offset + flag.start()))
-            continue
-        prompt_width = shell.prompt_width(line)
-        is_unindented = not line.startswith((" ", "\t"))
-        if prompt_width or (is_unindented and _HELP_REQUEST.search(line)):
-            helped_command = ()
-        if (has_prompts and not prompt_width) or not programs.search(line):
-            continue
-        width = prompt_width or _width(_USAGE_PREFIX, line)
-        commands = shell.split_commands(line[width:], offset + width)
-        yield from commands
-        if len(commands) == 1 and _HELP_REQUEST.search(line) and not helped_command:
-            helped_command = tuple(takewhile(lambda word: word.is_literal and not word.flag, commands[0]))
-
-
-def _width(prefix: re.Pattern[str], line: str) -> int:
-    found = prefix.match(line)
-    return found.end() if found else 0
+        width = shell.prompt_width(line)
+        if (width or not has_prompts) and programs.search(line):
+            yield from shell.split_commands(line[width:], offset + width)
