@@ -27,7 +27,7 @@ def read(file: SourceFile, tree: SourceTree) -> Iterator[Declaration]:
     captures = QueryCursor(query).captures(parser.parse(file.text.encode(errors="replace")).root_node)
     assigned_at = _first_assignments(captures.get("assignment", []))
     for node in sorted(captures.get("expansion", []), key=lambda node: node.start_byte):
-        expansion = _EXPANSION.match(_text(node))
+        expansion = _EXPANSION.match(_text(node).strip())
         if not expansion:
             continue
         name = expansion["name"]

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind
+from mkdocs_factcheck.comparisons.entries.parameters import parameters_of_section
 from mkdocs_factcheck.comparisons.entries.references import References
 from mkdocs_factcheck.mentions import page_kinds
 from mkdocs_factcheck.mentions.entries import EntryGroup, ReferenceEntry, StatedText, find_entry_groups
@@ -54,6 +55,8 @@ def match_groups(project: Project, page: Page, references: References) -> Iterat
                 by_kinds[_possible_kinds(main_name(entry).text)].append(entry)
         for kinds, entries in by_kinds.items():
             candidates = [matcher.match(group, entries, kind) for kind in kinds]
+            if DeclarationKind.SETTING in kinds and any(entry.defaults for entry in entries):
+                candidates.append(matcher.match_parameters(group, entries))
             yield max(candidates, key=_count_declared)
 
 
@@ -111,6 +114,22 @@ class _Matcher:
                 nearest = ()
             matches.append(EntryMatch(entry, name, nearest))
         return MatchedGroup(self._page, group.form, kind, scope, tuple(matches), self._is_reference)
+
+    def match_parameters(self, group: EntryGroup, entries: Sequence[ReferenceEntry]) -> MatchedGroup:
+        """Match the entries with the parameters of the class or function in a heading above them."""
+        matches = []
+        for entry in entries:
+            name = main_name(entry)
+            block = self._page.block_at(name.span.start)
+            parameters = (
+                parameters_of_section(self._project.code, self._page, block)
+                if block and entry.defaults
+                else []
+            )
+            named = [parameter for parameter in parameters if name.text in parameter.names]
+            matches.append(EntryMatch(entry, name, tuple(named)))
+        kind = DeclarationKind.SYMBOL
+        return MatchedGroup(self._page, group.form, kind, None, tuple(matches), self._is_reference)
 
     def _lookup(self, kind: DeclarationKind, name: str) -> Sequence[Declaration]:
         """Return the declarations of a name. On a reference page, those of its own sources come first."""

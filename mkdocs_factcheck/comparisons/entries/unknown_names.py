@@ -48,7 +48,7 @@ def find_unknown_names(subjects: Subjects, groups: Sequence[MatchedGroup]) -> It
 
 def _undeclared_names(subjects: Subjects, group: MatchedGroup) -> Iterator[StatedText]:
     """Yield the names that the page offers as the project's own, and that have no declaration."""
-    if not _is_the_projects(group):
+    if group.kind not in _RULE_BY_KIND or not _is_the_projects(group):
         return
     is_in_table = group.form == "table"
     initial_cases = {match.name.text[0].isupper() for match in group.matches if match.declarations}
@@ -59,7 +59,7 @@ def _undeclared_names(subjects: Subjects, group: MatchedGroup) -> Iterator[State
             continue
         if name[0].isupper() not in initial_cases:  # A title, such as "ConfigMaps" among lower-case keys.
             continue
-        if is_placeholder_name(name) or _FILE_NAME.search(name):
+        if match.entry.is_retired or is_placeholder_name(name) or _FILE_NAME.search(name):
             continue
         if not why_off_topic(subjects, group.page, match.name.span.start):
             yield match.name

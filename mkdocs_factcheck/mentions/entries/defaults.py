@@ -26,6 +26,7 @@ _SWITCH_BY_DEFAULT = re.compile(
     r"(?:^|\b(?:it|this|this (?:option|setting|feature|flag)) is )(enabled|disabled|true|false) by default\b",
     re.IGNORECASE,
 )
+_MARKED_AS_DEFAULT = re.compile(rf"""(?<!{MASK})({MASK}++|"[^"]*+"|'[^']*+') \((?:the )?default\)""")
 _TIME_UNIT = r"(?:milli|micro|nano)?sec(?:ond)?s?|ms|min(?:ute)?s?|hours?|days?|weeks?|months?|years?"
 _UNIT = rf"{_TIME_UNIT}|[kmgt]i?b|bytes?"
 _NUMBER = r"-?\d[\d,.]*(?<![,.])|one|two|three|four|five|six|seven|eight|nine|ten"
@@ -33,6 +34,7 @@ _VALUE = re.compile(
     rf"""
       (?P<code> {MASK}++ (?:\ (?:{_UNIT})\b)? )
     | (?P<quoted> "[^"]*+" | “[^”]*+” | '[^']*+' | \[[^\]]*+\] | \{{\}} )
+    | port\ (?P<port> \d++ )
     | (?P<amount> (?:{_NUMBER}) \ (?:{_UNIT})\b )
     | (?:an?\ |the\ )? (?P<nothing> empty(?:\ (?:string|list|dict(?:ionary)?|array|map))? ) \b
     | (?P<word> [^\s,;(){MASK}]+ (?:,[^\s,;(){MASK}]+)* (?<![.:]) )
@@ -70,10 +72,16 @@ def defaults_in_sentence(sentence: Sentence, names: Collection[str]) -> Iterator
     switch = _SWITCH_BY_DEFAULT.search(text)
     if switch:
         yield StatedDefault(whole.part(*switch.span(1)), is_certain=not _has_condition(text))
+    for marked in _MARKED_AS_DEFAULT.finditer(text):
+        is_sure = not _names_another(whole.part(0, marked.start()), names)
+        yield StatedDefault(whole.part(*marked.span(1)), is_sure)
     for cue in DEFAULT_CUE.finditer(text):
         rest = whole.part(cue.end(), len(text))
         is_aside = text[cue.start() - 1 : cue.start()] in ("(", "[")
-        if not rest.text or (not is_aside and _names_another(whole.part(0, cue.start()), names)):
+        if not is_aside and _names_another(whole.part(0, cue.start()), names):
+            continue
+        if not rest.text:  # The value is in a block below.
+            yield StatedDefault(whole.part(*cue.span()), is_certain=False)
             continue
         default = _read_value(rest)
         clause = text[cue.start() :].partition(")")[0] if is_aside else text.partition(", which")[0]

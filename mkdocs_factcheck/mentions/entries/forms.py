@@ -106,7 +106,7 @@ class _EntryFinder:
         return names
 
     def _take(self, names: list[StatedText], blocks: list[Block]) -> ReferenceEntry:
-        own = [block for block in blocks if block.kind in TEXT_KINDS and block not in self._taken]
+        own = [block for block in blocks if not block.is_container and block not in self._taken]
         self._taken.update(own)
         return describe_entry(self._page, names, own)
 

@@ -54,11 +54,15 @@ class StatedChoices:
 
 @dataclass(frozen=True, slots=True)
 class ReferenceEntry:
-    """`names` are the spellings of one thing, such as `-p` and `--port`."""
+    """`names` are the spellings of one thing, such as `-p` and `--port`.
+
+    `is_retired` says that the description calls it deprecated or removed.
+    """
 
     names: tuple[StatedText, ...]
     defaults: tuple[StatedDefault, ...] = ()
     choices: StatedChoices | None = None
+    is_retired: bool = False
 
 
 @dataclass(frozen=True, slots=True)

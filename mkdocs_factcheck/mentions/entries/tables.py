@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mkdocs_factcheck.mentions.entries.choices import choices_in_cell
 from mkdocs_factcheck.mentions.entries.defaults import default_in_cell
@@ -65,7 +66,7 @@ def _read_row(
     choices_cell = _cell_text(page, row, choices_column)
     if choices_cell:
         choices = choices_in_cell(choices_cell) or choices
-    return ReferenceEntry(tuple(names), defaults, choices)
+    return replace(described, defaults=defaults, choices=choices)
 
 
 def _cell_text(page: Page, row: Row, column: int | None) -> StatedText | None:
