@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from mkdocs_factcheck.codebase.go import nodes
-from mkdocs_factcheck.codebase.go.definitions import called_function, resolve
+from mkdocs_factcheck.codebase.go.definitions import called_function, imported_package, resolve
 from mkdocs_factcheck.codebase.go.origins import origins_of
 from mkdocs_factcheck.codebase.go.values import GoFolder
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Default, IndexEntry, UnknownNames
@@ -75,6 +75,8 @@ def _reads_of(call: SyntaxNode, depth: int = 0) -> list[_EnvRead]:
         return []
     if call.field_text("function") in _STANDARD_FUNCTIONS:
         return [_EnvRead(arguments[0])]
+    if len(arguments) == 2 and imported_package(nodes.receiver_of(call)) == "k8s.io/utils/env":
+        return [_EnvRead(name=arguments[0], default=arguments[1])]
     function = called_function(call) if depth < _MAX_WRAPPERS else None
     if not function:
         return []
@@ -140,14 +142,29 @@ def _default_around(call: SyntaxNode) -> Default | None:
     if not parent:
         return None
     if parent.type == "binary_expression":
-        # Only the value that is compared with changes anything, so the default is its opposite.
-        opposite = {'"true"': "false", '"false"': "true"}.get(parent.field_text("right"))
-        return Default(opposite, call.location) if opposite else None
+        return _switch_default(parent)
     outer = parent.parent
     if outer and outer.field_text("function") == "cmp.Or" and parent.children[:-1] == [call]:
         return GoFolder().default(parent.children[-1])
     if outer and outer.type == "short_var_declaration":
-        return _fallback(outer.field_children("left"))
+        variables = outer.field_children("left")
+        return _fallback(variables) or _compared_later(variables[0])
+    return None
+
+
+def _switch_default(comparison: SyntaxNode) -> Default | None:
+    """Return `false` for `… == "true"`: only the value that is compared with changes anything."""
+    opposite = {'"true"': "false", '"false"': "true"}.get(comparison.field_text("right"))
+    return Default(opposite, comparison.location) if opposite else None
+
+
+def _compared_later(variable: SyntaxNode) -> Default | None:
+    """Return the default of a switch whose variable is used just once, in a comparison."""
+    function = variable.enclosing(*nodes.FUNCTIONS)
+    names = function.find("identifier") if function else []
+    uses = [name.parent for name in names if name.text == variable.text and name != variable]
+    if len(uses) == 1 and uses[0] and uses[0].type == "binary_expression":
+        return _switch_default(uses[0])
     return None
 
 

@@ -70,7 +70,7 @@ def _read_flag(literal: SyntaxNode) -> Iterator[IndexEntry]:
         default=_default(literal),
         choices=_choices(literal),
         takes_value=_takes_value(literal),
-        is_inherited=True,
+        is_inherited=parent == flag_sets.UNATTACHED or "urfave/cli/v3" in literal.file.source.text,
         is_hidden=_field(literal, _HIDING) is not None,
     )
     if option.names:

@@ -26,7 +26,7 @@ from mkdocs_factcheck.text.near_names import near_names
 
 _OPTION = DeclarationKind.OPTION
 # Shorter flags, such as `--user` and `--users`, are too often near each other by chance.
-_MIN_LENGTH = len("--abcdef")
+_MIN_LENGTH_FOR_SLIP = len("--abcdef")
 _LONG_FLAG = re.compile(r"(?<![\w-])--?[a-z][\w-]+")
 _SOURCE_SUFFIXES = (".py", ".go", ".rs", ".ts", ".js", ".sh")
 
@@ -82,15 +82,15 @@ class LoneFlags:
 
     def _check_absent(self, line: CommandLine, flag: ShellWord) -> Iterator[AbsentName]:
         name = flag.text
-        if len(name) < _MIN_LENGTH or (line.page, name) in self._allowed or self._is_foreign(line, name):
+        if (line.page, name) in self._allowed or self._is_foreign(line, name):
             return
         if any(names.could_be(name) for names in self._narrow_unknowns):
             return
         near = self._near_options(name)
         if not name.startswith("--") and f"-{name}" not in near:
             return
-        if near and self._is_in_code(name):
-            return
+        if near and (len(name) < _MIN_LENGTH_FOR_SLIP or self._is_in_code(name)):
+            near = {}
         yield AbsentName(line, flag, _OPTION, "the project", None, near, is_certain=False)
 
     def _near_options(self, name: str) -> dict[str, Declaration]:

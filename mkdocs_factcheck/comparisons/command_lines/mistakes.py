@@ -95,7 +95,7 @@ def wrong_default(
 
 def _is_meant_literally(value: str, option: Declaration, choices: Collection[str]) -> bool:
     is_metavariable = value.isupper() and not any(choice.isupper() for choice in choices)
-    is_description = value in _STANDS_FOR_VALUE or value.lower() in option.name
+    is_description = value in _STANDS_FOR_VALUE or option.name.removesuffix("s").endswith(f"-{value}")
     is_placeholder = is_metavariable or is_description or is_placeholder_name(value)
     return _PLAIN_VALUE.fullmatch(value) is not None and not is_placeholder
 
