@@ -36,4 +36,6 @@ $(VENV)/.ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --upgrade 'pip>=25.1'
 	$(BIN)/python -m pip install --quiet --editable '.[browser,c2pa,pdf]' --group dev
+	@# The browser tests serve highlight.js from here. Without npm, they are skipped.
+	-npm install --silent --no-save --no-package-lock --prefix $(VENV) @highlightjs/cdn-assets@11.8.0
 	touch $@

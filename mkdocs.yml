@@ -20,10 +20,11 @@ validation:
 nav:
   - index.md
   - Guides:
-      - facts.md
-      - history.md
-      - writing.md
+      - code.md
       - ci.md
+      - writing.md
+      - history.md
+      - facts.md
       - verification.md
       - local-judge.md
       - review.md
@@ -41,6 +42,14 @@ plugins:
   - search
   - factcheck:
       ci: true
-      rules: {vague: warn, placeholder: warn, stale-path: warn, list-count: warn}
+      rules:
+        vague: warn
+        placeholder: warn
+        stale-path: warn
+        list-count: warn
+        undocumented: warn
+      references:
+        - {page: docs/configuration.md, source: mkdocs_factcheck/config/options.py}
+        - {page: docs/commands.md, source: mkdocs_factcheck/cli/}
       facts:
         python: {file: pyproject.toml, key: project.requires-python}

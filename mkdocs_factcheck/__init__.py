@@ -29,3 +29,10 @@ def check(
     site = load_site(os.fspath(config_file) if config_file else None).with_flags(offline=offline, ci=ci)
     with Project(site, is_partial=bool(named)) as project:
         return engine.run(project, engine.select_files(site, named))
+
+
+def makeExtension(**_: object) -> object:
+    """Return the Zensical extension. Python-Markdown looks here if zensical.toml names it without quotes."""
+    from mkdocs_factcheck import zensical  # Only a site that is built with Zensical needs it.
+
+    return zensical.makeExtension()

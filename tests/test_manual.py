@@ -9,6 +9,7 @@ import pytest
 
 import mkdocs_factcheck
 from mkdocs_factcheck.cli import main
+from mkdocs_factcheck.cli.review import review
 from mkdocs_factcheck.config.fact_spec import FactSpec
 from mkdocs_factcheck.config.options import Options, PageOptions, VagueOptions
 from mkdocs_factcheck.engine.registry import RULES
@@ -38,20 +39,35 @@ def test_the_rules_page_has_every_rule_at_its_default_level():
     assert dict(listed) == {rule.id: rule.level for rule in RULES.values()}
 
 
-def commands(group=main):
+def subcommands(group):
     context = click.Context(group)
-    for name in group.list_commands(context):
-        yield (command := group.get_command(context, name))
-        if isinstance(command, click.Group):
-            yield from commands(command)
+    return [group.get_command(context, name) for name in group.list_commands(context)]
 
 
-@pytest.mark.parametrize("command", list(commands()), ids=lambda command: command.name)
-def test_every_command_and_flag_is_described(command):
-    text = manual("commands", "ci", "verification", "review", "plans")
-    flags = [max(each.opts, key=len) for each in command.params if isinstance(each, click.Option)]
-    assert re.search(rf"[` ]{command.name}\b", text)
-    assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", text)] == []
+def flags_of(command):
+    """Its long flags, without those that the manual gives once for several commands."""
+    flags = {max(option.opts, key=len) for option in command.params if isinstance(option, click.Option)}
+    return flags - {"--config-file", "--by"}
+
+
+def section_of(command):
+    return re.search(rf"(?ms)^## {command.name}\n(.*?)(?=^#|\Z)", manual("commands"))[1]
+
+
+def flags_in(text):
+    return set(re.findall(r"`(--[a-z-]+)", text))
+
+
+@pytest.mark.parametrize("command", subcommands(main), ids=lambda command: command.name)
+def test_each_command_has_its_own_flags_in_its_own_section(command):
+    first_cells = re.findall(r"(?m)^\|([^|]*)\|", section_of(command))
+    assert flags_in("".join(first_cells)) == flags_of(command)
+
+
+@pytest.mark.parametrize("command", subcommands(review), ids=lambda command: command.name)
+def test_each_subcommand_of_review_has_its_own_flags_in_its_own_row(command):
+    [row] = re.findall(rf"(?m)^\| `{command.name}\b.*", section_of(review))
+    assert flags_in(row) == flags_of(command)
 
 
 def test_the_public_api_is_the_documented_one():

@@ -88,13 +88,21 @@ def read_code_block(page: TextFile, block: Block) -> CodeBlock:
 
 def _read_lines(file: TextFile, start: int, end: int, margin: str) -> tuple[CodeLine, ...]:
     """Return the lines between two offsets, each without as much of the margin as it has."""
-    margin_signs = " \t>" if ">" in margin else " \t"
     lines = []
     while start < end:
         _, next_start = file.line_range(start)
         line = normalize_spaces(file.source[start:next_start].rstrip("\r\n"))
-        prefix = line[: len(margin)]
-        width = len(prefix) - len(prefix.lstrip(margin_signs))
+        width = _margin_width(line, margin)
         lines.append(CodeLine(line[width:], start + width))
         start = next_start
     return tuple(lines)
+
+
+def _margin_width(line: str, margin: str) -> int:
+    """Return how many characters at the start of a line belong to the margin. A tab is up to four columns."""
+    margin_signs = " \t>" if ">" in margin else " \t"
+    columns = len(margin.expandtabs(4))
+    width = 0
+    while width < len(line) and line[width] in margin_signs and len(line[:width].expandtabs(4)) < columns:
+        width += 1
+    return width

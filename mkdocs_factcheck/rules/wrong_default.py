@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from mkdocs_factcheck.comparisons import entries
+from mkdocs_factcheck.comparisons import command_lines, entries
 from mkdocs_factcheck.findings import Level, Outcome
 from mkdocs_factcheck.rules import Context, Rule
 
 
 def check(context: Context) -> Iterator[Outcome]:
-    return context.compared("wrong-default", entries.compare)
+    return context.compared("wrong-default", entries.compare, command_lines.compare)
 
 
 RULE = Rule(

@@ -156,7 +156,7 @@ def test_pasted_help(acme):
         $ other --help
               --colour            paint it
     """
-    assert wrong_words(acme, fenced(code, "console")) == ["push", "--input"]
+    assert wrong_words(acme, fenced(code, "console")) == ["push", "5", "--input"]
 
 
 def test_a_near_name_is_offered_as_a_fix(acme):

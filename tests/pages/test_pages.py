@@ -237,6 +237,7 @@ def test_a_table_has_a_header_rows_and_empty_cells():
         ('```Python title="a.py"\nif a:\n    bee()\n```\n', "python"),
         ("- Run:\n\n    ~~~ {.py}\n    if a:\n        bee()\n    ~~~\n", "py"),
         ("> ```\n> if a:\n>     bee()\n> ```", ""),
+        ("Text\n\n\tif a:\n        bee()\n", ""),
         ("Text\n\n    if a:\n        bee()\n", ""),
     ],
 )
