@@ -123,6 +123,13 @@ def gigabyte(handler):
         (lambda handler: handler.reply("8", Content_Length=99), 20, "cannot reach"),
         (lambda handler: handler.reply(status=302, Location="/plan"), 20, "redirects more than"),
         (lambda handler: handler.reply(status=302, Location="file:///etc/passwd"), 20, "no web address"),
+        (
+            lambda handler: handler.reply(status=302, Location="mailto:a", Set_Cookie="a=1"),
+            20,
+            "no web address",
+        ),
+        (lambda handler: handler.reply(status=302, Location="//127.0.0.1:99999"), 20, "no web address"),
+        (lambda handler: handler.reply(status=302, Location="http://[::1"), 20, "no web address"),
         (lambda handler: handler.reply(status=429, Retry_After=3600), 20, "429"),
         (
             lambda handler: handler.reply(gzip.compress(bytes(30 * 10**6)), Content_Encoding="gzip"),
@@ -269,6 +276,14 @@ def test_a_secret_in_a_url_is_not_logged(seats, caplog):
     caplog.set_level("DEBUG")
     assert seats("8", path="/plan?jwt=hunter2")().status == "OK"
     assert "hunter2" not in caplog.text
+
+
+def test_a_login_follows_a_redirect_on_its_own_host(site, web):
+    web.serve("/new", "8")
+    url = web.serve("/old", lambda handler: handler.reply(status=301, Location="new"))
+    site.configure(facts={"seats": {"url": url.replace("://", "://me:pw@"), "headers": {"X-Key": "k"}}})
+    assert site.check().facts[0].current == "8"
+    assert [web.requests[1].headers[name] for name in ("Authorization", "X-Key")] == ["Basic bWU6cHc=", "k"]
 
 
 def test_a_login_in_a_url_goes_to_its_own_host_only(site, web):

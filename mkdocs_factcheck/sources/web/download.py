@@ -133,8 +133,6 @@ def _validators(cached: WebResponse) -> dict[str, str]:
 
 def _is_same_server(first: httpx.URL, other: httpx.URL) -> bool:
     """Whether the origin is the same, or only HTTP gave way to HTTPS."""
-    if not is_web_address(other):
-        return False
     old = Origin.of(first)
     new = Origin.of(other)
     return old == new or (old == Origin("http", old.host, 80) and new == Origin("https", old.host, 443))

@@ -11,7 +11,7 @@ import ssl
 import threading
 import urllib.request
 from concurrent.futures import Future
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,12 +55,12 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         self._pools: dict[Origin, httpx.AsyncHTTPTransport] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        if not is_web_address(request.url):
-            raise SourceError(f"it redirects to `{redact_url(str(request.url))}`, which is no web address")
         origin = Origin.of(request.url)
         addresses = await self._checked_addresses(origin, trusted=request.extensions[TRUSTED])
         async with aclosing(await self._send_to_any(addresses, request)) as response:
             body = await read_body(response) if response.is_success else b""
+        if response.has_redirect_location:
+            response.headers["location"] = _redirect_target(request.url, response.headers["location"])
         headers = response.headers
         headers.pop("content-encoding", None)
         return httpx.Response(response.status_code, headers=headers, content=body)
@@ -134,6 +134,15 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         if not proxy or urllib.request.proxy_bypass(f"{origin.host}:{origin.port}"):
             return None
         return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _redirect_target(url: httpx.URL, location: str) -> str:
+    """Return the absolute URL of a redirect. Raises SourceError unless it is one for HTTP or HTTPS."""
+    with suppress(httpx.InvalidURL, ValueError):
+        target = url.copy_with(userinfo=b"").join(location)
+        if is_web_address(target):
+            return str(target)
+    raise SourceError(f"it redirects to `{redact_url(location)}`, which is no web address")
 
 
 def _start_lookup(origin: Origin) -> asyncio.Future[list[str]]:
