@@ -257,9 +257,12 @@ def test_a_renamed_page_is_not_an_edited_one(retries):
     assert [statement.span.line for statement in check(retries).affected] == [3, 10]
 
 
-def test_a_change_to_tests_affects_nothing(retries):
+@pytest.mark.parametrize(
+    "path", ["tests/test_client.py", "uv.lock", "site/index.html", "fact-check-results.json", "README.md"]
+)
+def test_a_change_outside_the_products_code_affects_nothing(retries, path):
     retries.write("acme/client.py", RETRY)
-    retries.write("tests/test_client.py", RETRY)
+    retries.write(path, RETRY)
     assert check(retries).affected == ()
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from mkdocs_factcheck.codebase.source_tree import SourceFile
 from mkdocs_factcheck.codebase.work_tree import is_code
 from mkdocs_factcheck.engine.since.base_project import BaseProject
 from mkdocs_factcheck.errors import SourceError
-from mkdocs_factcheck.files import decode
+from mkdocs_factcheck.files import absolute, decode
 from mkdocs_factcheck.findings import Evidence, relative
 from mkdocs_factcheck.project import Project
-from mkdocs_factcheck.sources.git.code_search import PROSE_SUFFIXES
+from mkdocs_factcheck.sources.git.code_search import OWN_RECORDS, PROSE_SUFFIXES
 from mkdocs_factcheck.sources.git.diff import merge_base
 from mkdocs_factcheck.sources.git.history import History
 from mkdocs_factcheck.sources.git.past import PastRepository
@@ -118,9 +119,13 @@ class Change:
         return files
 
     def _is_about_site(self, path: str) -> bool:
-        """Whether a file is the site's config, or this package's record of findings and verdicts."""
+        """Whether a file is the site's config, the built site, or a record that this package keeps."""
+        site = self.project.site
+        site_dir = site.root / str((site.settings or {}).get("site_dir") or "site")
         file = self.root / path
-        return file == self.project.site.config_file or file.is_relative_to(self.project.root / "factcheck")
+        if file == site.config_file or file.is_relative_to(absolute(site_dir)):
+            return True
+        return any(fnmatchcase(path, pattern) for pattern in OWN_RECORDS)
 
     @cached_property
     def removed_prose(self) -> set[str]:

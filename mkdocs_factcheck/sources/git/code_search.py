@@ -11,10 +11,19 @@ from mkdocs_factcheck.sources.git.past import PastRepository
 from mkdocs_factcheck.sources.git.repository import SPARSE, Repository
 
 PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc")
+# Accepted findings, verdicts and exports quote the pages, so they have every name that the pages have.
+OWN_RECORDS = (
+    "factcheck/*.json",
+    "*/factcheck/*.json",
+    "*fact-check-results.json",
+    "*data/evidence-bundle.json",
+    "*data/fact-check.json",
+    "*data/provenance-manifest.json",
+    "*data/sift-manifest.json",
+)
 
 _EXCLUDE_PROSE = [f":(exclude)*{suffix}" for suffix in PROSE_SUFFIXES]
-# Accepted findings and verdicts quote the pages, so they would have every name that the pages have.
-_EXCLUDE_OWN_RECORDS = ":(exclude,glob)**/factcheck/**/*.json"
+_EXCLUDE_OWN_RECORDS = [f":(exclude){pattern}" for pattern in OWN_RECORDS]
 _MAX_NAMED_PATHS = 100
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 
@@ -67,7 +76,7 @@ def _grep_untracked(repository: Repository, cues: Sequence[str]) -> str:
 def _grep(repository: Repository, cues: Sequence[str], scope: Sequence[str], paths: Sequence[str]) -> str:
     """Return the lines that hold a cue."""
     pathspecs = [f":(literal){path}" for path in paths]
-    where = [*scope, "--", *pathspecs, *_EXCLUDE_PROSE, _EXCLUDE_OWN_RECORDS]
+    where = [*scope, "--", *pathspecs, *_EXCLUDE_PROSE, *_EXCLUDE_OWN_RECORDS]
     # Git reads each file once for each pattern, and only a Perl pattern is quick with alternatives.
     alternatives = "|".join(re.escape(cue) for cue in cues)
     try:
