@@ -15,7 +15,7 @@ from mkdocs_factcheck.mentions import page_kinds
 from mkdocs_factcheck.mentions.subjects import OWN, Subjects
 from mkdocs_factcheck.sources import documents
 from mkdocs_factcheck.sources.git.repository import SPARSE
-from mkdocs_factcheck.sources.web.client import WebRequest
+from mkdocs_factcheck.sources.web.messages import WebRequest
 from mkdocs_factcheck.text.ranking import TermIndex
 from mkdocs_factcheck.wording import describe_error
 

@@ -17,7 +17,7 @@ from mkdocs_factcheck.findings import Evidence, Finding, Support, skipped
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
-from mkdocs_factcheck.sources.web.client import WebRequest
+from mkdocs_factcheck.sources.web.messages import WebRequest
 
 
 def find_support(

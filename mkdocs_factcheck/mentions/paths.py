@@ -18,6 +18,15 @@ _PATH = re.compile(
     """,
     re.VERBOSE,
 )
+# In plain prose, "and/or" is no path. A noun beside it must say that it is one.
+_NOUN = r"(?:sub)?(?:directory|folder|file|script)"
+_PLAIN_PATH = r"(?:\.?/)?(?P<path>[\w.@+-]++(?>(?:/[\w@+-]++(?>(?:\.\w++)*))+))/?"
+_PATH_BEFORE_NOUN = re.compile(rf"\b[Tt]he {_PLAIN_PATH} {_NOUN}\b")
+_PATH_AFTER_NOUN = re.compile(rf"\b[Tt]he {_NOUN} {_PLAIN_PATH}(?![\w/])")
+# A path with a slash in front starts at the top of the repository, unless it is one of the system's.
+_SYSTEM_FOLDERS = frozenset(
+    "app bin data dev etc home lib media mnt opt proc root run sbin srv sys tmp usr var".split()  # noqa: SIM905
+)
 _EXTENSION = re.compile(r"\.[a-zA-Z]\w{0,5}$")
 _FILE_ON_MAIN_BRANCH = re.compile(r"(?:/-)?/(?:blob|tree|raw)/(?:main|master|HEAD)/(?P<path>[^#?]+)")
 _CODE_BLOCK_TITLE = re.compile(r"""title=["']([\w.@+/-]{1,300})""")
@@ -46,14 +55,14 @@ class PathMention:
     Attributes:
         start: Where it starts in the page's source.
         end: Where it ends there.
-        prose_offset: Where it starts in the prose, if it is in a code span.
+        prose_offset: Where it starts in the prose, if it is in a sentence.
     """
 
     page: Page
     path: str
     start: int
     end: int
-    form: Literal["code span", "link", "command"]
+    form: Literal["sentence", "link", "command"]
     prose_offset: int | None = None
 
     @property
@@ -88,7 +97,10 @@ class PathMention:
 
 def find_paths(page: Page, subjects: Subjects) -> Iterator[PathMention]:
     """Yield the paths that have a folder in them. A bare `setup.py` is as likely to be the reader's."""
-    yield from _in_code_spans(page)
+    readers_paths = _paths_in_titles(page)
+    in_sentences = [*_in_code_spans(page), *_beside_nouns(page)]
+    unique = {mention.start: mention for mention in in_sentences}
+    yield from (mention for mention in unique.values() if mention.path not in readers_paths)
     if subjects.repo_url:
         yield from _in_links(page, subjects.repo_url)
     if _FOR_CONTRIBUTORS.search(f"{page.file.parent.name}/{page.file.name}"):
@@ -96,18 +108,27 @@ def find_paths(page: Page, subjects: Subjects) -> Iterator[PathMention]:
 
 
 def _in_code_spans(page: Page) -> Iterator[PathMention]:
-    readers_paths = _paths_in_titles(page)
     for code_span in page.layout.code_spans:
         code = page.text_of(code_span)
         if "/" not in code:
             continue
         for match in _PATH.finditer(code):
-            if match["path"] in readers_paths:
-                continue
-            prose_offset = code_span.prose_start + match.start("path")
-            start = page.source_offset(prose_offset)
-            end = page.source_offset(prose_offset + len(match["path"]) - 1) + 1
-            yield PathMention(page, match["path"], start, end, "code span", prose_offset)
+            yield _in_sentence(page, match["path"], code_span.prose_start + match.start("path"))
+
+
+def _beside_nouns(page: Page) -> Iterator[PathMention]:
+    """Yield the paths that a sentence calls a file or a folder, as in "the /docker/hub directory"."""
+    for pattern in (_PATH_BEFORE_NOUN, _PATH_AFTER_NOUN):
+        for match in pattern.finditer(page.layout.prose):
+            is_absolute = " /" in match[0]
+            if not is_absolute or match["path"].partition("/")[0] not in _SYSTEM_FOLDERS:
+                yield _in_sentence(page, match["path"], match.start("path"))
+
+
+def _in_sentence(page: Page, path: str, prose_offset: int) -> PathMention:
+    start = page.source_offset(prose_offset)
+    end = page.source_offset(prose_offset + len(path) - 1) + 1
+    return PathMention(page, path, start, end, "sentence", prose_offset)
 
 
 def _paths_in_titles(page: Page) -> set[str]:

@@ -82,8 +82,10 @@ WITHOUT_SUBJECT = (
     rf"^\W*(?:the |our )?(?:current )?(?P<runtime>msrv)(?: is(?: currently)?|:) (?:rust )?{_VERSION_LIST}",
 )
 
+# After "or later", a remark in brackets changes nothing: "Python 3.9+ (3.12 is recommended)".
+_REMARK = r"(?:(?:(?<=\+)|(?<=later)|(?<=newer)|(?<=higher)|(?<=above)) \([^()]*\))?"
 # "Python 3.9+" and nothing else, as an item of a list. The line above the list says whose requirement it is.
-BARE_ITEM = rf"^\W*{_RUNTIME_VERSIONS}\W*$"
+BARE_ITEM = rf"^\W*{_RUNTIME_VERSIONS}{_REMARK}\W*$"
 
 _THE_FOLLOWING = r"(?: the following(?: \w+)?)?(?: installed)?:$"
 INTRODUCTION_WITH_SUBJECT = (

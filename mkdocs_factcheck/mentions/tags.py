@@ -78,10 +78,10 @@ class TagIndex:
                 return by_version[key]
         return []
 
-    def releases(self, subject: Subject) -> list[Tag]:
-        """Return one tag for each version of the subject."""
+    def releases(self, subject: Subject, package: str = "") -> list[Tag]:
+        """Return one tag for each version of the subject, or of one of its packages."""
         releases: dict[VersionKey, Tag] = {}
-        for by_version in self._tags_of(TagSeries(subject)):
+        for by_version in self._tags_of(TagSeries(subject, package)):
             releases |= {key: tags[0] for key, tags in by_version.items()}
         return list(releases.values())
 

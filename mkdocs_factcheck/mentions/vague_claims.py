@@ -97,7 +97,6 @@ _ANSWERS = {
 # In another sentence, a figure must be plainly a measurement to count.
 _MEASUREMENT = rf"{_FIGURE} ?(?:%|[x×](?!\w)|(?:percent|times|[kmgt]i?b)\b)|{_DURATION}|\bfrom {_FIGURE}"
 _ANSWERS_NEARBY = {
-    "how long": re.compile(_DURATION),
     "how many": re.compile(rf"{_FIGURE}\w?\+? (?:\w+ )?(?:{_PEOPLE}|{_EVENTS})\b"),
     "by how much": re.compile(f"{_MEASUREMENT}|{_FACTOR}"),
 }
@@ -162,14 +161,15 @@ def find_vague_claims(sentence: Sentence) -> Iterator[VaguePhrase]:
     if not claims or text.endswith("?") or _LIST_INTRODUCTION.search(text[-_LONGEST_INTRODUCTION:]):
         return
     answered = _answered_questions(sentence.text, _ANSWERS)
-    answered |= _answered_questions(_nearby_text(sentence), _ANSWERS_NEARBY)
+    nearby = _nearby_text(sentence)
+    answered |= _answered_questions(nearby, _ANSWERS_NEARBY)
     if _RANGE_OF_UNITS.search(text) or _DEPENDS_ON_READER.search(text):
         answered |= {"how long", "by how much"}
     if any(map(_THANKS.search, [text, *sentence.page.headings_above(sentence.block)[-1:]])):
         answered.add("how many")
     for claim in claims:
         question = _QUESTIONS[str(claim.lastgroup)]
-        if question not in answered:
+        if question not in answered and not _has_figure_in_same_unit(claim, nearby):
             yield VaguePhrase(claim.start(), claim.end(), question)
 
 
@@ -189,6 +189,14 @@ def _nearby_text(sentence: Sentence) -> str:
     before = prose[max(block.prose_start, sentence.prose_start - _NEARBY_CHARACTERS) : sentence.prose_start]
     after = prose[sentence.prose_end : min(end, sentence.prose_end + _NEARBY_CHARACTERS)]
     return f"{before} {after}"
+
+
+def _has_figure_in_same_unit(claim: re.Match[str], text: str) -> bool:
+    """Return whether a text settles a vague duration: "3 days" does for "a few days", and "3 seconds" not."""
+    if claim.lastgroup != "duration":
+        return False
+    unit = claim[0].split()[-1].removesuffix("s")
+    return re.search(rf"{_FIGURE}[ -]{unit}", text.lower()) is not None
 
 
 def _answered_questions(text: str, answers: dict[str, re.Pattern[str]]) -> set[str]:

@@ -10,7 +10,7 @@ from mkdocs_factcheck.pages.suppressions import Suppressions
 from mkdocs_factcheck.rules import Context, Rule
 from mkdocs_factcheck.sources import documents
 from mkdocs_factcheck.sources.web.addresses import redact_url
-from mkdocs_factcheck.sources.web.client import WebRequest
+from mkdocs_factcheck.sources.web.messages import WebRequest
 
 _WORDS_OF_OPENING = 12
 _CHARACTERS_AFTER_QUOTE = 40

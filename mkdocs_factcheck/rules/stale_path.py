@@ -1,16 +1,21 @@
-"""`stale-path`: a path that git shows was deleted or moved."""
+"""`stale-path`: a path that git shows was deleted or moved, or a file name that the code spells otherwise."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Finding, Level, skipped
 from mkdocs_factcheck.mentions import page_kinds
+from mkdocs_factcheck.mentions.file_names import find_near_file_names
+from mkdocs_factcheck.mentions.off_topic import why_off_topic
 from mkdocs_factcheck.mentions.paths import PathMention, find_paths, with_parent_folders
 from mkdocs_factcheck.mentions.subjects import OWN, Subject, Subjects
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.rules import Context, Rule
+from mkdocs_factcheck.sources.git.code_search import search_code
 from mkdocs_factcheck.sources.git.history import History, Removal
 
 
@@ -21,6 +26,9 @@ def check(context: Context) -> Iterator[Finding]:
     if missing:
         for subject in subjects.all:
             yield from _check_in_repository(missing, subject, subjects)
+    # Whether a name is misspelt is a question only where there is a clone to list and search.
+    with suppress(SourceError):
+        yield from _misspelt_names(context)
 
 
 def _is_missing(mention: PathMention, project: Project) -> bool:
@@ -55,6 +63,9 @@ def _check_in_repository(
     if not candidates:
         return
     try:
+        # A file may be missing from a work tree by accident. `since` asks about the work tree's changes.
+        if project.options.since:
+            yield from _deleted_since_last_commit(candidates, subjects.history(subject))
         yield from _stale_paths(candidates, subjects.history(subject))
     except SourceError as error:
         for mention in candidates:
@@ -70,13 +81,28 @@ def _may_be_in(mention: PathMention, subject: Subject, top_names: set[str]) -> b
     return mention.top_folder in top_names or mention.is_surely_path
 
 
+def _deleted_since_last_commit(mentions: list[PathMention], history: History) -> Iterator[Finding]:
+    history.require_clone()
+    deleted = history.repository.deleted
+    removed_file = _last_removed_files({mention.path for mention in mentions}, deleted)
+    if not removed_file:
+        return
+    listing = _listing({*history.files_in(), *history.repository.changes} - set(deleted))
+    for mention in mentions:
+        if mention.path in removed_file and not _is_listed(mention, listing):
+            problem = f"{mention.path} was deleted or moved by a change that is not yet committed"
+            yield Finding(
+                "stale-path", mention.span, problem, "name what took its place, or drop the mention"
+            )
+
+
 def _stale_paths(mentions: list[PathMention], history: History) -> Iterator[Finding]:
     paths = {mention.path for mention in mentions}
     removals = history.removals(paths)
     removed_file = _last_removed_files(paths, removals)
     if not removed_file:
         return
-    listing = "".join(f"\n/{file}/" for file in history.files_in())
+    listing = _listing(history.files_in())
     ignored = _ignored_paths(history, removed_file)
     stale = []
     for mention in mentions:
@@ -90,8 +116,12 @@ def _stale_paths(mentions: list[PathMention], history: History) -> Iterator[Find
         yield _finding(mention, history, file, removals[file], destinations.get(file, ""))
 
 
+def _listing(files: Iterable[str]) -> str:
+    """Return a line `/PATH/` for each file, so that any run of folders can be searched for as text."""
+    return "".join(f"\n/{file}/" for file in files)
+
+
 def _is_listed(mention: PathMention, listing: str) -> bool:
-    """Return whether a listing with a line `/PATH/` for each file has the path."""
     if mention.is_link:
         return f"\n/{mention.path}/" in listing
     # In prose, a path may start from any folder: `templates/base.html` may be in `acme/`.
@@ -135,10 +165,29 @@ def _finding(
     )
 
 
+def _misspelt_names(context: Context) -> Iterator[Finding]:
+    """Report a file name that the code has only with other separators, and that a file of it has too."""
+    history = context.subjects.history(OWN)
+    near_names = [
+        near
+        for near in find_near_file_names(context.pages, history.files_in)
+        if not why_off_topic(context.subjects, near.page, near.span.start)
+    ]
+    if not near_names:
+        return
+    spellings = sorted({near.span.text for near in near_names} | {near.actual for near in near_names})
+    any_spelling = "|".join(re.escape(name) for name in spellings)
+    in_code = search_code(history, spellings, rf"(?<![\w.-])(?:{any_spelling})(?![\w-])")
+    for near in near_names:
+        if near.actual in in_code and near.span.text not in in_code:
+            problem = f"the code has no {near.span.text}"
+            yield Finding("stale-path", near.span, problem, f"did you mean {near.actual}?", near.actual)
+
+
 RULE = Rule(
     id="stale-path",
     level=Level.INFO,
-    summary="A path was deleted or moved",
+    summary="A path was deleted, moved or misspelt",
     check=check,
     cacheable=True,
     skips_generated=True,

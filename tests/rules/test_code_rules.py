@@ -112,6 +112,48 @@ def test_a_repository_with_no_such_variables_is_not_the_code(site):
     assert found(site, "Set `ACME_THEME`.") == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run the {} script.",
+        "Run the /{} script.",
+        "Open the file {}.",
+        "See the `/{}` file.",
+        "See the `{}` file.",
+    ],
+)
+def test_a_path_that_a_noun_calls_one_needs_no_code_span(moved, text):
+    assert found(moved, text.format("scripts/check.sh")) == [("scripts/check.sh", None)]
+
+
+def test_a_system_folder_is_not_the_repositorys(moved):
+    moved.write("etc/acme/old.conf", "")
+    moved.commit()
+    move(moved, "etc/acme/old.conf", "etc/new.conf")
+    assert found(moved, "Edit the /etc/acme/old.conf file.") == []
+
+
+def test_a_deletion_that_is_not_committed_counts_with_since(moved):
+    moved.page("See `src/acme/conf/base.py`.")
+    moved.commit()
+    (moved.root / "src/acme/conf/base.py").unlink()
+    assert moved.findings("stale-path") == []
+    moved.configure(since="HEAD")
+    [finding] = moved.findings("stale-path")
+    assert (finding.text, finding.level) == ("src/acme/conf/base.py", "warn")
+
+
+def test_a_file_name_that_the_code_spells_with_another_separator(moved):
+    moved.write("themes/plain/acme_theme.yml", "")
+    moved.commit()
+    assert found(moved, "A theme has an `acme-theme.yml`.") == []
+    moved.write("src/acme/theme.py", "open('acme_theme.yml')")
+    assert found(moved, "A theme has an `acme-theme.yml`.") == [("acme-theme.yml", "acme_theme.yml")]
+    assert found(moved, "A theme has an `acme_theme.yml`. `acme-theme.yml` was its name.") == []
+    moved.write("src/acme/theme.py", "open('acme_theme.yml') or open('acme-theme.yml')")
+    assert found(moved, "A theme has an `acme-theme.yml`.") == []
+
+
 def test_the_purpose_of_an_edit_does_not_make_the_file_the_readers(moved):
     text = "To add a language, edit `src/acme/settings.py`."
     assert found(moved, text) == [("src/acme/settings.py", "src/acme/conf/base.py")]

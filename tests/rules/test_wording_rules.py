@@ -20,7 +20,7 @@ def flagged(site, page, rule):
         ("Thanks to the cache, imports are much faster.", "much faster"),
         ("Imports are much faster. They use port 8080.", "much faster"),
         ("Imports are much faster.\n\nExports take 3 s.", "much faster"),
-        ("A sync takes a few minutes. It costs 20% less.", "a few minutes"),
+        ("A sync takes a few minutes. It polls every 3 seconds.", "a few minutes"),
     ],
 )
 def test_vague_flags_a_claim_with_no_figure(site, sentence, phrase):
@@ -42,6 +42,7 @@ def test_vague_flags_a_claim_with_no_figure(site, sentence, phrase):
         "Run `sleep a few days`.",
         "It took a few days <!-- HUMAN_INPUT: how many -->.",
         "Imports are much faster. A large one now takes 4 s.",
+        "A sync takes a few minutes. Ours needs 4 minutes.",
         "Builds use 3 GB less. Memory use dropped significantly.",
         "It is much faster:\n\n- reads by 40%\n- writes by 10%",
         "Retries increase the waiting time considerably, from seconds to minutes.",
