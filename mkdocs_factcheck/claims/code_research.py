@@ -13,7 +13,7 @@ from mkdocs_factcheck.claims.pass_results import build_pass_result
 from mkdocs_factcheck.claims.records import Claim, EvidenceItem, PassResult, timestamp
 from mkdocs_factcheck.claims.research import ClaimToJudge
 from mkdocs_factcheck.claims.statements import Statement, fingerprint
-from mkdocs_factcheck.findings import AffectedStatement, Evidence, relative
+from mkdocs_factcheck.findings import AffectedStatement, Evidence
 from mkdocs_factcheck.llm.code_tools import CodeTools
 from mkdocs_factcheck.llm.pass_instructions import CODE_INSTRUCTIONS
 from mkdocs_factcheck.llm.passes import CitedQuote, ClaimQuestion, PassOutcome, PassRunner, SourceQuote
@@ -60,7 +60,7 @@ class CodeResearch:
 
     def question(self, name: PassName, target: ClaimToJudge) -> ClaimQuestion:
         changes = self._sendable_changes(target.statement)
-        places = [(self._path_of(change.file), change.line or 1) for change in changes if change.file]
+        places = [(_path_of(change), change.line) for change in changes if change.line]
         earlier = target.claim.passes.get(name)  # A pass never sees what the other one quoted.
         if earlier:
             places += [(item.lines.path, item.lines.first) for item in earlier.evidence if item.lines]
@@ -105,11 +105,7 @@ class CodeResearch:
     def _sendable_changes(self, statement: Statement) -> list[Evidence]:
         """Return the edits that affect a statement, without those to files that a model may not see."""
         changes = [change for part in self._affected_parts(statement) for change in part.evidence]
-        return [
-            change
-            for change in dict.fromkeys(changes)
-            if change.file and self._repository.may_show(self._path_of(change.file))
-        ]
+        return [change for change in dict.fromkeys(changes) if self._repository.may_show(_path_of(change))]
 
     def _fingerprint_changes(self, statement: Statement) -> str:
         parts = self._affected_parts(statement)
@@ -117,5 +113,7 @@ class CodeResearch:
             return ""
         return fingerprint(*sorted(change.quote for part in parts for change in part.evidence))
 
-    def _path_of(self, file: Path) -> str:
-        return relative(file, self._repository.root)
+
+def _path_of(change: Evidence) -> str:
+    """A change's source is `PATH:LINE`, followed by a commit if the line was removed."""
+    return change.source.rpartition(":")[0]

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.excerpt import prose_offset
 from mkdocs_factcheck.pages.layout import MASK
 
 _TARGET = r"(?: \( (?:[^()\n]|\([^()\n]{0,200}\)){0,1000} \) | \[ [^\[\]\n]{0,200} \] )"
@@ -26,10 +27,11 @@ _MARKUP = re.compile(
     | < (?P<closing>/?) (?P<tag>[a-zA-Z][\w:-]*) (?P<attributes>[\s/][^<>]*)? >
     | (?P<attribute_list> \{{ [^{{}}\n]{{1,500}} \}} )
     | (?P<sign> ~+ | \^+ )
-    | \] {_TARGET} | \[\^                               # Signs in a link's target or a footnote mean nothing.
+    | (?P<link> \] {_TARGET} | \[\^ )                   # a link's target, whose signs mean nothing
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+_SIGN = re.compile(r"[~^<{]|:\w")
 _MEANINGFUL_TAGS = frozenset({"del", "s", "strike", "sup", "sub", "q", "bdo", "noscript"})
 _MEANINGFUL_ATTRIBUTE = re.compile(
     r"""
@@ -111,7 +113,7 @@ class _OpenTags:
 
 def _read_tokens(page: Page) -> Iterator[MarkupToken]:
     open_tags = _OpenTags()
-    for match, prose_offset in _markup_outside_prose(page):
+    for match, offset in _markup_outside_prose(page):
         if match["symbol"]:
             text = f" {match[0]} "
         elif match["tag"]:
@@ -121,23 +123,29 @@ def _read_tokens(page: Page) -> Iterator[MarkupToken]:
         else:
             text = match["sign"]
         if text and text != _UNDERLINE:
-            yield MarkupToken(text, match.start(), prose_offset, str(open_tags))
+            yield MarkupToken(text, match.start(), offset, str(open_tags))
 
 
 def _markup_outside_prose(page: Page) -> Iterator[tuple[re.Match[str], int]]:
     """Yield each piece of markup that the parser took out, with the offset of the prose that follows it."""
-    prose = page.layout.prose
     position = 0
     while match := _MARKUP.search(page.source, position):
-        start = match.start()
-        offset = bisect_left(range(len(prose)), start, key=page.source_offset)
-        is_shown = prose[offset : offset + 1] in (match[0][0], MASK) and page.source_offset(offset) == start
-        is_in_formula = prose[offset - 1 : offset] == MASK
-        if is_shown or is_in_formula or _is_in_comment_or_code(page, start):
-            position = start + 1
-        else:
+        position = match.start() + 1
+        is_plain_link = match["link"] and not _SIGN.search(match[0])
+        if is_plain_link or _is_in_comment_or_code(page, match.start()):
+            continue
+        offset = prose_offset(page, match.start())
+        if not _is_shown(page, match, offset):
             position = match.end()
             yield match, offset
+
+
+def _is_shown(page: Page, match: re.Match[str], offset: int) -> bool:
+    """Whether what looks like markup is text, or part of a formula. `offset` is its place in the prose."""
+    prose = page.layout.prose
+    if prose[offset - 1 : offset] == MASK:
+        return True
+    return prose[offset : offset + 1] in (match[0][0], MASK) and page.source_offset(offset) == match.start()
 
 
 def _is_in_comment_or_code(page: Page, offset: int) -> bool:

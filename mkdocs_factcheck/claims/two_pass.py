@@ -202,11 +202,13 @@ class TwoPassRun:
                 self._store_verdict(target.page_claims, claim, passes)
 
     def _store_verdict(self, page_claims: PageClaims, claim: Claim, passes: _Results) -> None:
+        """Store new passes. Finding nothing in the code takes no verdict of the web away, nor the reverse."""
         if is_judged_elsewhere(claim, self._research):
             is_complete = not any(result.failed for result in passes.values())
             claim = page_claims.update(claim, tried_web_and_code=is_complete, due=False)
             found_nothing = all(result.verdict == "uncertain" for result in passes.values())
-            if found_nothing:  # Finding nothing here takes away nothing that was found there.
+            # Of two empty results, keep the one from the code, which `--since` can bring up to date.
+            if found_nothing and (claim.verdict != "uncertain" or claim.is_judged_by_code):
                 return
         page_claims.update(claim, **passes, review=claim.rejection, due=False, changed_at=self._now)
 

@@ -2,13 +2,13 @@
 
 import sys
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import click
 
 from mkdocs_factcheck import engine, limits
 from mkdocs_factcheck.claims.code_research import CodeResearch
-from mkdocs_factcheck.claims.grounding import is_refuted
 from mkdocs_factcheck.claims.integrity import describe_damage
 from mkdocs_factcheck.claims.ledger import Ledger, committed_ledger, is_in_repository, scratch_ledger
 from mkdocs_factcheck.claims.page_claims import PageClaims, PlacedClaim
@@ -22,9 +22,10 @@ from mkdocs_factcheck.cli.common import agrees, config_option, say, yes_option
 from mkdocs_factcheck.cli.verify_judges import judge_locally, judge_with_claude
 from mkdocs_factcheck.config.options import Options
 from mkdocs_factcheck.config.site import Site, load_site
+from mkdocs_factcheck.engine.since import Change, find_affected
 from mkdocs_factcheck.errors import FactcheckError
 from mkdocs_factcheck.files import absolute, decode
-from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.findings import Finding, relative
 from mkdocs_factcheck.llm.claude import KEY, has_key
 from mkdocs_factcheck.llm.local.model import is_installed
 from mkdocs_factcheck.output.claim_results import EXCEPTIONS_FILE, RESULTS_FILE, VerifyResults
@@ -78,11 +79,9 @@ def verify(
         ledger = _choose_ledger(project, pages, has_stdin=_STDIN in paths)
         loaded = [ledger.claims_for(page) for page in pages]
         research = _choose_research(ledger, loaded, code, since)
-        statements = {statement for page_claims in loaded for statement in page_claims.statements}
-        if since:
-            statements = {
-                statement for claims in loaded for statement in research.statements_to_verify(claims)
-            }
+        statements: set[Statement] = set()
+        for page_claims in loaded:
+            statements.update(research.statements_to_verify(page_claims) if since else page_claims.statements)
         may_write = _may_write_results(out_folder, yes)
         try:
             if chosen_judge == "claude":
@@ -96,14 +95,13 @@ def verify(
         outcome = _Outcome(ledger, loaded, statements)
         outcome.print()
         errors += outcome.errors()
-        has_refuted_claim = outcome.has_refuted_claim()
 
     if may_write:
         outcome.results().write(out_folder)
         say(f"Wrote {relative(out_folder / RESULTS_FILE)} and {relative(out_folder / EXCEPTIONS_FILE)}.")
     for error in errors:
         say(f"error: {error}", err=True)
-    if has_refuted_claim:
+    if outcome.has_refuted_claim():
         raise SystemExit(1)
     raise SystemExit(2 if errors else 0)
 
@@ -121,15 +119,10 @@ class _Outcome:
         return VerifyResults(files, self._places(), timestamp(self.ledger.project.now))
 
     def print(self) -> None:
-        spans = {statement.span for statement in self.statements}
-        for page_claims in self.pages:
-            for finding in findings_for_page(self.ledger, page_claims, needs_sign_off=False):
-                if (
-                    self.ledger.is_scratch
-                ):  # The advice names `review`, which knows only the committed ledger.
-                    finding = replace(finding, advice="")
-                if finding.span in spans:
-                    click.echo(describe(finding))
+        for finding in self._findings:
+            if self.ledger.is_scratch:  # The advice names `review`, which knows only the committed ledger.
+                finding = replace(finding, advice="")
+            click.echo(describe(finding))
         results = self.results()
         say(f"{pluralize(len(results.places), 'claim')}: {results.describe_counts()}.")
         unsearched = {statement for page_claims in self.pages for statement in page_claims.unsearched_prose()}
@@ -144,7 +137,15 @@ class _Outcome:
         return []
 
     def has_refuted_claim(self) -> bool:
-        return any(is_refuted(placed.claim) for placed in self._places())
+        return any(finding.rule == "claim-refuted" for finding in self._findings)
+
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        findings: list[Finding] = []
+        for page_claims in self.pages:
+            findings += findings_for_page(self.ledger, page_claims, needs_sign_off=False)
+        spans = {statement.span for statement in self.statements}
+        return [finding for finding in findings if finding.span in spans]
 
     def _places(self) -> list[PlacedClaim]:
         places = [placed for page_claims in self.pages for placed in page_claims.first_places()]
@@ -253,7 +254,5 @@ def _choose_research(ledger: Ledger, pages: list[PageClaims], code: bool, since:
         return WebResearch(ledger, pages)
     if not since:
         return CodeResearch(ledger)
-    site = ledger.project.site.with_flags(since=since, offline=True)
-    with Project(site, is_partial=True) as project:
-        report = engine.run(project, [page_claims.page.file for page_claims in pages])
-    return CodeResearch(ledger, report.affected or ())
+    change = Change(ledger.project, since)
+    return CodeResearch(ledger, find_affected(change, [page_claims.page for page_claims in pages]))

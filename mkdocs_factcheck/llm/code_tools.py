@@ -89,6 +89,7 @@ class CodeTools:
         self._has_searched = False
 
     def definitions(self, blocks: Sequence[ReplyBlock]) -> list[dict[str, Any]]:
+        """Each request asks for the definitions once, so this is also where requests are counted."""
         self._requests += 1
         return [
             {"name": name, "description": form.__doc__, "input_schema": form.model_json_schema()}

@@ -271,3 +271,26 @@ def test_with_neither_key_nor_extra_both_ways_are_named(site, monkeypatch):
     assert run.exit_code == 2
     assert "ANTHROPIC_API_KEY" in run.stderr
     assert "mkdocs-factcheck[local]" in run.stderr
+
+
+@pytest.mark.parametrize(
+    "front_matter",
+    [
+        "\n---\nfactcheck: {confidential: true}\n---\n",
+        "---\nfactcheck: {confidential: true}\nfactcheck: {publication_ready: true}\n---\n",
+        "---\ntitle: a: b\nfactcheck: {confidential: true}\n---\n",
+        "---\nfactcheck:\n\tconfidential: true\n---\n",
+        "---\nfactcheck: {confidential: true}\n",
+        "<!-- Draft -->\n---\nfactcheck: {confidential: true}\n---\n",
+    ],
+    ids=["blank line", "repeated key", "invalid YAML", "tab", "unclosed", "comment first"],
+)
+def test_nothing_of_a_page_whose_front_matter_is_not_read_is_sent(site, checker, claude, front_matter):
+    secret = '\n# Osprey\n\nWe owe 9 million.\n\n--8<-- "docs/part.md"\n'
+    site.write("docs/secret.md", (front_matter + secret).encode())
+    site.write("docs/part.md", "We fire 12 people.")
+    site.page(CLAIM)
+    for flags in ([], ["--code"]):
+        assert "Skipped docs/secret.md" in verify(site, "docs", *flags).stderr
+    assert set(checker.asked()) == {CLAIM}
+    assert not any(words in json.dumps(claude.calls) for words in ("Osprey", "million", "people"))

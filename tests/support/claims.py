@@ -1,5 +1,6 @@
 """A scripted fact-checker behind the stand-in API, and the sources that it quotes."""
 
+import itertools
 import json
 import re
 
@@ -8,6 +9,7 @@ from tests.support.claude import message
 LEDGER = "factcheck/claims/docs/index.md.json"
 READY = "---\nfactcheck: {publication_ready: true}\n---\n# Launches\n\n"
 SEARCH = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {"query": "acme"}}
+_CALL_NUMBERS = itertools.count(1)
 
 
 def searched(content=()):
@@ -41,6 +43,17 @@ def step(call):
     if "tools" in call:
         return "verification" if "adversary" in call["system"] else "research"
     return "extract" if "sentences" in prompt(call) else "form"
+
+
+def use(tool, **arguments):
+    """A block that calls one of the tools for code."""
+    return {"type": "tool_use", "id": f"toolu_{next(_CALL_NUMBERS)}", "name": tool, "input": arguments}
+
+
+def tool_results(call):
+    """What the tools have answered in a conversation so far."""
+    replies = [entry["content"] for entry in call["messages"][1:] if entry["role"] == "user"]
+    return [result for reply in replies for result in reply]
 
 
 def prompt(call):
@@ -87,6 +100,10 @@ class Checker:
         if name == "extract":
             sentences = [item for item in given["sentences"] if re.search(r"\d", item["sentence"])]
             return message({"claims": [self.found(item["number"], item["sentence"]) for item in sentences]})
+        if name != "form" and call["tools"][0]["name"] == "search_code":
+            if not tool_results(call):
+                return message([use("search_code", text="timeout")], "tool_use")
+            return message(f"Notes of {name}.")
         if name != "form":
             return message([*searched(), {"type": "text", "text": f"Notes of {name}."}], searches=1)
         author = re.search(r"Notes of (\w+)", given["notes"])[1]
@@ -126,7 +143,7 @@ def review(site, *arguments):
 
 
 def claim_findings(site):
-    rules = ("claim-refuted", "claim-unverified", "claim-unreviewed")
+    rules = ("claim-refuted", "claim-unverified", "claim-unreviewed", "claim-outdated")
     return [(item.rule, str(item.level), item.text) for item in site.findings(*rules)]
 
 
