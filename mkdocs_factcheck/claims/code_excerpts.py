@@ -31,6 +31,11 @@ _NOT_WORTH_RANKING = re.compile(
 _MAX_AVERAGE_LINE_LENGTH = 200
 
 
+class FileLine(NamedTuple):
+    path: str
+    line: int
+
+
 class _Chunk(NamedTuple):
     """A file is cut into chunks of equal length, which are numbered from 0."""
 
@@ -48,7 +53,7 @@ class ExcerptFinder:
         self._repository = repository
 
     def excerpts_for(
-        self, page_claims: PageClaims, statement: Statement, changed_lines: Iterable[tuple[str, int]] = ()
+        self, page_claims: PageClaims, statement: Statement, changed_lines: Iterable[FileLine] = ()
     ) -> tuple[CodeExcerpt, ...]:
         """Return the code nearest to a statement. `changed_lines` are paths and lines that come first."""
         before = page_claims.prose_before(statement)

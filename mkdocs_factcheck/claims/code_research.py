@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from mkdocs_factcheck.claims.code_excerpts import ExcerptFinder
+from mkdocs_factcheck.claims.code_excerpts import ExcerptFinder, FileLine
 from mkdocs_factcheck.claims.ledger import Ledger
 from mkdocs_factcheck.claims.page_claims import PageClaims
 from mkdocs_factcheck.claims.pass_results import build_pass_result
 from mkdocs_factcheck.claims.records import Claim, EvidenceItem, PassResult, timestamp
 from mkdocs_factcheck.claims.research import ClaimToJudge
 from mkdocs_factcheck.claims.statements import Statement, fingerprint
+from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import AffectedStatement, Evidence
 from mkdocs_factcheck.llm.code_tools import CodeTools
 from mkdocs_factcheck.llm.pass_instructions import CODE_INSTRUCTIONS
@@ -53,17 +55,17 @@ class CodeResearch:
         """Whether the quoted lines have changed, or a new change affects an unreviewed claim."""
         if self._quotes.outdated_evidence(claim):
             return True
-        if claim.review or not self._affected_parts(statement):
-            return False
         change = self._fingerprint_changes(statement)
+        if claim.review or not change:
+            return False
         return any(result.change != change for result in claim.passes.values())
 
     def question(self, name: PassName, target: ClaimToJudge) -> ClaimQuestion:
         changes = self._sendable_changes(target.statement)
-        places = [(_path_of(change), change.line) for change in changes if change.line]
+        places = [_place_of(change) for change in changes]
         earlier = target.claim.passes.get(name)  # A pass never sees what the other one quoted.
         if earlier:
-            places += [(item.lines.path, item.lines.first) for item in earlier.evidence if item.lines]
+            places += [FileLine(item.lines.path, item.lines.first) for item in earlier.evidence if item.lines]
         return replace(
             target.bare_question(),
             changes=tuple(SourceQuote(change.source, change.quote) for change in changes),
@@ -105,15 +107,23 @@ class CodeResearch:
     def _sendable_changes(self, statement: Statement) -> list[Evidence]:
         """Return the edits that affect a statement, without those to files that a model may not see."""
         changes = [change for part in self._affected_parts(statement) for change in part.evidence]
-        return [change for change in dict.fromkeys(changes) if self._repository.may_show(_path_of(change))]
+        return [
+            change for change in dict.fromkeys(changes) if self._repository.may_show(_place_of(change).path)
+        ]
 
     def _fingerprint_changes(self, statement: Statement) -> str:
-        parts = self._affected_parts(statement)
-        if not parts:
+        """Return a fingerprint of the changed files that affect a statement, or nothing if none does."""
+        paths = sorted({_place_of(change).path for change in self._sendable_changes(statement)})
+        if not paths:
             return ""
-        return fingerprint(*sorted(change.quote for part in parts for change in part.evidence))
+        lines = list(paths)
+        for path in paths:
+            with suppress(SourceError):  # The change has deleted the file.
+                lines += self._repository.lines(path)
+        return fingerprint(*lines)
 
 
-def _path_of(change: Evidence) -> str:
+def _place_of(change: Evidence) -> FileLine:
     """A change's source is `PATH:LINE`, followed by a commit if the line was removed."""
-    return change.source.rpartition(":")[0]
+    path, _, rest = change.source.rpartition(":")
+    return FileLine(path, int(rest.split()[0]))

@@ -38,7 +38,7 @@ OUTDATED = [("claim-outdated", "info", CLAIM)]
 @pytest.fixture(autouse=True)
 def _project(site, checker):
     site.write("acme/client.py", CLIENT)
-    site.write(".gitignore", "local.cfg\n")
+    site.write(".gitignore", "local.cfg\n/fact-check-*\n")
     site.page(f"{CLAIM} {OTHER}\n")
     site.commit()
     checker.says(CLAIM, answer("verified", cite("file:acme/client.py#L7", "timeout = 30")))
