@@ -1,135 +1,182 @@
+"""`apply`: fix what pages say, and refresh the baselines."""
+
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import click
 
 from mkdocs_factcheck import engine
-from mkdocs_factcheck.cli.baseline import capture, preview, reading_afresh, survey
+from mkdocs_factcheck.cli.baseline import assess_facts, open_project, show_new_baseline, write_baseline
 from mkdocs_factcheck.cli.common import config_option, has_terminal, say, target_option, yes_option
 from mkdocs_factcheck.engine.registry import RULES
 from mkdocs_factcheck.errors import FactcheckError
-from mkdocs_factcheck.facts import edits
 from mkdocs_factcheck.facts.assessment import Assessment
+from mkdocs_factcheck.facts.edits import check_result, edits_of, save_edits, with_edits
 from mkdocs_factcheck.findings import Finding, Level, Status
 from mkdocs_factcheck.output.text import describe
+from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.wording import pluralize
+
+_FACT_RULES = ("fact-drift", "fact-mismatch")
+# How much of a long line is shown on each side of an edit.
+_MARGIN = 100
+
+
+@dataclass
+class _Review:
+    """Who decides, and what they have decided. With neither a person nor --yes, nothing is changed."""
+
+    asks: bool
+    may_write: bool
+    accepts_all: bool = False
+    accepted: list[Finding] = field(default_factory=list)
+    dismissed: list[Finding] = field(default_factory=list)
+
+    def decide(self, finding: Finding) -> None:
+        if finding.fix is None or not self.may_write:
+            return
+        if not self.asks:
+            if finding.fix.safe:
+                self.accepted.append(finding)
+        elif self.accepts_all or self._ask():
+            self.accepted.append(finding)
+        else:
+            self.dismissed.append(finding)
+
+    def _ask(self) -> bool:
+        answers = click.Choice(["y", "yes", "n", "no", "a", "all"], case_sensitive=False)
+        question = "Make this edit? [y]es, [N]o, [a]ll that remain"
+        answer: str = click.prompt(
+            question, default="n", type=answers, show_choices=False, show_default=False
+        )
+        self.accepts_all = answer.startswith("a")
+        return not answer.startswith("n")
 
 
 @click.command()
 @config_option
 @target_option
 @click.option("--dry-run", is_flag=True, help="Show the edits, and change nothing.")
+@click.option("--offline", is_flag=True, help="Fetch nothing. Facts from the web are left alone.")
 @yes_option
-def apply(config_file: Path | None, targets: tuple[str, ...], dry_run: bool, yes: bool) -> None:
+def apply(
+    config_file: Path | None, targets: tuple[str, ...], dry_run: bool, offline: bool, yes: bool
+) -> None:
     """Fix stale values in the pages, and refresh their baselines.
 
-    With --yes, only values that a marker or a rule points at are edited: a bare match in a citation scope
-    may be another number, so it waits for a person.
+    With --yes, only safe edits are made: one value that a marker, a pattern or a rule points at, of the same
+    kind and unit as its source. All others wait for a person.
     """
     asks = has_terminal() and not yes and not dry_run
-    acts = asks or (yes and not dry_run)
-    with reading_afresh(config_file, targets) as project:
-        assessments = survey(project)
-        stale = [*(finding for each in assessments for finding in _stale(each, project)), *_others(project)]
-        chosen, dismissed = _choose(stale, project, asks=asks, acts=acts)
-        mended = _save(chosen, project)
-        waiting = set(stale) - {*mended, *dismissed}
-        drifted = [each for each in assessments if each.status is Status.DRIFT]
-        still_cited = {finding.fact for finding in waiting}
-        settled = [each for each in drifted if each.fact.id not in still_cited]
-        refreshed = _refresh(settled, project, asks=asks, acts=acts)
-    unread = [each for each in assessments if each.status is Status.ERROR]
-    for each in unread:
-        say(f"{each.fact.label} was left alone: {each.error}", err=True)
-    left = f"; {len(waiting)} left" if waiting else ""
-    done = f"Mended {pluralize(len(mended), 'value')} and refreshed {pluralize(refreshed, 'baseline')}{left}."
-    say(f"Found {pluralize(len(stale), 'stale value')}, and changed nothing." if dry_run else done)
-    if (stale or drifted) and not acts and not dry_run:
-        say("There is no terminal to ask at; pass --yes to make the edits that are sure.", err=True)
-    raise SystemExit(1 if waiting or unread or refreshed < len(drifted) else 0)
+    review = _Review(asks, may_write=asks or (yes and not dry_run))
+    with open_project(config_file, targets, offline=offline) as project:
+        assessments = assess_facts(project)
+        stale = _stale_citations(assessments, project) + _fixable_findings(project)
+        for finding in stale:
+            _show_edit(finding, project)
+            review.decide(finding)
+        fixed = _save(review, assessments, project)
+        waiting = set(stale) - {*fixed, *review.dismissed}
+
+        drifted = [assessment for assessment in assessments if assessment.status is Status.DRIFT]
+        unsettled = {finding.fact for finding in waiting}
+        settled = [assessment for assessment in drifted if assessment.fact.id not in unsettled]
+        refreshed = _refresh_baselines(settled, review, project)
+
+    unread = [assessment for assessment in assessments if assessment.status is Status.ERROR]
+    for assessment in unread:
+        say(f"{assessment.fact.label} was left alone: {assessment.error}", err=True)
+    if dry_run:
+        say(f"Found {pluralize(len(stale), 'stale value')}, and changed nothing.")
+    else:
+        left = f"; {len(waiting)} left" if waiting else ""
+        say(f"Fixed {pluralize(len(fixed), 'value')} and refreshed {pluralize(refreshed, 'baseline')}{left}.")
+        if (stale or drifted) and not review.may_write:
+            say("There is no terminal to ask at; pass --yes to make the edits that are safe.", err=True)
+    is_done = not waiting and not unread and refreshed == len(drifted)
+    raise SystemExit(0 if is_done else 1)
 
 
-def _stale(assessment: Assessment, project: Project) -> list[Finding]:
-    places = {citation.span for citation in assessment.stale}
-    return [
-        finding
-        for finding in assessment.findings()
-        if finding.rule in ("fact-drift", "fact-mismatch") and finding.span in places
-        if not project.options.ignores(finding.rule)
-    ]
+def _stale_citations(assessments: Sequence[Assessment], project: Project) -> list[Finding]:
+    """Return the findings at citations that are wrong, or after a drift could not be compared."""
+    rules = [rule for rule in _FACT_RULES if not project.options.ignores(rule)]
+    stale = []
+    for assessment in assessments:
+        spans = {citation.span for citation in assessment.citations if not citation.comparison.agrees}
+        stale += [
+            finding for finding in assessment.findings() if finding.rule in rules and finding.span in spans
+        ]
+    return stale
 
 
-def _others(project: Project) -> list[Finding]:
-    """The findings of the other rules that know their mend. Pages are shared, so each is read only once."""
+def _fixable_findings(project: Project) -> list[Finding]:
+    """Run the other rules that have fixes, and return their findings that have one."""
     if project.targets:
         return []
-    levels = project.options.rules | {
-        rule.id: Level.IGNORE for rule in RULES.values() if not rule.fixable or rule.id.startswith("fact-")
-    }
+    skipped = [rule.id for rule in RULES.values() if not rule.fixable or rule.id in _FACT_RULES]
+    levels = project.options.rules | dict.fromkeys(skipped, Level.IGNORE)
     site = replace(project.site, options=project.options.model_copy(update={"rules": levels}))
-    others = replace(project, site=site)
-    others.page_cache = project.page_cache
-    with others:
+    with replace(project, site=site) as others:
+        others.page_cache = project.page_cache  # The edits must refer to the text that this run saves.
         report = engine.run(others, engine.select_files(site))
     return [finding for finding in report.findings if finding.fix]
 
 
-def _choose(
-    stale: Sequence[Finding], project: Project, *, asks: bool, acts: bool
-) -> tuple[list[Finding], list[Finding]]:
-    """Show each edit. Return the findings to mend, and those that a person dismissed."""
-    chosen: list[Finding] = []
-    dismissed: list[Finding] = []
-    for finding in stale:
-        _show(finding, project)
-        if finding.fix and asks:
-            (chosen if click.confirm("Make this edit?") else dismissed).append(finding)
-        elif finding.fix and acts and finding.fix.safe:
-            chosen.append(finding)
-    return chosen, dismissed
-
-
-def _refresh(drifted: Sequence[Assessment], project: Project, *, asks: bool, acts: bool) -> int:
-    """Show each new baseline, and return how many were saved."""
-    refreshed = 0
-    for each in drifted:
-        preview(each)
-        # Whoever has been through a fact's edits has seen its new value.
-        is_agreed = each.stale or not asks or click.confirm("The pages agree. Refresh the baseline?")
-        if acts and is_agreed:
-            capture(project, each)
-            refreshed += 1
-    return refreshed
-
-
-def _show(finding: Finding, project: Project) -> None:
-    click.echo(describe(replace(finding, advice="" if finding.fix else finding.advice)))
+def _show_edit(finding: Finding, project: Project) -> None:
     if not finding.fix:
+        click.echo(describe(finding))
         say("    this one needs an edit by hand")
         return
-    text, spans = project.text(finding.span.file), sorted(edit.span for edit in finding.fix.edits)
-    start = max(text.line_range(spans[0].start)[0], spans[0].start - 100)
-    end = min(text.line_range(spans[-1].end)[1], spans[-1].end + 100)
+    click.echo(describe(replace(finding, advice="")))
+    text = project.text(finding.span.file)
+    spans = sorted(edit.span for edit in finding.fix.edits)
+    line_start, _ = text.line_range(spans[0].start)
+    _, line_end = text.line_range(spans[-1].end)
+    start = max(line_start, spans[0].start - _MARGIN)
+    end = min(line_end, spans[-1].end + _MARGIN)
     say(f"    - {text.source[start:end].strip()}")
-    say(f"    + {edits.edited(text.source, finding.fix.edits, start, end).strip()}")
+    say(f"    + {with_edits(text.source, finding.fix.edits, start, end).strip()}")
     if not finding.fix.safe:
         say("    the source may mean another value or unit than this, so a person has to confirm it")
 
 
-def _save(chosen: Sequence[Finding], project: Project) -> list[Finding]:
-    """Write each file whole or not at all, and return the findings that are mended."""
+def _save(review: _Review, assessments: Sequence[Assessment], project: Project) -> list[Finding]:
+    """Write each file whole or not at all, and return the findings that are fixed."""
     by_file: defaultdict[Path, list[Finding]] = defaultdict(list)
-    for finding in chosen:
+    for finding in review.accepted:
         by_file[finding.span.file].append(finding)
-    mended: list[Finding] = []
+    assessments_by_file: defaultdict[Path, list[Assessment]] = defaultdict(list)
+    for assessment in assessments:
+        for file in {page.file for page, _ in assessment.fact.markers}:
+            assessments_by_file[file].append(assessment)
+
+    fixed: list[Finding] = []
     for file, findings in by_file.items():
-        wanted = [edit for finding in findings if finding.fix for edit in finding.fix.edits]
+        text = project.text(file)
         try:
-            edits.save(project.text(file), wanted)
-            mended += findings
+            if isinstance(text, Page) and not review.asks:
+                check_result(text, findings, assessments_by_file[file])
+            save_edits(text, edits_of(findings))
         except FactcheckError as error:
             say(str(error), err=True)
-    return mended
+        else:
+            fixed += findings
+    return fixed
+
+
+def _refresh_baselines(drifted: Sequence[Assessment], review: _Review, project: Project) -> int:
+    """Show each new baseline, and return how many were saved."""
+    refreshed = 0
+    for assessment in drifted:
+        show_new_baseline(assessment)
+        # Whoever has been through a fact's edits has seen its new value.
+        needs_consent = review.asks and not review.accepts_all and not assessment.wrong_citations
+        if needs_consent and not click.confirm("The pages agree. Refresh the baseline?"):
+            continue
+        if review.may_write:
+            write_baseline(project, assessment)
+            refreshed += 1
+    return refreshed

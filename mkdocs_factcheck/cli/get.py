@@ -1,6 +1,8 @@
+"""`get`: try out a source."""
+
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +11,9 @@ import click
 from mkdocs_factcheck.cli.common import config_option, say
 from mkdocs_factcheck.config.site import load_site
 from mkdocs_factcheck.errors import FactcheckError, did_you_mean
-from mkdocs_factcheck.facts.declared import CONFIG_ONLY, configured, in_place
-from mkdocs_factcheck.facts.reading import Reader
+from mkdocs_factcheck.facts.declared import CONFIG_ONLY, Fact, configured_facts, fact_in_place
+from mkdocs_factcheck.facts.reading import FactReader
+from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.pages.markers import read_keys
 from mkdocs_factcheck.project import Project
 
@@ -21,37 +24,64 @@ from mkdocs_factcheck.project import Project
 def get(source: tuple[str, ...], config_file: Path | None) -> None:
     """Try a source: print its value, its quote and the marker that cites it.
 
-    SOURCE is a fact's name, or keys as in a marker: 'file=pyproject.toml key=project.version'.
+    SOURCE is a fact's name, or keys as in a marker: 'file=pyproject.toml key=project.version',
+    'env=ACME_MODE' or 'option=--level choices=true'.
     """
     with Project(load_site(config_file), "refresh") as project:
         if "=" in source[0]:
-            # With several arguments, the shell has already taken the quotes off.
-            keys = dict(word.partition("=")[::2] for word in source) if source[1:] else read_keys(source[0])
+            keys = _read_arguments(source)
             # Whoever types a command is trusted, as the config is.
-            fact, marker = replace(in_place(keys), config=project.root), _marker(keys)
-        elif source[0] in (facts := configured(project)):
-            fact, marker = facts[source[0]], f"marker: <!-- fact: {source[0]} -->"
+            fact = replace(fact_in_place(keys), config=project.root)
+            how_to_cite = _marker_or_config(keys)
         else:
-            raise FactcheckError(f"the config has no fact `{source[0]}`{did_you_mean(source[0], facts)}")
-        reading = Reader(project, [fact]).read(fact)
+            fact = _configured_fact(project, source[0])
+            how_to_cite = f"marker: <!-- fact: {fact.id} -->"
+        reading = FactReader(project, [fact]).read(fact)
     say(f"value:  {reading.value}")
     say(f"quote:  {reading.quote}")
-    say(marker)
+    if reading.file and reading.line and not fact.spec.file:
+        say(f"place:  {relative(reading.file)}:{reading.line}")
+    say(how_to_cite)
 
 
-def _marker(keys: Mapping[str, str]) -> str:
-    """The marker, or the entry for `facts` where a marker cannot say it."""
+def _read_arguments(arguments: Sequence[str]) -> Mapping[str, str]:
+    if len(arguments) == 1:
+        return read_keys(arguments[0])
+    # With several arguments, the shell has already taken the quotes off.
+    keys = {}
+    for argument in arguments:
+        key, _, value = argument.partition("=")
+        keys[key] = value
+    return keys
+
+
+def _configured_fact(project: Project, name: str) -> Fact:
+    facts = configured_facts(project)
+    if name not in facts:
+        raise FactcheckError(f"the config has no fact `{name}`{did_you_mean(name, facts)}")
+    return facts[name]
+
+
+def _marker_or_config(keys: Mapping[str, str]) -> str:
+    """Return the marker, or the entry for `facts` where a marker cannot say it."""
     if "url" in keys and "id" not in keys:
         keys = {"id": _suggested_id(keys), **keys}
-    if any(key in CONFIG_ONLY or "--" in value or {'"', "'"} <= set(value) for key, value in keys.items()):
-        entry = {key: value for key, value in keys.items() if key != "id"}
-        return f"config: {keys.get('id', 'NAME')}: {json.dumps(entry, ensure_ascii=False)}"
-    pairs = " ".join(f"{key}={_quoted(value)}" for key, value in keys.items())
-    return f"marker: <!-- fact: {pairs} -->"
+    if all(_fits_marker(key, value) for key, value in keys.items()):
+        pairs = " ".join(f"{key}={_quoted(value)}" for key, value in keys.items())
+        return f"marker: <!-- fact: {pairs} -->"
+    entry = {key: value for key, value in keys.items() if key != "id"}
+    return f"config: {keys.get('id', 'NAME')}: {json.dumps(entry, ensure_ascii=False)}"
+
+
+def _fits_marker(key: str, value: str) -> bool:
+    could_end_comment = "-->" in value if key == "option" else "--" in value
+    has_both_quotes = '"' in value and "'" in value
+    return not (key in CONFIG_ONLY or could_end_comment or has_both_quotes)
 
 
 def _suggested_id(keys: Mapping[str, str]) -> str:
-    page, selector = keys["url"].rstrip("/").rpartition("/")[2], keys.get("css") or keys.get("key", "")
+    _, _, page = keys["url"].rstrip("/").rpartition("/")
+    selector = keys.get("css") or keys.get("key", "")
     words = re.findall(r"[A-Za-z0-9]+", f"{page} {selector}")
     return "-".join(words[-4:]).lower() or "web"
 

@@ -14,13 +14,15 @@ GitQuery = Literal[
 ]
 
 
+_DECLARATIONS = ("symbol", "env", "option", "setting")
 _GIT_FILTERS = ("tag", "paths", "grep", "adding", "since", "until")
 _FORBIDDEN_WITH_SOURCE = {
-    "url": ("repo", "symbol", *_GIT_FILTERS),
+    "url": ("repo", *_DECLARATIONS, *_GIT_FILTERS),
     "file": ("render", "headers", *_GIT_FILTERS),
-    "git": ("render", "headers", "css", "key", "symbol", "extract"),
+    "git": ("render", "headers", "css", "key", *_DECLARATIONS, "extract"),
+    **dict.fromkeys(_DECLARATIONS, ("render", "headers", *_GIT_FILTERS)),
 }
-_MUTUALLY_EXCLUSIVE = (("css", "key", "symbol"), ("nth", "count"))
+_MUTUALLY_EXCLUSIVE = (("css", "key", *_DECLARATIONS), ("nth", "count"))
 
 
 class _InvalidId(FactcheckError, ValueError):
@@ -43,6 +45,13 @@ def _check_tolerance(text: str) -> str:
     if not re.fullmatch(r"\d+(\.\d+)? ?%?", text):
         raise ValueError("should be a share such as 10%, or an amount such as 5")
     return text
+
+
+def _check_patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    for pattern in patterns:
+        if pattern.count("{}") != 1 or pattern.strip() == "{}":
+            raise ValueError(f"`{pattern}` should have one {{}} for the value, and some text beside it")
+    return patterns
 
 
 FactId = Annotated[Text, AfterValidator(check_fact_id)]
@@ -68,6 +77,10 @@ class FactSpec(StrictModel):
     css: str | None = None
     key: Text | None = None
     symbol: str | None = None
+    env: Text | None = None
+    option: Text | None = None
+    setting: Text | None = None
+    choices: bool = False
     regex: str | None = None
     extract: str | None = None
     nth: Count | None = None
@@ -81,8 +94,14 @@ class FactSpec(StrictModel):
     citation_files: Names = ()
     citation_globs: Names = ()
     doc_slug: str | None = None
+    patterns: Annotated[Names, AfterValidator(_check_patterns)] = ()
     name: Text = ""
     notes: Text = ""
+
+    @property
+    def selected_name(self) -> str:
+        """What the source calls the value, where a selector names it."""
+        return self.symbol or self.key or self.env or self.option or self.setting or ""
 
     def given(self, *keys: str) -> list[str]:
         """Return those of the keys that have a value."""
@@ -90,9 +109,12 @@ class FactSpec(StrictModel):
 
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
-        sources = self.given("url", "file", "git")
+        sources = self.given("url", "file", "git") or self.given(*_DECLARATIONS)[:1]
         if len(sources) != 1:
-            raise ValueError("a fact needs exactly one of `url`, `file` and `git`")
+            raise ValueError(
+                "a fact needs exactly one of `url`, `file` and `git`, "
+                "or else one of `env`, `option`, `setting` and `symbol`"
+            )
         forbidden = self.given(*_FORBIDDEN_WITH_SOURCE[sources[0]])
         if forbidden:
             raise ValueError(f"`{forbidden[0]}` does not go with `{sources[0]}`")
@@ -100,4 +122,8 @@ class FactSpec(StrictModel):
             given = self.given(*keys)
             if len(given) > 1:
                 raise ValueError(f"use `{given[0]}` or `{given[1]}`, not both")
+        if self.choices and not self.given(*_DECLARATIONS):
+            raise ValueError("`choices` needs one of `env`, `option`, `setting` and `symbol`")
+        if self.patterns and not self.given("citation_files", "citation_globs", "doc_slug"):
+            raise ValueError("`patterns` needs `citation_files` or `citation_globs`, to say where to look")
         return self

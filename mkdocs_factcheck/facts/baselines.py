@@ -12,6 +12,7 @@ from mkdocs_factcheck.facts.declared import Fact
 from mkdocs_factcheck.files import absolute, read_json, write_json
 from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.sources.web.addresses import redact_url
 from mkdocs_factcheck.values import read_date
 
 
@@ -36,39 +37,43 @@ class Baseline:
         return day.days[0] if day and day.days else None
 
 
-def file_of(project: Project, fact: Fact) -> Path:
+def baseline_file(project: Project, fact: Fact) -> Path:
     return absolute(project.root / project.options.baseline_dir / f"{fact.id}.json")
 
 
-def load(project: Project, fact: Fact) -> Baseline | None:
-    """The fact's baseline. One from another source is none; a damaged one raises SourceError."""
-    file = file_of(project, fact)
+def load_baseline(project: Project, fact: Fact) -> Baseline | None:
+    """Return the fact's baseline. One from another source is none, and a damaged one raises SourceError."""
+    file = baseline_file(project, fact)
     project.watched.add(file)
     if not file.exists():
         return None
     try:
         baseline = validate(Baseline, read_json(file, parse_float=str), relative(file))
     except FactcheckError as error:
-        raise SourceError(
-            f"the baseline is damaged ({error}); restore it, "
-            f"or run `mkdocs-factcheck baseline --target {fact.id}`"
-        ) from None
-    return baseline if baseline.source_url.strip() in (fact.source, fact.spec.url) else None
+        advice = f"restore it, or run `mkdocs-factcheck baseline --target {fact.id}`"
+        raise SourceError(f"the baseline is damaged ({error}); {advice}") from None
+    source = baseline.source_url.strip()
+    if fact.spec.url:
+        source = redact_url(source)
+    return baseline if source == fact.source else None
 
 
-def save(project: Project, fact: Fact, baseline: Baseline) -> None:
-    """Keys that others have added to the file stay."""
-    file, own, others = file_of(project, fact), asdict(baseline), {}
-    with suppress(SourceError, AttributeError):
-        others = {key: value for key, value in read_json(file).items() if key not in own}
-    write_json(file, {key: value for key, value in own.items() if value is not None} | others)
-
-
-def ignored_by_git(project: Project, fact: Fact) -> str | None:
-    """A warning, if CI would never see the fact's baseline."""
+def save_baseline(project: Project, fact: Fact, baseline: Baseline) -> None:
+    """Write the baseline. Keys that others have added to its file stay."""
+    file = baseline_file(project, fact)
+    own = asdict(baseline)
+    content = {key: value for key, value in own.items() if value is not None}
     with suppress(SourceError):
-        if project.repository.run("check-ignore", "--", str(file_of(project, fact)), ok=(0, 1)):
-            return (
-                f"git ignores {project.options.baseline_dir}, so CI will see no baselines; stop ignoring it"
-            )
+        stored = read_json(file)
+        if isinstance(stored, dict):
+            content |= {key: value for key, value in stored.items() if key not in own}
+    write_json(file, content)
+
+
+def warning_if_ignored(project: Project, fact: Fact) -> str | None:
+    """Return a warning if git ignores the fact's baseline, so that CI would never see it."""
+    folder = project.options.baseline_dir
+    with suppress(SourceError):
+        if project.repository.run("check-ignore", "--", str(baseline_file(project, fact)), ok=(0, 1)):
+            return f"git ignores {folder}, so CI will see no baselines; stop ignoring it"
     return None

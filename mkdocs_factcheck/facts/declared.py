@@ -16,10 +16,9 @@ from mkdocs_factcheck.findings import Finding, Span, relative
 from mkdocs_factcheck.pages import FactMarker, Page
 from mkdocs_factcheck.project import Project, locate
 from mkdocs_factcheck.sources.web.addresses import redact_url
-from mkdocs_factcheck.values.old_expected import Expected
-from mkdocs_factcheck.values.old_units import unit_in_name
+from mkdocs_factcheck.values.expected import Expected
 
-CONFIG_ONLY = ("render", "extract", "headers", "citation_files", "citation_globs", "doc_slug")
+CONFIG_ONLY = ("render", "extract", "headers", "citation_files", "citation_globs", "doc_slug", "patterns")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,19 +33,35 @@ class Fact:
 
     @property
     def label(self) -> str:
-        """What messages call it."""
-        return self.id if self.is_named else self.spec.symbol or self.spec.key or self.spec.git or "the value"
+        """What messages call it, before they name its source."""
+        if self.is_named:
+            return self.id
+        return self.spec.selected_name or self.spec.git or "the value"
+
+    @property
+    def title(self) -> str:
+        """What reports call it, where its id would say little."""
+        if self.spec.name or self.is_named:
+            return self.spec.name
+        return f"{self.label} in {self.source}" if self.spec.selected_name else self.source
 
     @property
     def source(self) -> str:
         spec = self.spec
-        place = redact_url(spec.url) if spec.url else spec.file or f"git {spec.git}"
+        if spec.url:
+            place = redact_url(spec.url)
+        elif spec.git:
+            place = f"git {spec.git}"
+        else:
+            place = spec.file or "the code"
         return f"{spec.repo}: {place}" if spec.repo else place
 
     @property
     def scope(self) -> tuple[str, ...]:
+        """The files, globs or slug of its citation scope."""
         spec = self.spec
-        return spec.citation_files or spec.citation_globs or ((spec.doc_slug,) if spec.doc_slug else ())
+        slugs = (spec.doc_slug,) if spec.doc_slug else ()
+        return spec.citation_files or spec.citation_globs or slugs
 
     @property
     def is_private(self) -> bool:
@@ -54,10 +69,11 @@ class Fact:
         has_login = self.spec.url is not None and self.spec.url != self.source
         return has_login or bool(self.spec.repo or self.spec.headers)
 
-    def expects(self, value: str) -> Expected:
+    def expects(self, value: str, items: tuple[str, ...] | None = None) -> Expected:
+        """Return a value of this fact in the form in which pages are compared with it."""
         spec = self.spec
-        unit = spec.unit or unit_in_name(spec.symbol or spec.key or "")
-        return Expected(value, spec.kind, spec.compare, spec.tolerance, unit)
+        name = "" if spec.count else spec.selected_name
+        return Expected(value, spec.kind, spec.compare, spec.tolerance, spec.unit, name, items, spec.choices)
 
     def declared_at(self, project: Project) -> Span:
         if self.config:
@@ -66,77 +82,107 @@ class Fact:
         return page.span(marker.comment.start, marker.comment.end)
 
 
-def gather(project: Project, pages: Sequence[Page]) -> tuple[dict[str, Fact], list[Finding]]:
-    """Every fact with the markers that cite it, and a finding for each marker that cannot be used."""
-    facts = configured(project)
-    markers = [(page, each) for page in pages for each in page.markers if isinstance(each, FactMarker)]
-    if project.is_partial and any(marker.name and marker.name not in facts for _, marker in markers):
-        facts = _declared_in_pages(project) | facts
+def gather_facts(project: Project, pages: Sequence[Page]) -> tuple[dict[str, Fact], list[Finding]]:
+    """Return every fact with the markers that cite it, and a finding for each marker that cannot be used."""
+    facts = configured_facts(project)
+    declaring: list[tuple[Page, FactMarker]] = []
+    naming: list[tuple[Page, FactMarker]] = []
+    for page in pages:
+        for marker in fact_markers(page):
+            (naming if marker.name else declaring).append((page, marker))
+    if project.is_partial and any(marker.name not in facts for _, marker in naming):
+        facts = _declared_in_all_pages(project) | facts
+
     problems = []
     # A name may stand for a fact that a later page declares.
-    for page, marker in sorted(markers, key=lambda pair: pair[1].name is not None):
+    for page, marker in declaring + naming:
         try:
-            _cited(marker, facts).markers.append((page, marker))
+            _fact_cited_by(marker, facts).markers.append((page, marker))
         except FactcheckError as error:
+            advice = ""
+            if marker.name and not project.site.config_file:
+                advice = "there is no mkdocs.yml here, so give one with -f"
             span = page.span(marker.comment.start, marker.comment.end)
-            is_adrift = not project.site.config_file
-            advice = "there is no mkdocs.yml here, so give one with -f" if marker.name and is_adrift else ""
             problems.append(Finding("bad-marker", span, str(error), advice))
     return facts, problems
 
 
-def _cited(marker: FactMarker, facts: dict[str, Fact]) -> Fact:
-    if name := marker.name or (marker.keys.get("id") if len(marker.keys) == 1 else None):
+def fact_markers(page: Page) -> list[FactMarker]:
+    return [marker for marker in page.markers if isinstance(marker, FactMarker)]
+
+
+def _fact_cited_by(marker: FactMarker, facts: dict[str, Fact]) -> Fact:
+    """Return the fact that a marker names, or add the one that it declares to `facts`."""
+    name = marker.name
+    if not name and marker.keys.keys() == {"id"}:
+        name = marker.keys["id"]
+    if name:
         if name not in facts:
             raise FactcheckError(f"unknown fact `{name}`{did_you_mean(name, facts)}")
         return facts[name]
-    if forbidden := [key for key in CONFIG_ONLY if key in marker.keys]:
-        raise FactcheckError(f"`{forbidden[0]}` is allowed only in the config; declare the fact there")
-    fact = in_place(marker.keys)
+    for key in CONFIG_ONLY:
+        if key in marker.keys:
+            raise FactcheckError(f"`{key}` is allowed only in the config; declare the fact there")
+    fact = fact_in_place(marker.keys)
     if fact.spec.url and not fact.is_named:
         raise FactcheckError("a fact with a `url` needs an `id`, which names its baseline")
-    if facts.setdefault(fact.id, fact).spec != fact.spec:
+    known = facts.setdefault(fact.id, fact)
+    if known.spec != fact.spec:
         raise FactcheckError(f"the id `{fact.id}` already belongs to another fact")
-    return facts[fact.id]
+    return known
 
 
-def in_place(keys: Mapping[str, str]) -> Fact:
+def fact_in_place(keys: Mapping[str, str]) -> Fact:
+    """Return the fact that a marker's keys declare."""
     given: dict[str, object] = {key: value for key, value in keys.items() if key != "id"}
     if "paths" in keys:
         given["paths"] = re.split(r"\s*,\s*", keys["paths"])
     spec = validate(FactSpec, given, "")
     if "id" in keys:
         return Fact(check_fact_id(keys["id"]), spec)
-    words = (Path(spec.file).name if spec.file else spec.git or "web", spec.symbol or spec.key or "")
-    slug = re.sub(r"[^\w.]+", "-", " ".join(words)).strip(".-")[:80]
-    identity = digest(*(f"{key}={value}" for key, value in sorted(keys.items())))[:8]
-    return Fact(f"{slug or 'fact'}-{identity}", spec, is_named=False)
+    return Fact(_id_from_keys(keys, spec), spec, is_named=False)
 
 
-def _declared_in_pages(project: Project) -> dict[str, Fact]:
+def _id_from_keys(keys: Mapping[str, str], spec: FactSpec) -> str:
+    """Return the id of a fact that has none. Baselines are stored under it, so it must never change."""
+    if spec.file:
+        source = Path(spec.file).name
+    else:
+        source = spec.git or ("web" if spec.url else "code")
+    slug = re.sub(r"[^\w.]+", "-", f"{source} {spec.selected_name}").strip(".-")[:80]
+    pairs = [f"{key}={value}" for key, value in sorted(keys.items())]
+    return f"{slug or 'fact'}-{digest(*pairs)[:8]}"
+
+
+def _declared_in_all_pages(project: Project) -> dict[str, Fact]:
+    """Return the facts with an `id` that any page of the site declares, checked in this run or not."""
     facts: dict[str, Fact] = {}
-    for file in project.site.page_files() if project.site.config_file else ():
+    if not project.site.config_file:
+        return facts
+    for file in project.site.page_files():
         try:
-            for marker in project.page(file).markers:
-                if isinstance(marker, FactMarker) and "id" in marker.keys:
-                    _cited(marker, facts)
+            for marker in fact_markers(project.page(file)):
+                if "id" in marker.keys:
+                    _fact_cited_by(marker, facts)
         except FactcheckError:
             continue  # It is reported when that page is checked.
     return facts
 
 
-def configured(project: Project) -> dict[str, Fact]:
+def configured_facts(project: Project) -> dict[str, Fact]:
+    """Return the facts of the config and of the facts file."""
     facts = {name: Fact(name, spec, project.site.config_file) for name, spec in project.options.facts.items()}
     file = absolute(project.root / project.options.facts_file)
     project.watched.add(file)
     if file.exists() or project.options.facts_file != Options().facts_file:
-        for fact in _targets(file):
-            if facts.setdefault(fact.id, fact) is not fact:
+        for fact in _read_facts_file(file):
+            if fact.id in facts:
                 raise FactcheckError(f"{relative(file)}: the fact `{fact.id}` is declared twice")
+            facts[fact.id] = fact
     return facts
 
 
-def _targets(file: Path) -> Iterator[Fact]:
+def _read_facts_file(file: Path) -> Iterator[Fact]:
     try:
         content = read_json(file, parse_float=str)
     except SourceError as error:
@@ -148,14 +194,18 @@ def _targets(file: Path) -> Iterator[Fact]:
         if not isinstance(target, dict) or not target.get("id"):
             raise FactcheckError(f"{relative(file)}: target {number} has no `id`")
         where = f"{relative(file)}: {target['id']}"
-        keys = {key: value for key, value in target.items() if not _is_users_own(key)}
         try:
             name = check_fact_id(str(target["id"]).strip())
         except FactcheckError as error:
             raise FactcheckError(f"{where}: {error}") from None
+        keys = {key: value for key, value in target.items() if not _is_users_own(key, target)}
         yield Fact(name, validate(FactSpec, keys, where), file)
 
 
-def _is_users_own(key: str) -> bool:
+def _is_users_own(key: str, target: Mapping[str, object]) -> bool:
     """fact-drift lets a target carry any key, so only one that looks like a slip for ours is an error."""
-    return key.startswith(("$", "_")) or not did_you_mean(key, FactSpec.names(), cutoff=0.8)
+    known = set(FactSpec.names())
+    # Beside a `url`, a key such as `env` cannot select a declaration.
+    if "url" in target or "git" in target:
+        known -= {"env", "option", "setting", "choices"}
+    return key.startswith(("$", "_")) or not did_you_mean(key, known, cutoff=0.8)

@@ -1,4 +1,4 @@
-"""A fact with `extract`: the model is the last resort, and is never asked the same thing twice."""
+"""Read a fact with `extract`. The model is the last resort, and is never asked the same thing twice."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from mkdocs_factcheck.errors import NotChecked, SourceError
 from mkdocs_factcheck.facts.baselines import Baseline
 from mkdocs_factcheck.files import digest
 from mkdocs_factcheck.llm.claude import KEY, has_key
-from mkdocs_factcheck.llm.extraction import Extraction, extract, refuse_unfounded
+from mkdocs_factcheck.llm.extraction import Extraction, extract, require_support
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.values import Value, find_values, fold, quote_around, respell, same
 from mkdocs_factcheck.values.find import without_values
@@ -17,7 +17,7 @@ from mkdocs_factcheck.values.phrases import phrase_pattern
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ExtractedValue:
     value: str
     quote: str
     provenance: str
@@ -25,89 +25,110 @@ class Answer:
     caveat: str = ""
 
 
-def read(project: Project, instruction: str, text: str, baseline: Baseline | None) -> Answer:
-    page_hash = digest(" ".join(text.split()), instruction)
+def read_extracted(
+    project: Project, instruction: str, text: str, baseline: Baseline | None
+) -> ExtractedValue:
+    """Return the value from the baseline if the page is unchanged, else from the cache, else from Claude."""
+    page_hash = digest(_one_line(text), instruction)
     if baseline and baseline.page_hash == page_hash and baseline.quote:
-        with suppress(SourceError):  # A baseline that was edited by hand vouches for nothing.
-            refuse_unfounded(baseline.value, baseline.quote, text)
-            return Answer(baseline.value, baseline.quote, baseline.provenance or "", page_hash)
-    known = project.cache.get(key := f"extraction-1:{page_hash}")
-    if known and (known["status"] == "FOUND" or project.mode != "refresh"):
-        answer = Extraction(**known)
+        with suppress(SourceError):  # A baseline that was edited by hand proves nothing.
+            require_support(baseline.value, baseline.quote, text)
+            return ExtractedValue(baseline.value, baseline.quote, baseline.provenance or "", page_hash)
+
+    key = f"extraction-1:{page_hash}"
+    cached = project.cache.get(key)
+    if cached and (cached["status"] == "FOUND" or project.mode != "refresh"):
+        answer = Extraction(**cached)
     elif project.mode in ("offline", "cached"):
-        return by_quote(text, baseline, f"this run asks no model; a build with {KEY} set does")
+        return _read_by_quote(text, baseline, f"this run asks no model; a build with {KEY} set does")
     elif not has_key():
-        return by_quote(text, baseline, f"`extract` needs {KEY} to read a new or changed page")
+        return _read_by_quote(text, baseline, f"`extract` needs {KEY} to read a new or changed page")
     else:
         answer = extract(project.claude, instruction, text)
         project.cache.set(key, answer.model_dump())
+
     if answer.status != "FOUND":
         raise SourceError("Claude found no such value in the page; check the `url` and the instruction")
-    refuse_unfounded(answer.value, answer.quote, text)
-    return Answer(
-        " ".join(answer.value.split()), " ".join(answer.quote.split()), answer.provenance, page_hash
-    )
+    require_support(answer.value, answer.quote, text)
+    return ExtractedValue(_one_line(answer.value), _one_line(answer.quote), answer.provenance, page_hash)
 
 
-def by_quote(text: str, baseline: Baseline | None, no_model: str) -> Answer:
-    """Another value in the words of the baseline's quote.
+def _read_by_quote(text: str, baseline: Baseline | None, why_no_model: str) -> ExtractedValue:
+    """Return another value that now stands in the words of the baseline's quote.
 
-    The same quote proves nothing, since the page may now say otherwise elsewhere, so it is NotChecked.
+    The same quote proves nothing, since the page may now say otherwise elsewhere, so that is NotChecked.
     """
     if not baseline or not baseline.quote:
-        raise NotChecked(no_model)
-    find = _by_values if find_values(baseline.value) and find_values(baseline.quote) else _by_words
-    found = dict(find(text, baseline.value, baseline.quote))
-    if baseline.value in found:
-        raise NotChecked(no_model)
-    if len(found) != 1:
-        raise SourceError(f"the baseline's quote is no longer in the page, and {no_model}")
-    [(value, quote)] = found.items()
-    return Answer(
-        value, quote, baseline.provenance or "", caveat=f"told by the baseline's quote, since {no_model}"
-    )
+        raise NotChecked(why_no_model)
+    if find_values(baseline.value) and find_values(baseline.quote):
+        quotes_by_value = dict(_requote_figures(_one_line(text), baseline.value, baseline.quote))
+    else:
+        quotes_by_value = dict(_requote_words(_one_line(text), baseline.value, _one_line(baseline.quote)))
+    if baseline.value in quotes_by_value:
+        raise NotChecked(why_no_model)
+    if len(quotes_by_value) != 1:
+        raise SourceError(f"the baseline's quote is no longer in the page, and {why_no_model}")
+    value, quote = quotes_by_value.popitem()
+    caveat = f"told by the baseline's quote, since {why_no_model}"
+    return ExtractedValue(value, quote, baseline.provenance or "", caveat=caveat)
 
 
-def _frame(text: str, values: Sequence[Value]) -> list[str]:
-    """The words before, between and after the values, without spacing or a table's rules."""
-    edges = [0, *(edge for value in values for edge in (value.start, value.end)), len(text)]
-    return [re.sub(r"[ |*]", "", fold(text[a:b])) for a, b in zip(edges[::2], edges[1::2], strict=True)]
-
-
-def _by_values(text: str, value: str, quote: str) -> Iterator[tuple[str, str]]:
-    """For each place where the quote's words stand again: what the value has become there, and the quote."""
-    text = " ".join(text.split())
-    old, present = find_values(quote), find_values(text)
-    wanted, frame = _frame(quote, old), _frame(text, present)
+def _requote_figures(text: str, value: str, quote: str) -> Iterator[tuple[str, str]]:
+    """Yield the value and its quote for each place that has the quote's words, with whatever figures."""
+    old_figures, figures = find_values(quote), find_values(text)
+    lead, *between, trail = _words_around(quote, old_figures)
+    words = _words_around(text, figures)
     has_words = any(map(str.isalpha, without_values(quote)))
-    for index in range(len(present) - len(old) + 1):
-        *inner, after = frame[index + 1 : index + len(old) + 1]
-        if inner == wanted[1:-1] and frame[index].endswith(wanted[0]) and after.startswith(wanted[-1]):
-            new = present[index : index + len(old)]
-            if all(map(same, old, new)):
-                yield value, quote
-            elif has_words and (updated := _updated(value, old, new)) != value:
-                yield updated, quote_around(text, new[0].start, new[-1].end, max(len(quote), 40))
+    for first in range(len(figures) - len(old_figures) + 1):
+        last = first + len(old_figures)
+        if words[first + 1 : last] != between:
+            continue
+        if not (words[first].endswith(lead) and words[last].startswith(trail)):
+            continue
+        new_figures = figures[first:last]
+        if all(map(same, old_figures, new_figures)):
+            yield value, quote
+            continue
+        updated = _with_new_figures(value, old_figures, new_figures)
+        if has_words and updated != value:
+            yield updated, quote_around(text, new_figures[0].start, new_figures[-1].end, max(len(quote), 40))
 
 
-def _updated(value: str, old: Sequence[Value], new: Sequence[Value]) -> str:
-    """A value that the quote has twice has changed only if it has in both places, and alike."""
-    for part in reversed(find_values(value)):
-        became = [now for was, now in zip(old, new, strict=True) if same(part, was)]
-        if became and not same(part, became[0]) and all(same(became[0], other) for other in became):
-            value = value[: part.start] + respell(part, became[0]) + value[part.end :]
+def _words_around(text: str, figures: Sequence[Value]) -> list[str]:
+    """Return the words before, between and after the figures, without spacing or a table's rules."""
+    starts = [0, *(figure.end for figure in figures)]
+    ends = [*(figure.start for figure in figures), len(text)]
+    return [re.sub(r"[ |*]", "", fold(text[start:end])) for start, end in zip(starts, ends, strict=True)]
+
+
+def _with_new_figures(value: str, old_figures: Sequence[Value], new_figures: Sequence[Value]) -> str:
+    """A figure that the quote has twice has changed only if it has in both places, and alike."""
+    for figure in reversed(find_values(value)):
+        successors = [new for old, new in zip(old_figures, new_figures, strict=True) if same(figure, old)]
+        if not successors or same(figure, successors[0]):
+            continue
+        if all(same(successors[0], successor) for successor in successors):
+            value = value[: figure.start] + respell(figure, successors[0]) + value[figure.end :]
     return value
 
 
-def _by_words(text: str, value: str, quote: str) -> Iterator[tuple[str, str]]:
-    text, quote = " ".join(text.split()), " ".join(quote.split())
+def _requote_words(text: str, value: str, quote: str) -> Iterator[tuple[str, str]]:
+    """Yield the value and its quote for each place that has the quote's words around some other words."""
     before, found, after = quote.partition(value)
-    if found and before.strip():
+    if not (found and before.strip()):
+        if fold(quote) in fold(text):
+            yield value, quote
+        return
+    if after.strip():
+        gap = r"(.{1,80}?)"
+    else:
         # With no words after it, the value is taken to be as many words long as it was.
-        gap = r"(.{1,80}?)" if after.strip() else rf"((?:\S+ ){{{value.count(' ')}}}\S*\w)"
-        for match in re.finditer(
-            rf"{phrase_pattern(before)} ?{gap} ?{phrase_pattern(after)}", text, re.IGNORECASE
-        ):
-            yield value if fold(match[1]) == fold(value) else match[1], match[0]
-    elif fold(quote) in fold(text):
-        yield value, quote
+        gap = rf"((?:\S+ ){{{value.count(' ')}}}\S*\w)"
+    pattern = rf"{phrase_pattern(before)} ?{gap} ?{phrase_pattern(after)}"
+    for match in re.finditer(pattern, text, re.IGNORECASE):
+        is_unchanged = fold(match[1]) == fold(value)
+        yield (value if is_unchanged else match[1]), match[0]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -5,32 +5,50 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
-from mkdocs_factcheck.codebase.python.resolver import Python
+from mkdocs_factcheck.codebase.python.selector import PythonSymbols
 from mkdocs_factcheck.errors import NotChecked, Outage, SourceError
 from mkdocs_factcheck.facts.baselines import Baseline
+from mkdocs_factcheck.facts.declarations import DeclarationReader
 from mkdocs_factcheck.facts.declared import Fact
+from mkdocs_factcheck.facts.extracted import read_extracted
 from mkdocs_factcheck.files import absolute, digest
+from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.sources import documents, selectors
 from mkdocs_factcheck.sources.git import queries
+from mkdocs_factcheck.sources.git.repository import Repository
 from mkdocs_factcheck.sources.selectors import Match
-from mkdocs_factcheck.sources.web.client import WebRequest
+from mkdocs_factcheck.sources.web.messages import WebRequest
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+# A `symbol` in a file with any other ending is read as Python, which covers scripts and `.pyi` stubs.
+_OTHER_LANGUAGES = (".go", ".rs", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What a source says now. `caveat` says how far a reading made without the model can be trusted."""
+    """What a source says now.
+
+    Attributes:
+        items: The items, if the value is a list.
+        page_hash: The hash of the page and instruction from which a model read the value.
+        caveat: How far a reading that was made without the model can be trusted.
+        file: The file that holds the quote, if it is on this machine.
+    """
 
     value: str
     quote: str
     checked_at: datetime
     provenance: str
+    items: tuple[str, ...] | None = None
     page_hash: str | None = None
     caveat: str = ""
     is_private: bool = False
+    file: Path | None = None
+    line: int | None = None
 
     def as_baseline(self, fact: Fact, today: date) -> Baseline:
         return Baseline(
@@ -43,22 +61,25 @@ class Reading:
         )
 
 
-class Reader:
+class FactReader:
     """Fetches the facts' web pages together. Read in order of their source, each is parsed once."""
 
     def __init__(self, project: Project, facts: Iterable[Fact]) -> None:
         self._project = project
-        self._web_page = lru_cache(1)(documents.from_response)
-        self._file = lru_cache(1)(documents.from_file)
-        self._code: dict[tuple[Path, bool], Python] = {}
-        project.web.prefetch(_request(fact) for fact in facts if fact.spec.url and not _unset_variable(fact))
+        self._parse_response = lru_cache(1)(documents.from_response)
+        self._parse_file = lru_cache(1)(_parse_file)
+        self._declarations = DeclarationReader(project)
+        self._python: dict[tuple[Path, bool], PythonSymbols] = {}
+        self._admitted: dict[Path, bool] = {}
+        project.web.prefetch(_request(fact) for fact in facts if fact.spec.url and not _unset_header(fact))
 
     def read(self, fact: Fact, baseline: Baseline | None = None) -> Reading:
         """Raises SourceError if the source gives no value, and NotChecked if it was not asked."""
         try:
-            reading = (
-                self._from_web(fact, baseline) if fact.spec.url else self._from_repository(fact, baseline)
-            )
+            if fact.spec.url:
+                reading = self._from_web(fact, baseline)
+            else:
+                reading = self._from_repository(fact, baseline)
         except Outage as outage:
             if self._is_in_grace(fact, baseline):
                 raise NotChecked(f"{outage}, which `grace_days` allows for now") from None
@@ -70,12 +91,14 @@ class Reader:
         return reading
 
     def _from_web(self, fact: Fact, baseline: Baseline | None) -> Reading:
-        if (variable := _unset_variable(fact)) and self._project.mode != "offline":
-            raise SourceError(f"the header {variable} has no value; set its variable in the environment")
-        response = self._project.web.get(request := _request(fact))
+        header = _unset_header(fact)
+        if header and self._project.mode != "offline":
+            raise SourceError(f"the header {header} has no value; set its variable in the environment")
+        request = _request(fact)
+        response = self._project.web.get(request)
         try:
-            matches = selectors.select(self._web_page(response), fact.spec)
-            return self._settle(fact, matches, baseline, response.fetched_at)
+            matches = selectors.select(self._parse_response(response), fact.spec)
+            return self._choose(fact, matches, baseline, response.fetched_at)
         except SourceError:
             self._project.web.forget(request)
             raise
@@ -83,64 +106,105 @@ class Reader:
     def _from_repository(self, fact: Fact, baseline: Baseline | None) -> Reading:
         project, spec = self._project, fact.spec
         repository = project.repository_named(spec.repo)
-        folder = project.related[spec.repo] if spec.repo else project.root
-        if spec.file is None:
-            return self._settle(fact, [queries.answer(repository, folder, spec)], baseline, project.now)
-
-        def admit(file: Path) -> Path:
-            admitted = file if fact.config else project.guard.admit(file)
-            project.watched.add(admitted)
-            return admitted
-
-        file = absolute(folder / spec.file.replace("\\", "/"))
+        if spec.git:
+            match = queries.answer(repository, _folder_of(project, fact), spec)
+            return self._choose(fact, [match], baseline, project.now)
+        file = source_file(project, fact)
+        if file is None or not _is_read_directly(fact, file):
+            return self._from_code_index(fact, file, baseline)
+        is_trusted = fact.config is not None
         if spec.symbol:
-            code = self._code.setdefault((repository.root, bool(fact.config)), Python(repository.root, admit))
-            matches = code.select(file, spec.symbol)
+            matches = self._python_symbols(repository.root, is_trusted).select(file, spec.symbol)
         else:
-            matches = selectors.select(self._file(admit(file)), spec)
-        reading = self._settle(fact, matches, baseline, project.now)
-        return replace(reading, is_private=not project.guard.admits(file))
+            matches = selectors.select(self._parse_file(repository, self._admit(is_trusted, file)), spec)
+        reading = self._choose(fact, matches, baseline, project.now)
+        if file not in self._admitted:
+            self._admitted[file] = project.guard.admits(file)
+        return replace(reading, is_private=not self._admitted[file], file=file)
 
-    def _settle(self, fact: Fact, matches: list[Match], baseline: Baseline | None, at: datetime) -> Reading:
+    def _from_code_index(self, fact: Fact, file: Path | None, baseline: Baseline | None) -> Reading:
+        # The index has only the files that a page may read, whoever declares the fact.
+        if file and not self._admit(False, file).exists():
+            raise SourceError(f"there is no file {relative(file)}")
+        declared = self._declarations.read(fact.spec, file)
+        evidence = self._project.code_evidence(declared.location)
+        reading = self._choose(fact, [declared.match], baseline, self._project.now)
+        return replace(reading, is_private=evidence.private, file=evidence.file, line=evidence.line)
+
+    def _python_symbols(self, root: Path, is_trusted: bool) -> PythonSymbols:
+        if (root, is_trusted) not in self._python:
+            self._python[root, is_trusted] = PythonSymbols(root, partial(self._admit, is_trusted))
+        return self._python[root, is_trusted]
+
+    def _admit(self, is_trusted: bool, file: Path) -> Path:
+        """Watch a file that is about to be read. Raises SourceError if a page may not read it."""
+        admitted = file if is_trusted else self._project.guard.admit(file)
+        self._project.watched.add(admitted)
+        return admitted
+
+    def _choose(self, fact: Fact, matches: list[Match], baseline: Baseline | None, at: datetime) -> Reading:
+        """Narrow the matches to the one value that the fact means."""
         spec = fact.spec
         if spec.regex:
             matches = selectors.narrow(matches, spec.regex)
         if spec.extract and matches:
-            from mkdocs_factcheck.facts import (
-                extracted,  # It brings the model's client, and pydantic with it.
-            )
-
             text = "\n".join(match.value for match in matches)
-            answer = extracted.read(self._project, spec.extract, text, baseline)
-            return Reading(answer.value, answer.quote, at, answer.provenance, answer.page_hash, answer.caveat)
+            found = read_extracted(self._project, spec.extract, text, baseline)
+            return Reading(
+                found.value, found.quote, at, found.provenance, page_hash=found.page_hash, caveat=found.caveat
+            )
         match = selectors.choose(matches, spec)
-        used = spec.given("git", "css", "key", "symbol", "regex")
-        return Reading(
-            match.value, match.quote, at, ", ".join(f"{key}: {getattr(spec, key)}" for key in used)
-        )
+        used = spec.given("git", "css", "key", "symbol", "env", "option", "setting", "regex")
+        provenance = ", ".join(f"{key}: {getattr(spec, key)}" for key in used)
+        return Reading(match.value, match.quote, at, provenance, match.items, line=match.line)
 
     def _is_in_grace(self, fact: Fact, baseline: Baseline | None) -> bool:
+        """Whether the source was last read within `grace_days`."""
         project = self._project
         if not project.options.grace_days:
             return False
+        days = []
         last_good = project.cache.get(_last_good_key(fact))
-        days = [date.fromisoformat(last_good) if last_good else None, baseline.captured if baseline else None]
-        return any(day and (project.today - day).days <= project.options.grace_days for day in days)
+        if last_good:
+            days.append(date.fromisoformat(last_good))
+        if baseline and baseline.captured:
+            days.append(baseline.captured)
+        return any((project.today - day).days <= project.options.grace_days for day in days)
 
 
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
+def source_file(project: Project, fact: Fact) -> Path | None:
+    """Return the file that the fact names, if it names one."""
+    if fact.spec.file is None:
+        return None
+    return absolute(_folder_of(project, fact) / fact.spec.file.replace("\\", "/"))
+
+
+def _folder_of(project: Project, fact: Fact) -> Path:
+    return project.related[fact.spec.repo] if fact.spec.repo else project.root
+
+
+def _is_read_directly(fact: Fact, file: Path) -> bool:
+    """Whether the fact is read from its file, and not from the code index."""
+    spec = fact.spec
+    if spec.given("env", "option", "setting", "choices"):
+        return False
+    return not spec.symbol or not (file.suffix.lower() in _OTHER_LANGUAGES or file.is_dir())
+
+
+def _parse_file(repository: Repository, file: Path) -> documents.Document:
+    return documents.from_bytes(repository.read_file(file), name=file.name)
 
 
 def _request(fact: Fact) -> WebRequest:
-    headers = tuple(
-        (name, _VARIABLE.sub(lambda variable: os.environ.get(variable[1], ""), value or "").strip())
-        for name, value in sorted(fact.spec.headers.items())
-    )
-    return WebRequest(fact.spec.url or "", fact.config is not None, fact.spec.render, headers)
+    headers = []
+    for name, value in sorted(fact.spec.headers.items()):
+        expanded = _VARIABLE.sub(lambda variable: os.environ.get(variable[1], ""), value or "")
+        headers.append((name, expanded.strip()))
+    return WebRequest(fact.spec.url or "", fact.config is not None, fact.spec.render, tuple(headers))
 
 
-def _unset_variable(fact: Fact) -> str | None:
-    """The name of a header whose value was to come from the environment, and is not there."""
+def _unset_header(fact: Fact) -> str | None:
+    """Return the name of a header whose value was to come from the environment, and is not there."""
     for name, value in fact.spec.headers.items():
         if not value or not all(os.environ.get(variable) for variable in _VARIABLE.findall(value)):
             return name

@@ -1,4 +1,4 @@
-"""Ask Claude for a value in a page, and believe it only as far as the page bears it out."""
+"""Ask Claude for a value in a page, and believe it only as far as the page supports it."""
 
 import re
 from typing import Literal
@@ -8,10 +8,10 @@ from pydantic import BaseModel
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import digest
 from mkdocs_factcheck.llm.claude import Claude
-from mkdocs_factcheck.values import fold
-from mkdocs_factcheck.values.old_expected import Expected
+from mkdocs_factcheck.values import Date, Value, as_kind, find_phrase, find_values, fold, same
+from mkdocs_factcheck.values.expected import Expected
 
-_PART = 200_000
+_PART_LENGTH = 200_000
 _OVERLAP = 2_000
 _MOST_PARTS = 10
 
@@ -43,31 +43,59 @@ class Extraction(BaseModel):
 
 
 def extract(claude: Claude, instruction: str, text: str) -> Extraction:
-    """A long page is read in parts, all of them. An answer that it does not bear out is an error."""
-    if len(text) > _PART * _MOST_PARTS:
-        raise SourceError(f"the page has more than {_PART * _MOST_PARTS:,} characters; narrow it with `css`")
-    found: list[Extraction] = []
-    for start in range(0, max(len(text), 1), _PART):
-        part = text[start : start + _PART + _OVERLAP]
+    """Read a page, in parts if it is long. Raises SourceError for an answer that it does not support."""
+    longest = _PART_LENGTH * _MOST_PARTS
+    if len(text) > longest:
+        raise SourceError(f"the page has more than {longest:,} characters; narrow it with `css`")
+    answers = []
+    for start in range(0, max(len(text), 1), _PART_LENGTH):
+        part = text[start : start + _PART_LENGTH + _OVERLAP]
         tag = f"page-{digest(part)[:12]}"  # The page cannot close a tag that depends on its own text.
         answer = claude.ask(_SYSTEM, f"<{tag}>\n{part}\n</{tag}>\n\nInstruction: {instruction}", Extraction)
         if answer.status == "FOUND":
-            refuse_unfounded(answer.value, answer.quote, text)
-            found.append(answer)
-    if any(not Expected(found[0].value).equals(other.value) for other in found):
-        values = ", ".join(each.value for each in found)
+            require_support(answer.value, answer.quote, text)
+        answers.append(answer)
+    found = [answer for answer in answers if answer.status == "FOUND"]
+    if not found:
+        return answers[-1]
+    if not all(Expected(found[0].value).equals(answer.value) for answer in found):
+        values = ", ".join(answer.value for answer in found)
         raise SourceError(f"parts of the page give different values ({values}); narrow it with `css`")
-    return found[0] if found else answer
+    return found[0]
 
 
-def refuse_unfounded(value: str, quote: str, text: str) -> None:
+def require_support(value: str, quote: str, text: str) -> None:
+    """Raise SourceError unless the quote is in the page's text and holds the value."""
     page, quoted = fold(text), fold(quote)
-    if not quoted or (start := page.find(quoted)) < 0:
+    start = page.find(quoted)
+    if not quoted or start < 0:
         raise SourceError("the answer was dropped, since its quote is not in the page")
+    end = start + len(quoted)
     # The quote may stop inside a number, so the value has to stand whole in the page around it as well.
-    around = page[page.rfind(" ", 0, start) + 1 : (page + " ").find(" ", start + len(quoted))]
-    expected = Expected(value)
-    if not (expected.stands_in(quote) and Expected(fold(value)).stands_in(around)):
+    whole_words = page[page.rfind(" ", 0, start) + 1 : (page + " ").find(" ", end)]
+    if not (_holds(quote, value) and _holds(whole_words, fold(value))):
         raise SourceError(f"the answer was dropped, since its quote does not hold the value `{value[:80]}`")
-    if _ADDRESSES_A_MODEL.search(page, max(start - 100, 0), start + len(quoted)):
+    if _ADDRESSES_A_MODEL.search(page, max(start - 100, 0), end):
         raise SourceError("the answer was dropped, since it comes from words that instruct a model")
+
+
+def _holds(quote: str, answer: str) -> bool:
+    """Whether the quote has the answer's text or, for an answer in other words, each of its figures."""
+    figures = find_values(answer)
+    is_one_name = len(answer.split()) == len(figures) == 1 and Expected(answer).value is None
+    if not figures or is_one_name:
+        return any(find_phrase(quote, answer))
+    quoted_figures = find_values(quote)
+    return all(_is_among(figure, quoted_figures) for figure in figures)
+
+
+def _is_among(answered: Value, quoted_figures: list[Value]) -> bool:
+    return any(_supports(quoted, answered) for quoted in quoted_figures)
+
+
+def _supports(quoted: Value, answered: Value) -> bool:
+    """A quote may be more exact than the answer, but not less."""
+    if not isinstance(answered, Date):
+        return same(quoted, answered)
+    date = as_kind(quoted, "date")
+    return isinstance(date, Date) and set(answered.fields) <= set(date.fields) and date.matches(answered)

@@ -1,6 +1,7 @@
 """What a source says, in the form in which pages are compared with it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -113,7 +114,7 @@ class Expected:
         value = read_whole(said)
         return self.compare_value(value) if value else DIFFERS
 
-    def compare_list(self, said: list[str]) -> Comparison:
+    def compare_list(self, said: Sequence[str]) -> Comparison:
         return compare_items(said, self.items or (self.text,), as_set=self.is_set)
 
     def equals(self, other: str) -> bool:

@@ -168,11 +168,6 @@ def as_kind(value: Value, kind: str) -> Value | None:
     return value if value.kind == kind else None
 
 
-def end_with_unit(value: Value) -> int:  # TEMPORARY
-    """Where the value ends, or the unit behind it."""
-    return max(value.end, value.unit.end) if isinstance(value, Number) and value.unit else value.end
-
-
 def same(one: Value, other: Value) -> bool:
     """Whether two values agree, however each is spelled."""
     match as_kind(one, other.kind) or one, as_kind(other, one.kind) or other:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from mkdocs_factcheck.values.agreement import DIFFERS, Comparison
 from mkdocs_factcheck.values.compare import are_versions
 from mkdocs_factcheck.values.expected import Expected
 from mkdocs_factcheck.values.model import Number
@@ -58,16 +59,21 @@ def rewrite_value(said: WholeValue, expected: Expected, *, is_code: bool = False
     if source is None:
         return None
     rewrite = _propose(said, source, expected, is_code)
-    if rewrite is None or not _agrees_afterwards(said, rewrite, expected):
+    if rewrite is None:
         return None
-    return rewrite
+    result = _compare_afterwards(said, rewrite, expected)
+    if result.differs:
+        return None
+    # A bound such as "more than 2,000" is the author's to choose.
+    return replace(rewrite, is_safe=rewrite.is_safe and result.agrees and not expected.compare)
 
 
-def _agrees_afterwards(said: WholeValue, rewrite: Rewrite, expected: Expected) -> bool:
+def _compare_afterwards(said: WholeValue, rewrite: Rewrite, expected: Expected) -> Comparison:
+    """Make the edit in the text around the value, and read that again."""
     before = said.around.before
     edited = rewrite.applied_to(before + said.text + said.around.after, said.start - len(before))
     value = next((value for value in scan_values(edited) if value.end > len(before)), None)
-    return value is not None and expected.compare_value(value).agrees
+    return expected.compare_value(value) if value else DIFFERS
 
 
 def _propose(said: WholeValue, source: WholeValue, expected: Expected, is_code: bool) -> Rewrite | None:
@@ -101,7 +107,9 @@ def _rewrite_date(said: WholeValue, source: WholeValue) -> Rewrite | None:
         return None
     has_every_field = set(old.fields) <= set(new.fields)
     has_weekday = re.search(r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? $", said.around.before)
-    is_safe = has_every_field and not has_weekday
+    # In "14. April 2026", the language is not English, though this month's name is the same.
+    has_foreign_month = re.match(r"\d+\. [A-Za-z]", old.text) and old.month != new.month
+    is_safe = has_every_field and not has_weekday and not has_foreign_month
     return Rewrite((Replacement(*said.core, respell(old, new)),), is_safe)
 
 
@@ -109,18 +117,23 @@ def _rewrite_version(said: WholeValue, source: WholeValue) -> Rewrite | None:
     old, new = version_of(said), version_of(source)
     if old is None or new is None:
         return None
-    text = respell(old, new)
-    # An address has four parts. A lone figure is a version only where the words around it say so.
-    is_safe = (len(old.parts) == 4) == (len(new.parts) == 4) and not new.is_open
-    if isinstance(said, Quantity) and not said.is_dotted:
-        is_safe = is_safe and said.around.suggests_version and not said.around.noun
-    if isinstance(source, Quantity) and not source.is_dotted:
-        is_safe = is_safe and (old.is_open or len(old.parts) == 1 or source.around.suggests_version)
-    if isinstance(said, VersionValue) and said.build:
-        is_safe = False
-    if source.around.operator_sign in ("<", ">", "!=") and not said.around.operator_sign:
-        is_safe = False
-    return _replace_whole(said, text, is_safe=is_safe and not _is_repeated_in_name(said))
+    # An address has four parts.
+    is_same_form = (len(old.parts) == 4) == (len(new.parts) == 4) and not new.is_open
+    # Whether a page should name a pre-release is for its author to say.
+    is_new_release = not new.suffix and old.padded_parts != new.padded_parts
+    has_build = isinstance(said, VersionValue) and bool(said.build)
+    is_excluded = source.around.operator_sign in ("<", ">", "!=") and not said.around.operator_sign
+    is_doubtful = has_build or is_excluded or _is_repeated_in_name(said)
+    are_certain = _is_certain_version(said) and _is_certain_version(source)
+    is_safe = is_same_form and is_new_release and are_certain and not is_doubtful
+    return _replace_whole(said, respell(old, new), is_safe=is_safe)
+
+
+def _is_certain_version(value: WholeValue) -> bool:
+    """A lone figure is a version only where the words around it say so."""
+    if isinstance(value, Quantity) and not value.is_dotted:
+        return value.around.suggests_version and not value.around.noun
+    return True
 
 
 def _is_repeated_in_name(said: WholeValue) -> bool:
@@ -196,6 +209,9 @@ def _is_same_kind_of_number(said: Quantity, source: Quantity) -> bool:
     is_fractional = said.amount.denominator != 1 or said.is_dotted
     if is_fractional and not said.unit and re.fullmatch(r"\d+", source.text):
         return False
+    # "In 2 500 cases" may be two numbers.
+    if said.number.text.endswith(f" {source.number.text}"):
+        return False
     # `0600` is octal, and a source's plain number may not be.
     if re.fullmatch(r"0\d{3}", said.text) and not source.text.startswith("0"):
         return False
@@ -213,7 +229,8 @@ def _is_unit_certain(said: Quantity, source: Quantity) -> bool:
         return True
     if said.unit is None or (source.unit is None and source.is_plain):
         return False
-    return said.measure.scale == source.measure.scale and _has_same_style(said, source)
+    is_converted = said.measure.scale == source.measure.scale and said.measure.scale in _CONVERTED_SCALES
+    return is_converted and _has_same_style(said, source)
 
 
 def _has_same_style(said: Quantity, source: Quantity) -> bool:

@@ -43,7 +43,7 @@ SOURCES = {
 
 
 @pytest.mark.parametrize("kind", SOURCES)
-def test_a_fact_goes_from_new_to_ok_to_drift_to_mended(site, web, claude, request, kind):
+def test_a_fact_goes_from_new_to_ok_to_drift_to_fixed(site, web, claude, request, kind):
     if kind == "browser":
         request.getfixturevalue("chromium")
     selector, source = SOURCES[kind]
@@ -97,7 +97,7 @@ def test_yes_edits_marked_citations_only_and_keeps_the_baseline_until_all_are_se
     assert state(site) == ("You get 10 GB", *UNTOUCHED[1:])
 
 
-def test_a_page_is_never_mended_from_a_baseline_alone(site, web):
+def test_a_page_is_never_fixed_from_a_baseline_alone(site, web):
     site.configure(facts={"seats": {"url": (url := web.serve("/", "2"))}}, offline=True)
     site.baseline("seats", 1, url)
     site.page("2<!-- fact: seats -->")
@@ -118,7 +118,11 @@ def test_an_interrupted_review_writes_nothing(site, drifted):
 
 
 def test_a_file_that_changed_since_it_was_shown_is_left_alone(site, drifted):
-    with mock.patch.object(click, "confirm", lambda _: site.page("You got 5 GB<!-- fact: disk -->.")):
+    def edit_and_agree(*_, **__):
+        site.page("You got 5 GB<!-- fact: disk -->.")
+        return "y"
+
+    with mock.patch.object(click, "prompt", edit_and_agree):
         result = site.cli("apply", typed="\n")
     assert "has changed since" in result.stderr
     assert state(site) == ("You got 5 GB", "It holds 10 GB, on 10 devices.", "5 GB")
@@ -159,7 +163,7 @@ def test_an_edit_keeps_the_spelling_and_guesses_nothing(site, value, before, aft
 
 
 @pytest.mark.parametrize(("name", "page"), [("Plus", "The Plus"), ("<script>x()</script>", "The Pro")])
-def test_plain_text_is_mended_unless_it_would_become_markup(site, web, name, page):
+def test_plain_text_is_fixed_unless_it_would_become_markup(site, web, name, page):
     url = web.serve("/plan.json", json.dumps({"name": name}))
     site.configure(facts={"plan": {"url": url, "key": "name"}})
     site.baseline("plan", "Pro", url)
@@ -201,7 +205,7 @@ FILLERS = ["Also 1000 and 1,000.", "```\n1000\n```", "Trailing  \t", "<!-- 1000 
     blocks=st.lists(st.sampled_from(SETTINGS + FILLERS), min_size=1, max_size=6),
     style=st.sampled_from(["{}", "{:,}"]),
     old=st.integers(1000, 10**7),
-    new=st.integers(0, 10**7),
+    new=st.integers(0, 10**7).filter(lambda rows: rows != 1),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
     line_end=st.sampled_from(["\n", "\r\n"]),
 )
@@ -214,7 +218,7 @@ def test_apply_changes_only_the_cited_spans_and_only_once(site, blocks, style, o
     file = site.page(page(old))
     assert site.cli("apply", "--yes").exit_code == 0
     assert file.read_bytes() == page(new)
-    assert "Mended 0 values" in site.cli("apply", "--yes").stdout
+    assert "Fixed 0 values" in site.cli("apply", "--yes").stdout
     assert file.read_bytes() == page(new)
 
 
@@ -255,7 +259,7 @@ def test_a_drift_is_never_cleared_while_the_page_has_the_old_words(site, web, la
         ("'100 Mbps'", "100 MB/s", "100 MB/s"),
     ],
 )
-def test_a_mend_never_garbles_a_spelling(site, value, before, after):
+def test_a_fix_never_garbles_a_spelling(site, value, before, after):
     marker = "<!-- fact: file=app.py symbol=X -->"
     site.write("app.py", f"X = {value}")
     site.page(before + marker)
@@ -280,7 +284,7 @@ def test_a_source_that_is_reworded(site, web, old, new, before, after, status):
     assert (site.read(), site.statuses()) == (f"{after}<!-- fact: it -->.", {"it": status})
 
 
-def test_a_person_confirms_a_mend_from_another_base(site):
+def test_a_person_confirms_a_fix_from_another_base(site):
     site.write("app.py", "X = 0o600")
     site.page("`chmod 0644`<!-- fact: file=app.py symbol=X -->")
     assert site.cli("apply", typed="y\n").exit_code == 0

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture
 def cite(site):
-    """Hold a page against one value, and give the text of each mismatch."""
+    """Compare a page with one value, and give the text of each mismatch."""
 
     def cite(value, page, **options):
         site.write("app.json", {"value": value})
@@ -50,7 +50,7 @@ MARKER = "<!-- fact: it -->"
         (["3.11", "3.12"], "It runs on 3.12, 3.13@, not on 3.11, 3.12.", ["3.12, 3.13"]),
         (["3.11", "3.12"], "It runs on 3.11, 3.12, while 3.9, 3.10 are gone@.", []),
         (["3.11", "3.12"], "a " * 600 + "3.10, 3.11, 3.12@.", ["3.10, 3.11, 3.12"]),
-        (["3.11", "3.12"], "3.10, 3.11, 3.12" + " a" * 495 + "@.", ["3.11, 3.12"]),
+        (["3.11", "3.12"], "3.10, 3.11, 3.12" + " a" * 495 + "@.", ["3.10, 3.11, 3.12"]),
         (["py311", "py312", "pypy3.9"], "Run py311 and py312@.", ["py311 and py312"]),
         ([80, 443], "@\n\nIt opens 22, 80, 443.", [MARKER]),
         ("json", "| `json` or `text`. Default: `text`@ |\n|---|", ["text"]),
@@ -96,13 +96,13 @@ MARKER = "<!-- fact: it -->"
         (255, "It is `0xFF`@, `0b11111111`@ or `0o377`@.", []),
         ("0o644", "It is `0644`@, `644`@ or `0o644`@, and not `0600`@.", ["0600"]),
         (10, "Up to 10.000@ rows.", ["10.000"]),
-        ("2026-03-14", "Seit dem 15. Juli 2026@.", ["2026"]),
+        ("2026-03-14", "Seit dem 15. Juli 2025@.", ["2025"]),
         ("2026-03-14", "On 15. March 2026@, or 14. March 2026@.", ["15. March 2026"]),
         ("Apache-2.0", "Apache 2.0@, that is `Apache-2.0`@, not MPL-2.0@.", ["2.0"]),
         ("python:3.12-slim", "Python 3.12@, as `python3.12`@.", []),
         ("python:3.12-slim", "`python:3.12-alpine`@", ["3.12"]),
         ("2.0.0", "`acme_2.0.0_amd64.deb`@", []),
-        ("2026-03-14", "In 2026@. Le 15 juillet 2026@.", ["2026"]),
+        ("2026-03-14", "In 2026@. Le 15 juillet 2025@.", ["2025"]),
         ("2026-03-14 10:00:00+00:00", "On March 14, 2026@.", []),
         ("Sat, 14 Mar 2026 10:00:00 GMT", "On March 14, 2026@.", []),
     ],
@@ -112,7 +112,7 @@ def test_what_a_marker_cites(cite, value, page, wrong):
 
 
 @pytest.mark.parametrize(("value", "page"), [("2026-03-04", "On 03/04/2026@."), (1234, "Up to 1.234@ rows.")])
-def test_an_ambiguous_spelling_is_named_and_never_mended(site, cite, value, page):
+def test_an_ambiguous_spelling_is_named_and_never_fixed(site, cite, value, page):
     cite(value, page)
     [finding] = site.findings()
     assert "ambiguous" in finding.message
@@ -384,7 +384,7 @@ def test_an_edit_waits_for_a_person_where_the_source_may_count_otherwise(site, n
         ("It is fast in `app.json`@.", "OK"),
     ],
 )
-def test_words_behind_the_marker_do_not_stand_in_for_the_code_before_it(site, page, status):
+def test_words_behind_the_marker_do_not_count_for_the_code_before_it(site, page, status):
     site.write("app.json", {"mode": "fast"})
     site.page(page.replace("@", "<!-- fact: file=app.json key=mode -->"))
     assert list(site.statuses().values()) == [status]

@@ -5,12 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mkdocs_factcheck.values import find_values, respell
-from mkdocs_factcheck.values.old_expected import Expected
+from mkdocs_factcheck.values.expected import Expected
+from mkdocs_factcheck.values.scan import scan_values
 
 
 def agrees(source, page, **options):
-    [said] = find_values(page)
-    return Expected(source, **options).accepts(said)
+    [said] = scan_values(page)
+    return Expected(source, **options).compare_value(said).agrees
 
 
 @pytest.mark.parametrize(
