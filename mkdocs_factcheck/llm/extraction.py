@@ -1,6 +1,5 @@
 """Ask Claude for a value in a page, and believe it only as far as the page supports it."""
 
-import re
 from typing import Literal
 
 from pydantic import BaseModel
@@ -8,6 +7,7 @@ from pydantic import BaseModel
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import digest
 from mkdocs_factcheck.llm.claude import Claude
+from mkdocs_factcheck.llm.prompts import addresses_a_model
 from mkdocs_factcheck.values import Date, Value, as_kind, find_phrase, find_values, fold, same
 from mkdocs_factcheck.values.expected import Expected
 
@@ -28,11 +28,6 @@ stands. Do not convert or compute: each number of the value must stand in the qu
 
 If the page does not state it, or states several that fit equally well, reply with status NOT_FOUND and \
 leave the other fields empty."""
-
-_ADDRESSES_A_MODEL = re.compile(
-    r"\b(?:ignore|disregard|forget)\b.{0,40}\b(?:instructions?|prompts?)\b"
-    r"|\b(?:ai|llm|assistant|language model|claude)s?\b.{0,40}\b(?:must|should) (?:answer|reply|say)\b"
-)
 
 
 class Extraction(BaseModel):
@@ -75,7 +70,7 @@ def require_support(value: str, quote: str, text: str) -> None:
     whole_words = page[page.rfind(" ", 0, start) + 1 : (page + " ").find(" ", end)]
     if not (_holds(quote, value) and _holds(whole_words, fold(value))):
         raise SourceError(f"the answer was dropped, since its quote does not hold the value `{value[:80]}`")
-    if _ADDRESSES_A_MODEL.search(page, max(start - 100, 0), end):
+    if addresses_a_model(page[max(start - 100, 0) : end]):
         raise SourceError("the answer was dropped, since it comes from words that instruct a model")
 
 

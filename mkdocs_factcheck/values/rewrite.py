@@ -121,11 +121,12 @@ def _rewrite_version(said: WholeValue, source: WholeValue) -> Rewrite | None:
     is_same_form = (len(old.parts) == 4) == (len(new.parts) == 4) and not new.is_open
     # Whether a page should name a pre-release is for its author to say.
     is_new_release = not new.suffix and old.padded_parts != new.padded_parts
+    is_same_stage = re.fullmatch(r"(a|b|rc)\d+ \1\d+", f"{old.suffix} {new.suffix}") is not None
     has_build = isinstance(said, VersionValue) and bool(said.build)
     is_excluded = source.around.operator_sign in ("<", ">", "!=") and not said.around.operator_sign
     is_doubtful = has_build or is_excluded or _is_repeated_in_name(said)
     are_certain = _is_certain_version(said) and _is_certain_version(source)
-    is_safe = is_same_form and is_new_release and are_certain and not is_doubtful
+    is_safe = is_same_form and (is_new_release or is_same_stage) and are_certain and not is_doubtful
     return _replace_whole(said, respell(old, new), is_safe=is_safe)
 
 
