@@ -1,0 +1,145 @@
+"""Turn what the comparisons saw into findings. An absent key needs a reason to be reported."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mkdocs_factcheck.codebase.model import ANY_KEY, Declaration, DeclarationKind
+from mkdocs_factcheck.comparisons.config_samples.trees import AllowedKeys
+from mkdocs_factcheck.findings import Confirmation, Edit, Finding, Fix, Span
+from mkdocs_factcheck.mentions.off_topic import is_placeholder_name, why_off_topic
+from mkdocs_factcheck.mentions.subjects import Subjects
+from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.text.near_names import near_names
+from mkdocs_factcheck.wording import join_some
+
+_PLAIN_WORD = re.compile(r"[A-Za-z][\w-]*")
+_NO_VALUE = ("null", "none", "string", "value", "true", "false")
+
+
+@dataclass(frozen=True)
+class AbsentKey:
+    """A key that the code does not have where the page puts it.
+
+    Attributes:
+        offset: Where the page shows it. The span may be in an included file.
+        allowed: The keys that the code has there; none if the place is not known.
+        belongs: Where the code has it instead, in words, with that declaration.
+        is_among_declared: So many keys around it are declared that it can only be meant as one too.
+        is_case_sensitive: Another letter case is known to be wrong.
+    """
+
+    page: Page
+    offset: int
+    span: Span
+    parent: str
+    allowed: AllowedKeys
+    belongs: tuple[str, Declaration] | None = None
+    is_among_declared: bool = False
+    is_case_sensitive: bool = False
+
+
+class SettingResults:
+    def __init__(self, subjects: Subjects) -> None:
+        self._subjects = subjects
+        self._project = subjects.project
+        self._outcomes: list[Finding | Confirmation] = []
+        self._absent: list[AbsentKey] = []
+
+    def confirm(self, span: Span, declaration: Declaration) -> None:
+        self._outcomes.append(Confirmation("name", span, self._project.code_evidence(declaration.location)))
+
+    def add_absent(self, key: AbsentKey) -> None:
+        name = key.span.text
+        is_name = _PLAIN_WORD.fullmatch(name) and not is_placeholder_name(name)
+        if is_name and not why_off_topic(self._subjects, key.page, key.offset):
+            self._absent.append(key)
+
+    def compare_value(
+        self, page: Page, offset: int, span: Span, key: str, declarations: Sequence[Declaration]
+    ) -> None:
+        """Compare a value with the choices of its key, if every candidate for the key has some."""
+        value = span.text
+        if not all(declaration.choices for declaration in declarations) or not _PLAIN_WORD.fullmatch(value):
+            return
+        choices = [choice for declaration in declarations for choice in declaration.choices or ()]
+        evidence = self._project.code_evidence(declarations[0].location)
+        if value.lower() in map(str.lower, choices):
+            self._outcomes.append(Confirmation("choices", span, evidence))
+            return
+        is_blank = (
+            value.lower() in _NO_VALUE or is_placeholder_name(value) or (value.isupper() and "_" in value)
+        )
+        if not is_blank and not why_off_topic(self._subjects, page, offset):
+            allowed = join_some((f"`{choice}`" for choice in choices if choice), most=8)
+            finding = Finding(
+                "wrong-choices",
+                span,
+                f"`{key}` cannot be `{value}`",
+                f"use one of {allowed}",
+                evidence=(evidence,),
+            )
+            self._outcomes.append(_suggesting(finding, near_names(value, set(choices))))
+
+    def outcomes(self) -> list[Finding | Confirmation]:
+        unexplained = []
+        for key in self._absent:
+            finding = self._explain_by_code(key)
+            if finding:
+                self._outcomes.append(finding)
+            else:
+                unexplained.append(key)
+        return self._outcomes + self._explain_by_history(unexplained)
+
+    def _explain_by_code(self, key: AbsentKey) -> Finding | None:
+        name = key.span.text
+        near = near_names(name, key.allowed.by_name.keys() - {ANY_KEY})
+        if near and not key.is_case_sensitive and name.lower() in map(str.lower, near):
+            return None  # Many libraries accept a key in any case.
+        if near:
+            evidence = self._project.code_evidence(key.allowed.by_name[near[0]][0].location)
+            return _suggesting(
+                Finding("unknown-setting", key.span, _problem(key), evidence=(evidence,)), near
+            )
+        if key.belongs:
+            where, declaration = key.belongs
+            evidence = self._project.code_evidence(declaration.location)
+            return Finding(
+                "unknown-setting", key.span, _problem(key), f"it belongs {where}", evidence=(evidence,)
+            )
+        return None
+
+    def _explain_by_history(self, keys: list[AbsentKey]) -> list[Finding]:
+        names = {key.span.text for key in keys}
+        removed = self._project.code_history.find_removed(DeclarationKind.SETTING, names) if names else {}
+        findings = []
+        for key in keys:
+            name = key.span.text
+            siblings = [declaration for group in key.allowed.by_name.values() for declaration in group]
+            old = removed.get(name)
+            if old and (not siblings or old.declaration.parent in {sibling.parent for sibling in siblings}):
+                advice = f"it was {old.summary}"
+                findings.append(
+                    Finding("unknown-setting", key.span, _problem(key), advice, evidence=(old.evidence,))
+                )
+            elif key.is_among_declared and name.lower() not in map(str.lower, key.allowed.by_name):
+                advice = "its keys are " + join_some((f"`{other}`" for other in key.allowed.by_name), most=8)
+                evidence = self._project.code_evidence(siblings[0].location)
+                findings.append(
+                    Finding("unknown-setting", key.span, _problem(key), advice, evidence=(evidence,))
+                )
+        return findings
+
+
+def _problem(key: AbsentKey) -> str:
+    holder = f"`{key.parent}`" if key.parent else "the configuration"
+    return f"{holder} has no key `{key.span.text}`"
+
+
+def _suggesting(finding: Finding, near: list[str]) -> Finding:
+    """Return the finding with the names that may be meant, and with a fix if there is only one."""
+    if not near:
+        return finding
+    advice = "did you mean " + " or ".join(f"`{name}`" for name in near) + "?"
+    finding = Finding(finding.rule, finding.span, finding.problem, advice, near[0], finding.evidence)
+    return finding.with_fix(Fix((Edit(finding.span, near[0]),), safe=False)) if len(near) == 1 else finding

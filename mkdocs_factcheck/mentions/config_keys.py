@@ -1,0 +1,135 @@
+"""The keys and values of a sample in YAML, JSON, TOML or Python, with their places."""
+
+from __future__ import annotations
+
+import ast
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import tomli
+import yaml
+
+from mkdocs_factcheck import limits, safe_yaml
+from mkdocs_factcheck.mentions.example_syntax import python
+from mkdocs_factcheck.mentions.example_syntax.data import as_json_document
+from mkdocs_factcheck.mentions.example_syntax.slips import without_elided_lines
+from mkdocs_factcheck.pages import CodeBlock
+
+_MAX_CHARACTERS = 100_000
+_PLACEHOLDER = re.compile(r"<[A-Z_]+>")
+_SETTINGS_DICT = re.compile(r"(?m)^[A-Z_]+ = \{")
+
+
+@dataclass(eq=False)
+class SampleKey:
+    """A key of a sample. Offsets are in the text of the code block.
+
+    Attributes:
+        values: Its value, or those of its list, by offset.
+        mappings: Its mapping, or those of its list.
+    """
+
+    name: str
+    start: int
+    values: dict[int, str] = field(default_factory=dict)
+    mappings: list[SampleMapping] = field(default_factory=list)
+
+
+SampleMapping = list[SampleKey]
+
+
+def read_sample(code: CodeBlock) -> list[SampleMapping]:
+    """Return the outermost mappings of a code block; none if it is no data or does not parse."""
+    root = SampleKey("", 0)
+    text = without_elided_lines(code.text)
+    if len(text) > _MAX_CHARACTERS:
+        return []
+    try:
+        if code.language in ("yaml", "yml"):
+            _read_yaml(root, text)
+        elif code.language in ("json", "jsonc") or (not code.language and re.match(r'\s*[\[{\s]+"', text)):
+            _read_yaml(root, as_json_document(text).replace("\t", " "), shift=-1)
+        elif code.language == "toml":
+            data = tomli.loads(_PLACEHOLDER.sub(lambda blank: "x" * len(blank[0]), text))
+            _add_value(root, data, text)
+        elif code.language in ("python", "py", "") and _SETTINGS_DICT.search(text):
+            _read_python(root, text)
+    except (yaml.YAMLError, ValueError, RecursionError):
+        return []
+    return root.mappings
+
+
+def _read_yaml(root: SampleKey, text: str, shift: int = 0) -> None:
+    """Read the parser's events, which have places and expand no alias."""
+    # Each open collection: the key that holds it, and its keys if it is a mapping.
+    open_collections: list[tuple[SampleKey, SampleMapping | None]] = [(root, None)]
+    awaiting_value: SampleKey | None = None
+    for event in yaml.parse(text, safe_yaml.Loader):
+        holder, mapping = open_collections[-1]
+        if isinstance(event, yaml.CollectionEndEvent):
+            open_collections.pop()
+        if not isinstance(event, yaml.NodeEvent):
+            continue
+        scalar = event.value if isinstance(event, yaml.ScalarEvent) else ""
+        start = event.start_mark.index + shift if event.start_mark else 0
+        start += text.startswith(("'", '"'), start - shift)
+        if mapping is not None and awaiting_value is None:
+            if isinstance(event, yaml.CollectionStartEvent):
+                raise ValueError("a key that is a collection, as in a template")
+            awaiting_value = SampleKey(scalar, start)
+            mapping.append(awaiting_value)
+            continue
+        key, awaiting_value = awaiting_value or holder, None
+        if isinstance(event, yaml.MappingStartEvent):
+            key.mappings.append([])
+            open_collections.append((key, key.mappings[-1]))
+        elif isinstance(event, yaml.SequenceStartEvent):
+            open_collections.append((key, None))
+        elif scalar:
+            key.values[start] = scalar
+        if len(open_collections) > limits.NESTING:
+            raise ValueError("nested too deeply")
+
+
+def _read_python(root: SampleKey, text: str) -> None:
+    """Read the dicts that a settings module assigns to constants."""
+    tree = python.parse(text)
+    for statement in tree.body if isinstance(tree, ast.Module) else []:
+        match statement:
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Dict()) if name.isupper():
+                _add_value(root, _plain_value(statement.value), text)
+
+
+def _plain_value(node: ast.expr) -> Any:
+    match node:
+        case ast.Dict(keys=keys, values=values):
+            pairs = zip(keys, values, strict=True)
+            return {
+                str(key.value): _plain_value(value) for key, value in pairs if isinstance(key, ast.Constant)
+            }
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return [_plain_value(item) for item in items]
+        case ast.Constant(value=value):
+            return value
+    return None
+
+
+def _add_value(key: SampleKey, value: Any, text: str) -> None:
+    """Add parsed data that has no places. Each is taken to be the first that fits behind its parent key."""
+    if isinstance(value, dict):
+        mapping = []
+        for name, member in value.items():
+            as_key = rf"""(?m)^[^#\n]*?(?<![\w-])({re.escape(name)})["']?[ \t]*[=:.\]]"""
+            places = re.compile(as_key).finditer(text, text.rfind("\n", 0, key.start) + 1)
+            start = next((place.start(1) for place in places if place.start(1) >= key.start), None)
+            mapping.append(SampleKey(name, key.start) if start is None else SampleKey(name, start))
+            _add_value(mapping[-1], member, text)
+        key.mappings.append(mapping)
+    elif isinstance(value, list):
+        for item in value:
+            _add_value(key, item, text)
+    elif isinstance(value, str):
+        place = re.compile(rf"""["']({re.escape(value)})["']""").search(text, key.start)
+        if place:
+            key.values[place.start(1)] = value

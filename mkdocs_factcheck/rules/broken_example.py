@@ -1,0 +1,60 @@
+"""`broken-example`: a code example with a syntax error, or with a misspelt name of its own."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from mkdocs_factcheck.findings import Edit, Finding, Fix, Level
+from mkdocs_factcheck.mentions.example_syntax.blocks import find_slips, language_of
+from mkdocs_factcheck.mentions.example_syntax.slips import Slip, indentation
+from mkdocs_factcheck.mentions.examples import find_examples
+from mkdocs_factcheck.pages import CodeBlock, Page
+from mkdocs_factcheck.rules import Context, Rule
+
+_ADVICE = "fix it, since readers will copy it"
+# A call such as `add_class("on)`, whose last string has no end.
+_CALL_WITH_OPEN_STRING = re.compile(r"""[\w.]++\((?>(?:[^"'\\]|"[^"\\]*+")*)"\w[^"'\\]*\)""")
+
+
+def check(context: Context) -> Iterator[Finding]:
+    examples = find_examples(context.subjects, context.pages)
+    for _, examples_of_page in groupby(examples, key=lambda example: example.page):
+        for code, slip in find_slips(list(examples_of_page)):
+            yield _finding(code, slip)
+    for page in context.pages:
+        yield from _check_code_spans(page)
+
+
+def _finding(code: CodeBlock, slip: Slip) -> Finding:
+    line = code.lines[slip.line].text
+    line_start = code.offset(slip.line)
+    # The name itself, and not a keyword argument or an attribute that is spelt the same.
+    word = slip.word and re.search(rf"""(?<![\w.'"]){slip.word}\b(?!=[^=])""", line)
+    if word:
+        span = code.span(line_start + word.start(), line_start + word.end())
+        advice = f"did you mean `{slip.replacement}`?"
+        finding = Finding("broken-example", span, slip.problem, advice, expected=slip.replacement)
+        return finding.with_fix(Fix((Edit(span, slip.replacement),), safe=False))
+    span = code.span(line_start + indentation(line), line_start + len(line))
+    problem = f"this {language_of(code) or 'Python'} example is broken: {slip.problem}"
+    return Finding("broken-example", span, problem, _ADVICE)
+
+
+def _check_code_spans(page: Page) -> Iterator[Finding]:
+    for start, end in page.layout.code_spans:
+        if _CALL_WITH_OPEN_STRING.fullmatch(page.layout.prose, start, end):
+            yield Finding(
+                "broken-example", page.prose_span(start, end), "a string in this call is not closed", _ADVICE
+            )
+
+
+RULE = Rule(
+    id="broken-example",
+    level=Level.INFO,
+    summary="A code example has a syntax error or a misspelt name",
+    check=check,
+    cacheable=True,
+    fixable=True,
+    skips_generated=True,
+    skips_past=True,
+)
