@@ -70,13 +70,13 @@ class Case(BaseModel):
         return HALVES[self.digest[0] % 2]
 
 
-class Reading(BaseModel):
+class ClaudeReply(BaseModel):
     quotes: list[str]
     supported: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class JudgedCase:
     case: Case
     verified: bool
 
@@ -93,11 +93,14 @@ def read_cases(folder: Path) -> list[Case]:
 
 
 def balanced(cases: Sequence[Case], half: str, limit: int | None) -> list[Case]:
-    """As many supported claims as others, and the same ones in every run."""
+    """Return as many supported claims as others, and the same ones in every run."""
     shuffled = sorted((case for case in cases if case.half == half), key=lambda case: case.digest)
     supported = [case for case in shuffled if case.is_supported]
     others = [case for case in shuffled if not case.is_supported]
-    return [case for pair in zip(supported[:limit], others, strict=False) for case in pair]
+    sample: list[Case] = []
+    for pair in zip(supported[:limit], others, strict=False):
+        sample += pair
+    return sample
 
 
 def local_judge(model: str | None) -> Judge:
@@ -111,23 +114,26 @@ def claude_judge(model: str | None) -> Judge:
 
     def judge(case: Case) -> bool:
         question = {"claim": case.claim, "context": case.context, "source": case.source}
-        reading = claude.ask(_TASK, json.dumps(question, ensure_ascii=False), Reading)
+        reply = claude.ask(_TASK, json.dumps(question, ensure_ascii=False), ClaudeReply)
         source = fold(case.source)
-        return reading.supported and any(quote and quote in source for quote in map(fold, reading.quotes))
+        return reply.supported and any(quote and quote in source for quote in map(fold, reply.quotes))
 
     return judge
 
 
-def row(name: str, outcomes: Sequence[Outcome]) -> str:
-    """The margin is that of a 95% interval."""
-    found = [outcome.verified for outcome in outcomes if outcome.case.is_supported]
-    false = [outcome.verified for outcome in outcomes if not outcome.case.is_supported]
-    hit, slip = sum(found) / len(found), sum(false) / len(false)
-    margin = 1.96 * math.sqrt(hit * (1 - hit) / len(found) + slip * (1 - slip) / len(false)) / 2
+def row(name: str, outcomes: Sequence[JudgedCase]) -> str:
+    """Return a line with the balanced accuracy and its 95% interval."""
+    supported = [outcome.verified for outcome in outcomes if outcome.case.is_supported]
+    others = [outcome.verified for outcome in outcomes if not outcome.case.is_supported]
+    true_rate = sum(supported) / len(supported)
+    false_rate = sum(others) / len(others)
+    accuracy = (true_rate + 1 - false_rate) / 2
+    variance = true_rate * (1 - true_rate) / len(supported) + false_rate * (1 - false_rate) / len(others)
+    margin = 1.96 * math.sqrt(variance) / 2
     return (
-        f"{name}: {(hit + 1 - slip) / 2:.1%} ± {margin:.1%} balanced accuracy; "
-        f"verified {sum(found)} of {len(found)} supported claims ({hit:.1%}) "
-        f"and {sum(false)} of {len(false)} others ({slip:.1%})"
+        f"{name}: {accuracy:.1%} ± {margin:.1%} balanced accuracy; "
+        f"verified {sum(supported)} of {len(supported)} supported claims ({true_rate:.1%}) "
+        f"and {sum(others)} of {len(others)} others ({false_rate:.1%})"
     )
 
 
@@ -140,18 +146,21 @@ def row(name: str, outcomes: Sequence[Outcome]) -> str:
 def main(folder: Path, name: str, model: str | None, halves: Sequence[str], limit: int | None) -> None:
     try:
         cases = read_cases(folder)
-        samples = {half: sample for half in halves if (sample := balanced(cases, half, limit))}
+        samples = {half: balanced(cases, half, limit) for half in halves}
+        samples = {half: sample for half, sample in samples.items() if sample}
         if not samples:
             raise FactcheckError(f"{folder / DEV_SPLIT} needs both supported claims and others")
         judge = local_judge(model) if name == "local" else claude_judge(model)
-        clock, cpu = time.perf_counter(), time.process_time()
-        outcomes: list[Outcome] = []
+        clock_at_start, cpu_at_start = time.perf_counter(), time.process_time()
+        outcomes: list[JudgedCase] = []
         for half, sample in samples.items():
-            outcomes += (judged := [Outcome(case, judge(case)) for case in sample])
+            judged = [JudgedCase(case, judge(case)) for case in sample]
+            outcomes += judged
             click.echo(row(half, judged))
     except FactcheckError as error:
         raise click.ClickException(str(error)) from None
-    clock, cpu = time.perf_counter() - clock, time.process_time() - cpu
+    clock = time.perf_counter() - clock_at_start
+    cpu = time.process_time() - cpu_at_start
     if len(samples) > 1:
         click.echo(row("both", outcomes))
     click.echo(f"a claim: {clock / len(outcomes):.2f} s, and {cpu / len(outcomes):.2f} s of CPU time")

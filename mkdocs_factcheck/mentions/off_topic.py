@@ -77,7 +77,7 @@ _READERS_OWN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PLACEHOLDER_WORD = re.compile(
-    r"(?:^|[-_.])(?:foo|bar|baz|xxx+|my|your|example|some)(?:[-_.]|$)", re.IGNORECASE
+    r"(?:^|[-_.])(?:foo|baz|xxx+|my|your|example|some)(?:[-_.]|$)|^\W*bar$", re.IGNORECASE
 )
 
 # How much of the text below a heading, and of a row on either side of a cell, says what they are about.

@@ -67,9 +67,16 @@ class VariableMention:
     @property
     def is_surely_variable(self) -> bool:
         """Whether the page shows or says that it is an environment variable, and no constant or setting."""
-        return (
-            self.is_set_by_example or _CALLED_VARIABLE.search(text_around(self.page, self.offset)) is not None
-        )
+        if self.is_set_by_example:
+            return True
+        texts = [text_around(self.page, self.offset)]
+        block = self.page.block_at(self.offset)
+        if block:
+            texts += self.page.headings_above(block)
+        table = self.page.table_at(self.offset)
+        if table:
+            texts += table.column_titles
+        return any(_CALLED_VARIABLE.search(text) for text in texts)
 
 
 def find_variables(subjects: Subjects, pages: Sequence[Page]) -> Iterator[VariableMention]:

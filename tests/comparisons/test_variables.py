@@ -78,6 +78,18 @@ def test_a_typo_of_a_declared_name_needs_no_prefix(acme):
     assert finding.evidence[0].source == "acme/settings.py:6"
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["## Environment variables\n\nSet `BASH_HREF`.", "| Key | Env var |\n|-|-|\n| base | `BASH_HREF` |"],
+)
+def test_a_heading_or_a_column_may_say_that_a_name_is_a_variable(acme, text):
+    assert found(acme, text) == [("BASH_HREF", "BASE_HREF")]
+
+
+def test_a_variable_that_holds_a_secret_is_still_the_projects(acme):
+    assert found(acme, "`ACME_SIGNING_KEY` is the secret that signs cookies.") == [("ACME_SIGNING_KEY", None)]
+
+
 def test_with_two_candidates_there_is_no_fix(acme):
     acme.write("acme/more.py", "import os\nos.getenv('ACME_LOG_FILE')")
     assert found(acme, "Set `ACME_LOG`.") == [("ACME_LOG", None)]

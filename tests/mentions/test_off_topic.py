@@ -91,4 +91,4 @@ def test_the_readers_own_names(reason, text):
 
 def test_placeholder_names():
     assert all(map(is_placeholder_name, ["my_field", "--foo", "ACME_YOUR_KEY"]))
-    assert not any(map(is_placeholder_name, ["mypy", "--footer", "ACME_SIDEBAR"]))
+    assert not any(map(is_placeholder_name, ["mypy", "--footer", "ACME_SIDEBAR", "--progress-bar"]))

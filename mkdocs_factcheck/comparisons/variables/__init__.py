@@ -19,12 +19,17 @@ from mkdocs_factcheck.mentions.off_topic import OffTopic, is_placeholder_name, t
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.mentions.variables import VariableMention, find_variables, readers_own_variables
 from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages.layout import MASK
 
 _ENV = DeclarationKind.ENV
 # A word such as the N in `ACME_WORKER_N` stands for something that the reader chooses.
 _STAND_IN_WORD = re.compile(r"_(?:X|N|SOME\w*)(?:_|$)")
 # Readers name the secrets of their CI service themselves.
-_NAMES_A_SECRET = re.compile(r"\bsecrets?\b", re.IGNORECASE)
+_NAMES_A_SECRET = re.compile(
+    r"\b(?:repository|repo|organi[sz]ation|github|gitlab|actions|ci|as an?|as) secrets?\b"
+    rf"|\bsecrets? (?:named |called )?{MASK}|{MASK} secrets?\b",
+    re.IGNORECASE,
+)
 _MAX_NAMES_WITH_HINTS = 200  # Each hint takes a pass over all declared names.
 _MAX_HINTS = 3
 
