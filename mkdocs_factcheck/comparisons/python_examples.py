@@ -1,11 +1,146 @@
-"""Imports and calls in Python examples, compared with the code."""
+"""The imports, attributes and calls of Python examples, compared with the code."""
 
+import ast
+import re
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
-from mkdocs_factcheck.findings import Confirmation, Finding
+from mkdocs_factcheck.codebase.python.api.inference import Inference
+from mkdocs_factcheck.codebase.python.api.members import is_for_type_checkers_only, is_under_type_checking
+from mkdocs_factcheck.codebase.python.api.project_api import ProjectApi, Symbol
+from mkdocs_factcheck.codebase.python.bindings import STAR
+from mkdocs_factcheck.comparisons.symbols.calls import check_call
+from mkdocs_factcheck.comparisons.symbols.members import check_member, has_member
+from mkdocs_factcheck.comparisons.symbols.outcomes import Outcomes, Place
+from mkdocs_factcheck.comparisons.symbols.paths import check_package_path
+from mkdocs_factcheck.findings import Confirmation, Finding, Span
+from mkdocs_factcheck.mentions.examples import Example, find_examples
+from mkdocs_factcheck.mentions.python_examples import PythonSnippet, read_python
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
 
+_IMPORT_PATH = re.compile(r"\w+(?:\.\w+){2,}")
+
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
-    return []
+    apis = [tree.derived(ProjectApi) for tree in subjects.project.code.trees]
+    apis = [api for api in apis if api.package_names]
+    if not apis:
+        return []
+    examples = [(example, read_python(example.code)) for example in find_examples(subjects, pages)]
+    results = []
+    for api in apis:
+        outcomes = Outcomes(subjects, api)
+        names_by_page: defaultdict[Page, dict[str, Symbol | None]] = defaultdict(dict)
+        for example, snippet in examples:
+            if snippet:
+                with suppress(RecursionError):  # What is nested too deeply is neither wrong nor confirmed.
+                    _ExampleCheck(example, snippet, names_by_page[example.page], outcomes).run()
+        results += outcomes.finish()
+    return results
+
+
+class _ExampleCheck:
+    """Checks one example, and adds what it defines to `page_names` for the examples below."""
+
+    def __init__(
+        self,
+        example: Example,
+        snippet: PythonSnippet,
+        page_names: dict[str, Symbol | None],
+        outcomes: Outcomes,
+    ) -> None:
+        self._snippet = snippet
+        self._page_names = page_names
+        self._outcomes = outcomes
+        self._api = outcomes.api
+        self._place = Place(example.page, example.code.block.start)
+        self._inference = Inference(snippet.module, outcomes.api, page_names)
+        nodes = snippet.module.parents
+        attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+        self._assigned_attributes = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+
+    def run(self) -> None:
+        for node in self._snippet.module.parents:
+            match node:
+                case ast.Import() if not self._snippet.is_meant_to_fail(node):
+                    for alias in node.names:
+                        self._import_module(self._parts(alias.lineno, alias.col_offset, alias.name))
+                case ast.ImportFrom(level=0) if not self._snippet.is_meant_to_fail(node):
+                    self._check_import_from(node)
+                case ast.Attribute(ctx=ast.Load()):
+                    self._check_attribute(node)
+                case ast.Call():
+                    callee = self._inference.symbol_of(node.func)
+                    if callee and not self._snippet.is_meant_to_fail(node):
+                        check_call(callee, node, self._snippet, self._place, self._outcomes)
+                case ast.Constant(value=str(text)) if _IMPORT_PATH.fullmatch(text):
+                    parts = self._parts(node.lineno, node.col_offset, text)
+                    if parts:
+                        check_package_path(parts, False, self._place, self._outcomes)
+        self._page_names.update(self._inference.defined_names())
+
+    def _parts(self, line: int, column: int, dotted_name: str) -> list[Span]:
+        """Return the span of each part of the dotted name that comes next on a line."""
+        source = self._snippet.module.lines[line - 1].encode()
+        found = re.compile(rb"\b%s\b" % re.escape(dotted_name.encode())).search(source, column)
+        if found is None:
+            return []
+        spans = []
+        column = found.start()
+        for part in dotted_name.split("."):
+            spans.append(self._snippet.span(line, column, len(part)))
+            column += len(part.encode()) + 1
+        return spans
+
+    def _import_module(self, parts: list[Span]) -> Symbol | None:
+        """Return the module of the project that an import names. Note the part that is missing."""
+        module = self._api.package(parts[0].text) if parts else None
+        for part in parts[1:]:
+            if module is None:
+                break
+            submodule = self._api.submodule(module, part.text)
+            if submodule is None:
+                check_member(self._as_certain_as_named(module, parts), part, self._place, self._outcomes)
+            module = submodule
+        return module
+
+    def _as_certain_as_named(self, module: Symbol, parts: list[Span]) -> Symbol:
+        """A reader's project may have a package `core` or `users` too, if this one has many such."""
+        name = parts[0].text
+        is_main_package = name in self._api.distribution_names or len(self._api.package_names) <= 2
+        is_top_level = module.name == name
+        return module.as_guess() if is_top_level and not is_main_package else module
+
+    def _check_import_from(self, statement: ast.ImportFrom) -> None:
+        parts = self._parts(statement.lineno, statement.col_offset, statement.module or "")
+        module = self._import_module(parts)
+        if module is None:
+            return
+        for alias in statement.names:
+            if alias.name == STAR:
+                continue
+            span = self._snippet.name_span(alias)
+            if self._fails_at_run_time(module, alias.name, statement):
+                problem = f"`{self._api.full_name(module)}` imports `{alias.name}` for type checkers only"
+                finding = Finding("unknown-symbol", span, problem, "import it from where it is defined")
+                self._outcomes.report(self._place, finding, self._api.location_of(module))
+            elif check_member(self._as_certain_as_named(module, parts), span, self._place, self._outcomes):
+                member = self._api.member(module, alias.name) or module
+                self._outcomes.confirm("name", span, self._api.location_of(member))
+
+    def _fails_at_run_time(self, module: Symbol, name: str, statement: ast.ImportFrom) -> bool:
+        if is_under_type_checking(statement, self._snippet.module) or self._api.submodule(module, name):
+            return False
+        return is_for_type_checkers_only(module.definition.module, name)
+
+    def _check_attribute(self, node: ast.Attribute) -> None:
+        owner = self._inference.symbol_of(node.value)
+        if owner is None or node.attr in self._assigned_attributes:
+            return
+        if has_member(owner, node.attr, self._api) or not self._snippet.is_meant_to_fail(node):
+            span = self._snippet.name_span(node)
+            if check_member(owner, span, self._place, self._outcomes) and owner.is_module:
+                member = self._api.member(owner, node.attr) or owner
+                self._outcomes.confirm("name", span, self._api.location_of(member))

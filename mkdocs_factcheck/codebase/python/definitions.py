@@ -25,6 +25,7 @@ class Definitions:
     def __init__(self, finder: ModuleFinder) -> None:
         self.finder = finder
         self._in_progress: set[ast.AST] = set()
+        self._lineages: dict[ast.AST, list[ScopedNode]] = {}
 
     def all(self, expression: ScopedNode) -> list[ScopedNode]:
         """Return everything that the expression may stand for. An unknown parameter is its `ast.arg`."""
@@ -82,27 +83,38 @@ class Definitions:
 
     def lineage(self, cls: ScopedNode) -> list[ScopedNode]:
         """Return a class and its bases, nearest first. Those from outside the repository are among them."""
-        lineage = {cls.node: cls}
-        pending = [cls]
-        for current in pending:  # It grows as bases are found.
-            for base in getattr(current.node, "bases", []):
-                unsubscripted = base.value if isinstance(base, ast.Subscript) else base
-                for definition in self.all(current.sibling(unsubscripted)):
-                    if definition.node not in lineage:
-                        lineage[definition.node] = definition
-                        pending.append(definition)
-        return list(lineage.values())
+        if cls.node not in self._lineages:
+            self._lineages[cls.node] = []  # A base may be reached through the class itself.
+            self._lineages[cls.node] = self._bases(cls)
+        return [cls, *self._lineages[cls.node]]
 
     def external_bases(self, cls: ScopedNode) -> list[str]:
         nodes = [ancestor.node for ancestor in self.lineage(cls)]
         return [node.dotted_name for node in nodes if isinstance(node, ExternalName)]
 
+    def bound_to(self, use: ScopedNode, name: str) -> list[ScopedNode]:
+        """Return what a name is bound to where it is used, without following aliases."""
+        try:
+            return self._look_up(use, name)
+        except SourceError:
+            return []
+
+    def _bases(self, cls: ScopedNode) -> list[ScopedNode]:
+        """Return the ancestors of a class. One that several bases share comes after them all."""
+        ancestors: dict[ast.AST, ScopedNode] = {}
+        for base in getattr(cls.node, "bases", []):
+            unsubscripted = base.value if isinstance(base, ast.Subscript) else base
+            for definition in self.all(cls.sibling(unsubscripted)):
+                for ancestor in self.lineage(definition):
+                    ancestors.pop(ancestor.node, None)
+                    ancestors[ancestor.node] = ancestor
+        return list(ancestors.values())
+
     def _targets(self, expression: ScopedNode) -> list[ScopedNode]:
         """Return what a name or attribute refers to directly."""
         match expression.node:
             case ast.Name(id=name):
-                with suppress(SourceError):
-                    return self._look_up(expression, name)
+                return self.bound_to(expression, name)
             case ast.Attribute(value=value, attr=name):
                 owners = self.all(expression.sibling(value))
                 return [member for owner in owners for member in self.member(owner, name)]

@@ -16,6 +16,9 @@ from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import read_text
 from mkdocs_factcheck.findings import relative
 
+# The parser uses one instance of each of these throughout a tree.
+_SHARED_NODES = (ast.expr_context, ast.operator, ast.boolop, ast.cmpop, ast.unaryop)
+
 
 def parse_python(source: str, name: str) -> ast.Module:
     """Return the syntax tree of some source. Raises SourceError if it does not parse."""
@@ -57,7 +60,7 @@ class PythonModule:
         nodes: list[ast.AST] = [self.tree]
         for parent in nodes:  # It grows as children are found.
             for child in ast.iter_child_nodes(parent):
-                if child._fields:  # Operators and contexts are shared between nodes.
+                if not isinstance(child, _SHARED_NODES):
                     parents[child] = parent
                     nodes.append(child)
         return parents

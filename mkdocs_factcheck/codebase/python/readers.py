@@ -3,6 +3,7 @@
 from mkdocs_factcheck.codebase.python.libraries import (
     argparse_parsers,
     click_commands,
+    config_mappings,
     django_commands,
     environ,
     models,
@@ -17,6 +18,7 @@ from mkdocs_factcheck.codebase.python.libraries import (
 READERS = [
     argparse_parsers.READER,
     click_commands.READER,
+    config_mappings.READER,
     django_commands.READER,
     environ.READER,
     models.READER,

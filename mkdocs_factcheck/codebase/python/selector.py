@@ -27,7 +27,8 @@ class PythonSymbols:
         """Return each value that the symbol may have, as under an `if`. Raises SourceError if it has none."""
         resolver = ValueResolver(self._modules)
         try:
-            return [_describe(value, symbol, resolver) for value in self._resolve(file, symbol, resolver)]
+            values = self._resolve(file, symbol, resolver)
+            return [_describe(value, file, symbol, resolver) for value in values]
         except RecursionError:
             raise SourceError(f"`{symbol}` is defined in a circle, or nested too deeply to follow") from None
 
@@ -49,14 +50,22 @@ class PythonSymbols:
         return owners
 
 
-def _describe(value: ScopedNode, symbol: str, resolver: ValueResolver) -> Match:
+def _describe(value: ScopedNode, file: Path, symbol: str, resolver: ValueResolver) -> Match:
     node = value.node
     if not isinstance(node, ast.expr):
         suggestions = ", ".join(_member_names(value)[:_MAX_SUGGESTIONS])
         raise SourceError(f"`{symbol}` is no value; add one of: {suggestions}")
     source = " ".join(value.module.lines[node.lineno - 1 : node.end_lineno])
     quote = " ".join(source.split())[:_MAX_QUOTE]
-    return Match(as_text(value, resolver.follow), quote)
+    # The line is of no use without its file, and the value may come from another.
+    line = node.lineno if value.module.path == file else None
+    return Match(as_text(value, resolver.follow), quote, _items(value, resolver), line)
+
+
+def _items(value: ScopedNode, resolver: ValueResolver) -> tuple[str, ...] | None:
+    if not isinstance(value.node, ast.List | ast.Tuple | ast.Set):
+        return None
+    return tuple(as_text(value.sibling(item), resolver.follow) for item in value.node.elts)
 
 
 def _member_names(owner: ScopedNode) -> list[str]:

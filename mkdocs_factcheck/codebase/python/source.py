@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -169,13 +171,20 @@ class PythonFile(PythonCode):
         return sorted(nodes, key=lambda node: getattr(node, "lineno", 0))
 
     def calls(self, *names: str) -> Iterator[ScopedNode]:
-        """Yield the calls of the functions and methods that have one of these names."""
-        for call in self.find(ast.Call):
-            if last_name(call) in names and not isinstance(call.func, ast.Call):
-                yield self.scoped(call)
+        """Return the calls of the functions and methods that have one of these names."""
+        calls = [call for name in names for call in self._calls_by_name.get(name, [])]
+        return map(self.scoped, sorted(calls, key=lambda call: call.lineno))
 
     def scoped(self, node: ast.AST) -> ScopedNode:
         return ScopedNode.locate(self.module, node)
+
+    @cached_property
+    def _calls_by_name(self) -> dict[str, list[ast.Call]]:
+        by_name = defaultdict(list)
+        for call in self.find(ast.Call):
+            if not isinstance(call.func, ast.Call):
+                by_name[last_name(call)].append(call)
+        return by_name
 
 
 def python_reader(

@@ -197,7 +197,7 @@ def _option(call: ScopedNode, parent: str, file: PythonFile) -> Iterator[IndexEn
     if not flags:
         if "nargs" in named and last_name(named["nargs"].node) == "REMAINDER":
             yield from unknown_members(parent, "the command takes any further arguments", location)
-        elif names:
+        elif names and _has_subcommands(parent, file):
             yield UnknownNames(
                 DeclarationKind.COMMAND, "the command takes arguments", location, parent=parent
             )
@@ -221,6 +221,10 @@ def _option(call: ScopedNode, parent: str, file: PythonFile) -> Iterator[IndexEn
     if action == "BooleanOptionalAction":
         negations = tuple(f"--no-{flag[2:]}" for flag in flags if flag.startswith("--"))
         yield replace(option, names=negations or option.names, default=None, is_hidden=True)
+
+
+def _has_subcommands(scope: str, file: PythonFile) -> bool:
+    return any(_parser_scope(receiver(call), file) == scope for call in file.calls("add_subparsers"))
 
 
 def _takes_value(action: str, arguments: Arguments, code: PythonCode) -> bool | None:

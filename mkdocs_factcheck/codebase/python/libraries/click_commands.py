@@ -31,6 +31,7 @@ _NAMED_OPTIONS = {
     "confirmation_option": "--yes",
 }
 _NAME_SUFFIX = re.compile(r"-(?:command|cmd|group|grp)$")
+_PASSES_ARGUMENTS_ON = re.compile(r"ignore_unknown_options|allow_interspersed_args")
 _MAX_DECORATOR_DEPTH = 4
 
 
@@ -87,7 +88,7 @@ def _command(function: ScopedNode, decorator: ScopedNode, file: PythonFile) -> I
     if settings and not known_settings:
         help_names = ["--help", "-h"]
     yield built_in_option(long_first(help_names or ["--help"]), scope, location)
-    if settings and "ignore_unknown_options" in ast.unparse(file.definitions.one(settings).node):
+    if settings and _PASSES_ARGUMENTS_ON.search(ast.unparse(file.definitions.one(settings).node)):
         yield from unknown_members(scope, "the command accepts any option", location)
     if "cls" in arguments.named or not arguments.is_complete:
         yield from unknown_members(scope, "the command has a class of its own", location)

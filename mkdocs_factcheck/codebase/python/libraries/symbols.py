@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator
 
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, IndexEntry
-from mkdocs_factcheck.codebase.python.bindings import STAR
 from mkdocs_factcheck.codebase.python.functions import Function, all_parameters, parameters
 from mkdocs_factcheck.codebase.python.scopes import UNKNOWN_ARGUMENTS, ScopedNode
 from mkdocs_factcheck.codebase.python.source import PythonFile, python_reader
@@ -21,7 +20,8 @@ def _members(owner: ScopedNode, scope: str, file: PythonFile) -> Iterator[IndexE
     for name in table.names:
         definition = owner.child(table.all(name)[-1].value)
         node = definition.node
-        if name == STAR or "." in name or isinstance(node, ast.Import | ast.ImportFrom):
+        is_imported = any(isinstance(bound.value, ast.Import | ast.ImportFrom) for bound in table.all(name))
+        if is_imported or "." in name:
             continue
         if not isinstance(node, ast.ClassDef | Function):
             yield _symbol(name, definition, scope, file, value=definition)

@@ -1,0 +1,75 @@
+"""Compare a name that stands alone in a code span with all the names of the code."""
+
+import builtins
+import re
+from collections.abc import Sequence
+
+from mkdocs_factcheck.comparisons.symbols.outcomes import MissingName, Outcomes, Place
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.mentions.symbol_names import SymbolMention
+from mkdocs_factcheck.pages import Page
+
+_MIN_LENGTH = 6
+_DEFINITION = re.compile(r"\b(?:def|class|import|as) (\w+)|\b(\w+)(?: = |:)")
+_HYPHENATED = re.compile(r"[a-z]+(?:-[a-z]+)+")
+
+
+def check_bare_names(page: Page, mentions: Sequence[SymbolMention], outcomes: Outcomes) -> None:
+    """A name that the code never uses is reported if it is a typo of one it declares, or was removed."""
+    vocabulary = outcomes.api.vocabulary
+    unknown = []
+    for mention in mentions:
+        name = mention.name
+        if name in vocabulary.words:
+            if mention.arguments is not None or (name[0].isupper() and not name.isupper()):
+                _confirm(mention.parts[0], outcomes)
+        elif len(name) >= _MIN_LENGTH and not name.isupper() and not hasattr(builtins, name):
+            unknown.append(mention)
+    if not unknown:
+        return
+    on_page = {mention.name for mention in mentions} & vocabulary.words
+    candidates = vocabulary.declared | on_page | set(dir(builtins))
+    # Two entries of a page are two things, however alike their names are.
+    other_than_entries = candidates - {mention.name for mention in mentions if mention.starts_block}
+    examples = "\n".join(code.text for code in page.code_blocks)
+    in_examples = set(re.findall(r"\w+", examples))
+    defined_by_examples = {match[1] or match[2] for match in _DEFINITION.finditer(examples)}
+    for mention in unknown:
+        span = mention.parts[0]
+        if span.text in defined_by_examples:
+            continue
+        missing = MissingName(
+            Place(page, span.start),
+            span,
+            f"the code has no `{span.text}`",
+            other_than_entries if mention.starts_block else candidates,
+            could_be_typo=span.text not in in_examples,
+            is_bare=True,
+        )
+        outcomes.missing(missing)
+
+
+def check_hyphenated_names(page: Page, outcomes: Outcomes) -> None:
+    """Report `sub-title` in a paragraph that also has `sub_title`, an attribute of the code."""
+    api = outcomes.api
+    for block in page.text_blocks:
+        spans = page.code_spans_between(block.prose_start, block.prose_end)
+        texts = {page.text_of(span) for span in spans}
+        for span in spans:
+            text = page.text_of(span)
+            attribute = text.replace("-", "_")
+            if not _HYPHENATED.fullmatch(text) or attribute not in texts:
+                continue
+            uses = [f'"{text}', f"'{text}", f"--{text}"]
+            is_used = any(api.tree.paths_containing(use, ".py") for use in uses)
+            if attribute in api.vocabulary.assigned_attributes and not is_used:
+                source = page.prose_span(span.prose_start, span.prose_end)
+                problem = f"the code has no `{text}`"
+                place = Place(page, source.start)
+                outcomes.missing(MissingName(place, source, problem, [attribute], is_proven=True))
+
+
+def _confirm(span: Span, outcomes: Outcomes) -> None:
+    location = outcomes.api.vocabulary.first_location(span.text)
+    if location:
+        outcomes.confirm("name", span, location)

@@ -1,0 +1,62 @@
+"""Compare the parentheses after a name in the prose with the parameters in the code."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mkdocs_factcheck.codebase.python.api.project_api import Symbol
+from mkdocs_factcheck.comparisons.symbols.calls import check_keywords
+from mkdocs_factcheck.comparisons.symbols.outcomes import MissingName, Outcomes, Place
+from mkdocs_factcheck.findings import Span
+from mkdocs_factcheck.mentions.symbol_names import SymbolMention
+
+_TOKEN = re.compile(r""" "[^"]*" | '[^']*' | [(\[{] | [)\]}] | , """, re.VERBOSE)
+_KEYWORD = re.compile(r"\s*(\w+)\s*(?::[^=]+)?=(?!=)")
+# Hand-written references mark an optional parameter with brackets.
+_OPTIONAL_PARAMETER = re.compile(r"\s*\[(\w+)\]\s*$")
+
+
+def check_signature(
+    mention: SymbolMention, callees: Sequence[Symbol], place: Place, outcomes: Outcomes
+) -> None:
+    """Check the names that can only be keywords. A positional parameter may go by any name in prose."""
+    keywords = list(_keywords(mention))
+    if not keywords or not callees:
+        return
+    check_keywords(callees, keywords, "unknown-symbol", place, outcomes)
+    if not mention.is_definition:
+        return
+    # A signature promises each parameter. Through `**kwargs`, the code would still have to name it.
+    api = outcomes.api
+    for keyword in keywords:
+        if keyword.text not in api.vocabulary.words:
+            problem = f"`{callees[0].name}` takes no argument `{keyword.text}`"
+            accepted = {name for signature in api.signatures(callees[0]) for name in signature.keywords}
+            location = api.location_of(callees[0])
+            outcomes.missing(MissingName(place, keyword, problem, accepted, location, is_proven=True))
+
+
+def _keywords(mention: SymbolMention) -> Iterator[Span]:
+    arguments = mention.arguments or ""
+    for start, end in _split_arguments(arguments):
+        match = _KEYWORD.match(arguments, start, end)
+        if not match and mention.is_definition:
+            match = _OPTIONAL_PARAMETER.match(arguments, start, end)
+        if match:
+            offset = mention.arguments_start
+            yield mention.page.prose_span(offset + match.start(1), offset + match.end(1))
+
+
+def _split_arguments(arguments: str) -> Iterator[tuple[int, int]]:
+    """Yield where each argument starts and ends. Stop where the call does, as in `f(x).g(y)`."""
+    start = depth = 0
+    for token in _TOKEN.finditer(arguments):
+        if token[0] in "([{":
+            depth += 1
+        elif token[0] in ")]}":
+            depth -= 1
+        if depth < 0 or (token[0] == "," and depth == 0):
+            yield start, token.start()
+            start = token.end()
+        if depth < 0:
+            return
+    yield start, len(arguments)
