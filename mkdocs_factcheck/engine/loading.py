@@ -5,13 +5,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mkdocs_factcheck.config.config_file import CONFIG_NAMES
-from mkdocs_factcheck.config.site import Site, markdown_files
+from mkdocs_factcheck.config.site import MARKDOWN, Site, markdown_files
 from mkdocs_factcheck.errors import FactcheckError, SourceError
-from mkdocs_factcheck.files import absolute
+from mkdocs_factcheck.facts.citing import pages_citing
+from mkdocs_factcheck.files import absolute, read_text
 from mkdocs_factcheck.findings import Finding, Level, relative
 from mkdocs_factcheck.includes import IncludeResolver, Includes
 from mkdocs_factcheck.pages import Page, TextFile
+from mkdocs_factcheck.pages.markers import may_hold_markers
 from mkdocs_factcheck.project import Project
+from mkdocs_factcheck.wording import join_some
+
+# Files of these types are read as Markdown when they are named on the command line.
+_OTHER_PROSE = (".mdx", ".qmd", ".rmd", ".rst", ".text", ".txt")
 
 
 @dataclass
@@ -49,16 +55,22 @@ def select_files(site: Site, paths: Iterable[Path | str] = ()) -> list[Path]:
 
 def load_pages(project: Project, files: Iterable[Path], *, drafts: bool = False) -> LoadedPages:
     """Load the files and all that they include. A blog's drafts are skipped unless `drafts` is set."""
-    resolver = IncludeResolver(project)
-    queue = list(files)
     if not project.is_partial:
-        queue += resolver.auto_appended()
-    queue = list(dict.fromkeys(queue))
+        return _load(project, [*files, *IncludeResolver(project).auto_appended()], drafts=drafts)
+    problems: list[Finding] = []
+    loaded = _load(project, _with_citing_pages(project, list(files), problems), drafts=drafts)
+    loaded.problems += problems
+    return loaded
+
+
+def _load(project: Project, files: Iterable[Path], *, drafts: bool = False) -> LoadedPages:
+    resolver = IncludeResolver(project)
+    loaded = LoadedPages()
+    queue = list(dict.fromkeys(files))
     queued = set(queue)
     project.page_cache.load(queue)
 
     draft_folders = [] if drafts else _draft_folders(project.site)
-    loaded = LoadedPages()
     for file in queue:  # It grows as includes are found.
         try:
             page = project.page(file)
@@ -73,6 +85,35 @@ def load_pages(project: Project, files: Iterable[Path], *, drafts: bool = False)
         queue += [included for included in includes.files if included not in queued]
         queued.update(includes.files)
     return loaded
+
+
+def _with_citing_pages(project: Project, files: list[Path], problems: list[Finding]) -> list[Path]:
+    """Replace each source file among the files with the pages that cite it or are its reference."""
+    sources = [file for file in files if file.suffix.lower() not in MARKDOWN]
+    if not sources:
+        return files
+    site = project.site
+    pages = _load(project, site.page_files()).pages if site.config_file else []
+    citing = pages_citing(project, pages, sources)
+    for reference in project.options.references:
+        if not set(sources).isdisjoint(site.glob(reference.source)):
+            citing += site.reference_pages(reference)
+    code = [file for file in sources if not _is_page(file)]
+    if code and not citing:
+        problem = f"no page cites {join_some(map(relative, code))}, so nothing was checked for it"
+        advice = "run `check` with no paths, or with --since"
+        problems.append(Finding("cannot-check", TextFile(code[0], "").span(0, 0), problem, advice))
+    return [file for file in files if file not in code] + citing
+
+
+def _is_page(file: Path) -> bool:
+    """A file of another type, such as a snippet or a template, is a page only if it has markers."""
+    if file.suffix.lower() in (*MARKDOWN, *_OTHER_PROSE):
+        return True
+    try:
+        return may_hold_markers(read_text(file))
+    except SourceError:
+        return False
 
 
 def _unreadable(file: Path, error: SourceError) -> Finding:

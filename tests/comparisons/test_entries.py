@@ -82,6 +82,19 @@ def test_what_is_no_plain_statement_of_the_default_is_left_alone(acme, page):
     assert found(acme, page) == []
 
 
+def test_a_list_of_one_agrees_with_the_same_list(acme):
+    acme.write(
+        "acme/formats.py",
+        "from pydantic import BaseModel\nclass Formats(BaseModel):\n    date_formats: list = ['iso']",
+    )
+    assert found(acme, "- `date_formats`: defaults to `['iso']`.") == []
+    assert found(acme, "- `date_formats`: defaults to `['rfc']`.") == [("wrong-default", "['rfc']")]
+
+
+def test_checking_a_source_file_checks_its_reference_page(reference):
+    assert "wrong-default" in reference.cli("check", "acme/cli.py").stdout
+
+
 def test_a_common_name_belongs_to_the_scope_of_its_siblings(acme):
     table = "| Key | Default |\n|---|---|\n| `{}` | |\n| `timeout` | 30 |"
     assert found(acme, table.format("host")) == []

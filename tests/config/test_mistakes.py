@@ -116,3 +116,20 @@ def test_a_negation_publishes_a_hidden_page_but_undoes_no_other_setting(site):
     for name in (".well-known/a.md", ".private/a.md", "old.md"):
         site.write(f"docs/{name}", "TBD")
     assert [finding.path for finding in site.findings()] == ["docs/.well-known/a.md"]
+
+
+def test_for_a_source_file_the_pages_that_cite_it_are_checked(site):
+    site.write("app.py", "WAIT = 4  # TODO: tune it")
+    site.write("other.py", "# TODO: write it")
+    site.page("It waits 3<!-- fact: file=app.py symbol=WAIT --> seconds.")
+    site.write("docs/other.md", "TBD")
+    assert [(finding.rule, finding.path) for finding in site.check("app.py").findings] == [
+        ("fact-mismatch", "docs/index.md")
+    ]
+    [skip] = site.check("other.py").findings
+    assert (skip.rule, "no page cites other.py" in skip.message) == ("cannot-check", True)
+
+
+def test_a_marker_in_front_matter_is_not_taken_for_checked(site):
+    site.page('---\ntitle: "5<!-- fact: seats --> seats"\n---\n')
+    assert [(finding.rule, finding.line) for finding in site.findings()] == [("cannot-check", 2)]

@@ -19,6 +19,7 @@ _OFF_OR_ABSENT = re.compile(
     r"""["'`]?(?:false|no|off|disabled|none|null|nil|unset|blank|empty(?: \w+)?|\[\]|\{\}|\(\))?["'`]?""",
     re.IGNORECASE,
 )
+_LIST_OF_ONE = re.compile(r"""[\[(] ?("[^"]+"|'[^']+'),? ?[\])]""")
 _CONSTANT_NAME = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]+(?:/.*)?")
 _MOST_CHOICES_SHOWN = 12
 
@@ -53,9 +54,15 @@ def _agreeing_default(
     for actual in actual_defaults:
         if actual.text in _NO_VALUE and _OFF_OR_ABSENT.fullmatch(stated.value.text):
             return actual
-        if compare_texts(stated.value.text, actual.text, name=match.name.text).agrees:
+        if compare_texts(_without_brackets(stated.value.text), actual.text, name=match.name.text).agrees:
             return actual
     return None
+
+
+def _without_brackets(text: str) -> str:
+    """Return the item of a list of one, which is how the index gives such a list."""
+    single = _LIST_OF_ONE.fullmatch(text)
+    return single[1] if single else text
 
 
 def _why_not_refuted(match: EntryMatch, stated: StatedDefault, actual_defaults: list[Default]) -> str | None:
