@@ -40,7 +40,6 @@ _JSON_DEPTH_LIMIT = 128
 class _ZensicalPage(Protocol):
     """What Zensical tells about the page that it renders. `path` starts at the docs folder."""
 
-    url: str
     path: str
     meta: dict[str, Any]
 
@@ -80,8 +79,9 @@ class _SiteCheck:
         """Return a page's content with its marks, or the report if this is the page for it."""
         if not self.output:
             return html
+        origin = quote(page.path)  # Zensical takes relative links to start at the source file, not the URL.
         if self._has_report and page.path == self._report_path:
-            return self.output.render_report(page.url, {}).html
+            return self.output.render_report(origin, {}).html
         file = self._site.link_target(self._docs_dir / page.path)
         checked_page = self.output.view.pages.get(file)
         source = checked_page.source if checked_page else ""
@@ -90,7 +90,7 @@ class _SiteCheck:
             click.echo(text.describe(unchecked, with_level=True), err=True)
             self.fail_on_findings()
         report_url = self._url_of(self._report_path) if self._has_report else None
-        return self.output.decorate(html, file, page.url, report_url)
+        return self.output.decorate(html, file, origin, report_url)
 
     def _check(self) -> SiteOutput:
         site = self._site

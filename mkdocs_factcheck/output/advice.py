@@ -73,9 +73,10 @@ def next_steps(report: Report) -> list[str]:
 def fixing_steps(report: Report) -> list[str]:
     """Return what to do about the findings, the most urgent first."""
     steps = _steps_for_failures(report)
-    suggestions = sum(not finding.level.fails and _can_apply(finding) for finding in report.findings)
-    if suggestions:
-        steps.append(f"Run `mkdocs-factcheck apply` to review {pluralize(suggestions, 'suggested edit')}.")
+    with_edits = [finding for finding in report.findings if _can_apply(finding)]
+    if with_edits and not any(finding.level.fails for finding in with_edits):
+        edits = pluralize(len(with_edits), "suggested edit")
+        steps.append(f"Run `mkdocs-factcheck apply` to review {edits}.")
     if any(finding.rule in NAME_RULES for finding in report.findings):
         steps.append(_SILENCE_NAMES)
     if report.affected:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from mkdocs_factcheck.config.site import Site
 from mkdocs_factcheck.project import Project
-from mkdocs_factcheck.sources.web.client import Result as WebResult
-from mkdocs_factcheck.sources.web.client import WebRequest, WebResponse
+from mkdocs_factcheck.sources.web.messages import WebRequest, WebResponse, WebResult
 
 # However short `cache_ttl` is, saving a page again and again must not hammer a source.
 _MIN_SECONDS_BETWEEN_FETCHES = 60

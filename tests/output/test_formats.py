@@ -2,8 +2,12 @@
 
 import html
 import json
+import os
 import re
 import shlex
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +17,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
+from mkdocs_factcheck.output import sarif
 from mkdocs_factcheck.output.markdown import literal
 from mkdocs_factcheck.sources.web.addresses import redact_url
 from tests.support.built import built, report, words
@@ -76,6 +81,45 @@ def test_sarif_places_each_result_and_names_its_rule(stale):
         "artifactLocation": {"uri": "docs/index.md"},
         "region": {"startLine": 3, "startColumn": 10, "endLine": 3, "endColumn": 12},
     }
+
+
+def test_github_puts_failing_findings_first_and_says_how_many_it_shows(site):
+    site.page("TODO: more\n\n" * 11 + "<!-- HUMAN_INPUT: price -->\n")
+    lines = check(site, "github").splitlines()
+    assert [line.split()[0] for line in lines[:12]] == ["::warning", *["::notice"] * 11]
+    assert "only 10 annotations of each level" in lines[12]
+
+
+def test_sarif_describes_each_rule_and_carries_a_safe_edit(stale):
+    [run] = json.loads(check(stale, "sarif"))["runs"]
+    for rule in run["tool"]["driver"]["rules"]:
+        assert rule["shortDescription"]["text"] in rule["fullDescription"]["text"]
+        assert f"`{rule['id']}`" in rule["help"]["text"]
+    mismatch, placeholder = run["results"]
+    region = {"startLine": 3, "startColumn": 10, "endLine": 3, "endColumn": 12}
+    assert mismatch["fixes"][0]["artifactChanges"] == [
+        {
+            "artifactLocation": {"uri": "docs/index.md"},
+            "replacements": [{"deletedRegion": region, "insertedContent": {"text": "45"}}],
+        }
+    ]
+    assert "fixes" not in placeholder
+
+
+def test_sarif_leaves_out_an_edit_that_a_person_has_to_confirm(stale):
+    report = stale.check()
+    finding = report.findings[0]
+    unsafe = finding.with_fix(replace(finding.fix, safe=False))
+    assert '"fixes"' not in sarif.render(replace(report, findings=(unsafe,)), stale.root)
+
+
+@pytest.mark.parametrize("output_format", ["github", "markdown"])
+def test_a_format_for_programs_is_utf8_in_a_pipe_of_another_encoding(site, output_format):
+    site.page("<!-- HUMAN_INPUT: Größe 無料 -->\n")
+    command = [sys.executable, "-m", "mkdocs_factcheck", "check", "--format", output_format]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, env=environment, capture_output=True, check=False)
+    assert "Größe 無料" in done.stdout.decode("utf-8")
 
 
 def test_markdown_leads_with_the_verdict_and_the_next_step(stale):

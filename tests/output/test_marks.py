@@ -126,6 +126,20 @@ def test_a_card_says_what_is_wrong_and_what_to_do(site):
         assert part in quiet
 
 
+def test_a_wrong_value_whose_finding_is_silenced_gets_no_tick(site):
+    site.configure(annotate="always", facts={"timeout": {"file": "limits.toml", "key": "timeout"}})
+    site.write("limits.toml", "timeout = 45\n")
+    site.page("""
+        It waits 45<!-- fact: timeout --> s.
+
+        <!-- factcheck: ignore fact-mismatch -->
+        It waits 30<!-- fact: timeout --> s.
+        """)
+    site.build()
+    assert marked(built(site), "mark.fc-ok") == ["45"]
+    assert marked(built(site), "mark.fc-none") == ["30"]
+
+
 def test_marks_that_overlap_nest(site):
     site.configure(annotate="always")
     site.write("limits.toml", "timeout = 45\n")

@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support.built import REPORT
 from tests.support.serving import PATIENCE, eventually, serving
@@ -12,28 +12,6 @@ MATERIAL = {"name": "material", "font": False}
 TIMEOUT = {"timeout": {"file": "limits.toml", "key": "timeout"}}
 WAITS = "# Acme\n\nIt waits 30<!-- fact: timeout --> seconds.\n"
 WARNING = 'class="fc-mark fc-warn'
-
-expect.set_options(timeout=PATIENCE * 1000)
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def tab(browser):
-    """A browser tab that reaches loopback alone, and in which no script fails."""
-    failures = []
-    with browser.new_context() as context:
-        context.route(
-            lambda url: not url.startswith(("http://127.0.0.1:", "file:")), lambda route: route.abort()
-        )
-        tab = context.new_page()
-        tab.on("pageerror", failures.append)
-        yield tab
-    assert not failures
 
 
 @pytest.fixture
@@ -44,7 +22,7 @@ def stale(site):
     return site
 
 
-def test_see_a_warning_read_its_card_mend_it_and_see_it_go(stale, tab):
+def test_see_a_warning_read_its_card_fix_it_and_see_it_go(stale, tab):
     with serving(stale) as server:
         tab.goto(server.url)
         mark, card = tab.locator("mark.fc-loud"), tab.get_by_role("tooltip")
@@ -201,3 +179,26 @@ def test_drafts_and_private_quotes_are_shown_to_the_author(site):
     with serving(site) as server:
         assert "Internal" in server.get("soon/")
         assert "docs/blog/posts/news.md" in server.get(f"{REPORT}/")
+
+
+def test_a_new_commit_or_tag_reloads_the_page(site):
+    site.configure(facts={"release": {"git": "latest-tag"}, "commits": {"git": "commit-count"}})
+    site.page("Acme 1.0.0<!-- fact: release --> took 1<!-- fact: commits --> commit.\n")
+    site.commit(tag="v1.0.0")
+    with serving(site) as server:
+        assert WARNING not in server.get()
+        site.git("commit", "--allow-empty", "-m", "More")
+        eventually(lambda: "<ins>2</ins>" in server.get())
+        site.git("tag", "v1.1.0")
+        eventually(lambda: "<ins>1.1.0</ins>" in server.get())
+
+
+def test_editing_the_code_behind_a_confirmed_default_updates_the_page(site):
+    code = 'import os\n\nPORT = int(os.environ.get("ACME_PORT", "8000"))\n'
+    site.write("acme/settings.py", code)
+    site.page("| Variable | Default |\n|---|---|\n| `ACME_PORT` | `8000` |\n")
+    site.commit()
+    with serving(site) as server:
+        assert "fc-mark fc-ok" in server.get()
+        site.write("acme/settings.py", code.replace("8000", "9000"))
+        eventually(lambda: "wrong-default" in server.get())

@@ -1,4 +1,4 @@
-"""A real `mkdocs serve` on loopback."""
+"""A real `mkdocs serve`, or `zensical serve`, on loopback."""
 
 import socket
 import subprocess
@@ -34,11 +34,13 @@ class Serving:
 
 
 @contextmanager
-def serving(site, *arguments):
+def serving(site, *arguments, builder="mkdocs"):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     log_file = site.root.parent / "serve.log"
-    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address, *arguments]
+    command = [sys.executable, "-m", builder, "serve", "-a", address, *arguments]
+    if builder == "mkdocs":
+        command.append("--livereload")
     with (
         log_file.open("wb") as log,
         subprocess.Popen(command, cwd=site.root, stdout=log, stderr=log) as process,

@@ -38,21 +38,38 @@ window.factcheckShowLinkedCard ??= (() => {
     place();
   }
 
+  // The part of the page on the screen. On a phone, a wide table or a pinch makes it smaller than the
+  // viewport to which fixed elements stick.
+  function visibleArea() {
+    const { offsetLeft: left, offsetTop: top, width, height } = visualViewport;
+    return { left, top, width, right: left + width, bottom: top + height };
+  }
+
+  function placeCounter() {
+    const { right, bottom } = visibleArea();
+    counter()?.style.setProperty("inset", `${bottom - 2 * GAP}px auto auto ${right - 2 * GAP}px`);
+    counter()?.style.setProperty("translate", "-100% -100%");
+  }
+
   // Put the card below its anchor or above it, all of it on the screen and clear of the counter.
   // Returns whether there was room on either side.
   function place() {
+    placeCounter();
     if (!card?.isConnected) return true;
+    const area = visibleArea();
+    const ceiling = area.top + GAP;
     const floor = counter().getBoundingClientRect().top - GAP;
-    card.style.maxHeight = `${floor - GAP}px`;
+    card.style.maxHeight = `${floor - ceiling}px`;
+    card.style.setProperty("--fc-room", `${area.width - 2 * GAP}px`);
     const box = anchor.getBoundingClientRect();
     const below = box.bottom + GAP;
     const above = box.top - GAP - card.offsetHeight;
     const fitsBelow = below + card.offsetHeight <= floor;
-    const fitsAbove = above >= GAP;
+    const fitsAbove = above >= ceiling;
     const top = fitsAbove && !fitsBelow ? above : below;
-    const rightmost = document.documentElement.clientWidth - card.offsetWidth - GAP;
-    card.style.top = `${clamp(top, GAP, floor - card.offsetHeight)}px`;
-    card.style.left = `${clamp(box.left - 2 * GAP, GAP, rightmost)}px`;
+    const rightmost = area.right - card.offsetWidth - GAP;
+    card.style.top = `${clamp(top, ceiling, floor - card.offsetHeight)}px`;
+    card.style.left = `${clamp(box.left - 2 * GAP, area.left + GAP, rightmost)}px`;
     return fitsBelow || fitsAbove;
   }
 
@@ -74,10 +91,11 @@ window.factcheckShowLinkedCard ??= (() => {
     const mark = markOf(someCard);
     if (!mark) return show(someCard, counter(), { pin: true });
     unfold(mark);
-    mark.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    mark.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     show(someCard, mark, { pin: true });
     if (!place()) {
-      scrollBy({ top: mark.getBoundingClientRect().top - STICKY_HEADER, behavior: "instant" });
+      const distanceFromTop = mark.getBoundingClientRect().top - visibleArea().top;
+      scrollBy({ top: distanceFromTop - STICKY_HEADER, behavior: "instant" });
       place();
     }
     for (const piece of document.querySelectorAll(`.fc-mark[data-fc="${mark.id}"]`)) {
@@ -113,6 +131,7 @@ window.factcheckShowLinkedCard ??= (() => {
   }
 
   function showLinkedCard() {
+    placeCounter();
     if (!linkedCard()?.matches(".fc-card")) return;
     lastStep = linkedCard();
     reveal(lastStep);
@@ -194,7 +213,8 @@ window.factcheckShowLinkedCard ??= (() => {
   document.addEventListener("focusin", onFocus);
   document.addEventListener("keydown", onKey);
   addEventListener("scroll", place, { capture: true, passive: true });
-  addEventListener("resize", place);
+  visualViewport.addEventListener("scroll", place);
+  visualViewport.addEventListener("resize", place);
   addEventListener("hashchange", showLinkedCard);
   addEventListener("load", showLinkedCard);
   new MutationObserver(followMovedMark).observe(document.body, { childList: true, subtree: true });
