@@ -16,6 +16,7 @@ markdown_extensions:
   - pymdownx.tabbed: {alternate_style: true}
 nav:
   - index.md
+  - commands.md
   - install.md
   - configuration.md
   - alerts.md
@@ -28,6 +29,8 @@ plugins:
       cache_ttl: 0
       allow_hosts: [127.0.0.1]
       require_evidence: [docs/index.md]
+      references:
+        - {page: docs/commands.md, source: tidewatch/cli.py}
       facts:
         release: {git: latest-tag}
         interval: {file: tidewatch/settings.py, symbol: Probe.interval}

@@ -15,3 +15,10 @@ class Probe:
     timeout: float = 10.0
     retries: int = RETRIES
     verify_tls: bool = True
+
+
+@dataclass
+class AlertSettings:
+    phone_numbers: list[str]
+    quiet_hours: str = ""
+    repeat_minutes: int = 30
