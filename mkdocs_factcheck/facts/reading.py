@@ -22,6 +22,7 @@ from mkdocs_factcheck.sources.git import queries
 from mkdocs_factcheck.sources.git.repository import Repository
 from mkdocs_factcheck.sources.selectors import Match
 from mkdocs_factcheck.sources.web.messages import WebRequest
+from mkdocs_factcheck.values.lists import read_list
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 # A `symbol` in a file with any other ending is read as Python, which covers scripts and `.pyi` stubs.
@@ -145,6 +146,8 @@ class FactReader:
     def _choose(self, fact: Fact, matches: list[Match], baseline: Baseline | None, at: datetime) -> Reading:
         """Narrow the matches to the one value that the fact means."""
         spec = fact.spec
+        if spec.count and not spec.given("css", "key", "regex"):
+            matches = [replace(match, items=_items_of(match)) for match in matches]
         if spec.regex:
             matches = selectors.narrow(matches, spec.regex)
         if spec.extract and matches:
@@ -189,6 +192,11 @@ def _is_read_directly(fact: Fact, file: Path) -> bool:
     if spec.given("env", "option", "setting", "choices"):
         return False
     return not spec.symbol or not (file.suffix.lower() in _OTHER_LANGUAGES or file.is_dir())
+
+
+def _items_of(match: Match) -> tuple[str, ...] | None:
+    """Return the items of a list from code, which may be known only by its text."""
+    return read_list(match.value) if match.items is None else match.items
 
 
 def _parse_file(repository: Repository, file: Path) -> documents.Document:

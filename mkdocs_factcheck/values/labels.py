@@ -8,6 +8,7 @@ from mkdocs_factcheck.values.whole import Quantity, VersionValue, WholeValue, ve
 
 # "3.10 or later" is a fair reading of each of these.
 _LOWER_BOUNDS = (">=", "^", "~", "~=")
+_IS_FACTOR = re.compile(r" ?[*×] ?\w")
 # Words that multiply a figure, and that are not read because they vary between languages.
 _MULTIPLIER = re.compile(
     r"""
@@ -95,6 +96,8 @@ def _period(quantity: Quantity) -> str | None:
 def compare_unit_words(said: Quantity, source: Quantity) -> Comparison:
     """Look for a word that may be a unit or a multiplier, and that the other side does not account for."""
     for value, other in ((said, source), (source, said)):
+        if _IS_FACTOR.match(value.around.after) and value.around.after != other.around.after:
+            return unknown(f"`{value.text}{value.around.after[:12]}` is not evaluated")
         word = value.around.noun
         if not word or word.lower() == other.around.noun.lower():
             continue

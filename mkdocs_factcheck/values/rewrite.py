@@ -12,7 +12,7 @@ from typing import NamedTuple
 from mkdocs_factcheck.values.agreement import DIFFERS, Comparison
 from mkdocs_factcheck.values.compare import are_versions
 from mkdocs_factcheck.values.expected import Expected
-from mkdocs_factcheck.values.model import Number
+from mkdocs_factcheck.values.model import Number, Version
 from mkdocs_factcheck.values.respell import in_case_of, ordinal_suffix, respell
 from mkdocs_factcheck.values.scan import scan_values
 from mkdocs_factcheck.values.units import SPELLED_OUT, Measure
@@ -120,7 +120,7 @@ def _rewrite_version(said: WholeValue, source: WholeValue) -> Rewrite | None:
     # An address has four parts.
     is_same_form = (len(old.parts) == 4) == (len(new.parts) == 4) and not new.is_open
     # Whether a page should name a pre-release is for its author to say.
-    is_new_release = not new.suffix and old.padded_parts != new.padded_parts
+    is_new_release = not new.suffix and not _is_same_series(old, new)
     is_same_stage = re.fullmatch(r"(a|b|rc)\d+ \1\d+", f"{old.suffix} {new.suffix}") is not None
     has_build = isinstance(said, VersionValue) and bool(said.build)
     is_excluded = source.around.operator_sign in ("<", ">", "!=") and not said.around.operator_sign
@@ -128,6 +128,12 @@ def _rewrite_version(said: WholeValue, source: WholeValue) -> Rewrite | None:
     are_certain = _is_certain_version(said) and _is_certain_version(source)
     is_safe = is_same_form and (is_new_release or is_same_stage) and are_certain and not is_doubtful
     return _replace_whole(said, respell(old, new), is_safe=is_safe)
+
+
+def _is_same_series(old: Version, new: Version) -> bool:
+    """Whether one is just the more exact of the two, as with `v2` and `2.4.1`. That may be on purpose."""
+    length = min(len(old.parts), len(new.parts))
+    return old.parts[:length] == new.parts[:length]
 
 
 def _is_certain_version(value: WholeValue) -> bool:
@@ -161,7 +167,7 @@ def _rewrite_quantity(said: Quantity, source: Quantity, is_code: bool) -> Rewrit
     elif said.end > said.number.end:
         replacements.append(Replacement(said.number.end, said.end, ordinal_suffix(int(source.amount))))
     is_safe = _is_same_kind_of_number(said, source) and _is_unit_certain(said, source)
-    return Rewrite(tuple(sorted(replacements)), is_safe and not _changes_plural(said, source))
+    return Rewrite(tuple(sorted(replacements)), is_safe and not _changes_grammar(said, source))
 
 
 def _as_number(source: Quantity, is_code: bool) -> Number:
@@ -179,7 +185,9 @@ def _unit_for(said: Quantity, source: Quantity) -> str | None:
         return None
     measure = source.measure or said.measure
     is_word = said.unit.text.lower().removesuffix("s") in SPELLED_OUT
-    is_adjective = said.text[: said.unit.start - said.start].endswith("-")
+    # As in "a 5-minute window" and "a 5 second delay".
+    is_singular = not said.unit.text.lower().endswith("s")
+    is_adjective = "-" in said.text.lstrip("-") or (is_singular and said.amount != 1)
     if is_word and measure.name in SPELLED_OUT:
         ending = "" if source.amount == 1 or is_adjective else "s"
         return in_case_of(said.unit.text, measure.name + ending)
@@ -253,7 +261,11 @@ def _fits_bare_number(said: Quantity, measure: Measure, amount: Fraction) -> boo
     return larger / smaller < 20
 
 
-def _changes_plural(said: Quantity, source: Quantity) -> bool:
-    """Whether the noun behind the number would have to change, as from "3 items" to "1 item"."""
+def _changes_grammar(said: Quantity, source: Quantity) -> bool:
+    """Whether a word beside the number would have to change: "3 items" to "1 item", "a 5" to "an 8"."""
+    article = said.around.word_before.lower()
+    starts_with_vowel = re.match(r"8|1[18](?:\d{3})*$", as_figure(source.amount)) is not None
+    if article in ("a", "an") and starts_with_vowel != (article == "an"):
+        return True
     is_bare = said.end == said.number.end
     return is_bare and bool(said.around.noun) and (said.amount == 1) != (source.amount == 1)

@@ -56,7 +56,8 @@ _COMPOSITE = re.compile(
 _WORD = re.compile(
     rf"""
     (?<!{LETTER})(?<![-./]) (?:
-        (?P<negation>not[ ]|(?<=n't[ ]))? (?: (?P<on>true|yes|on|enabled) | (?P<off>false|no|off|disabled) )
+        (?P<negation> (?:not|never|no[ ]longer)[ ] | (?<=n't[ ]) )?
+            (?: (?P<on>true|yes|on|enabled) | (?P<off>false|no|off|disabled) )
             (?![ ](?:default|value)\b)
       | (?P<null>null|nil|(?-i:None))
       | (?P<unset>none|unset|not[ ]set|undefined|blank|no[ ](?:default|value)|empty(?:[ ](?:string|list))?)

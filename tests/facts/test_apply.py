@@ -112,6 +112,16 @@ def test_a_person_confirms_or_drops_each_edit(site, drifted):
     assert site.check().ok
 
 
+def test_all_accepts_the_edits_that_remain(site, drifted):
+    assert site.cli("apply", typed="n\na\n").exit_code == 0
+    assert state(site) == ("You get 10 GB", "It holds 5 GB, on 10 devices.", "10 GB")
+
+
+def test_offline_fetches_nothing(site, web, drifted):
+    site.cli("apply", "--yes", "--offline")
+    assert (state(site), web.requests) == (UNTOUCHED, [])
+
+
 def test_an_interrupted_review_writes_nothing(site, drifted):
     assert site.cli("apply", typed="y\n").exit_code == 2
     assert state(site) == UNTOUCHED

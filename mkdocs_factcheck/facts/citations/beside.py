@@ -40,12 +40,18 @@ class MarkerPlace:
     @cached_property
     def followed_code(self) -> Stretch | None:
         """The code span that the marker follows."""
+        code = self.last_code
+        return code if code and self.follows(*code) else None
+
+    @cached_property
+    def last_code(self) -> Stretch | None:
+        """The last code span before the marker, unless a value stands between them."""
         count = bisect_left(self.region.code_spans, self.offset, key=attrgetter("start"))
         if not count:
             return None
         code = self.region.code_spans[count - 1]
         has_later_value = any(value.start >= code.end for value in self.values_before[-1:])
-        return code if code.start < code.end and not has_later_value and self.follows(*code) else None
+        return code if code.start < code.end and not has_later_value else None
 
     @cached_property
     def followed_value(self) -> WholeValue | None:
@@ -86,7 +92,9 @@ def _cite_code(marker: MarkerPlace, code: Stretch, source: SourceValues) -> Cita
         return Citation(region.span(*code))
     fitting = [value for value in inside if is_of_kind(region, value, expected)]
     if fitting:
-        citation = cite_value(region, fitting[-1], source)
+        # In `acme:2.4.0-alpine3.19`, the second version is part of a word.
+        apart = [value for value in fitting if not value.around.before[-1:].isalpha()]
+        citation = cite_value(region, (apart or fitting)[-1], source)
         return citation if len(fitting) == 1 else citation.needing_confirmation()
     has_earlier_value = any(is_of_kind(region, value, expected) for value in marker.values_before)
     if has_earlier_value and not wording.is_stated_as_value(region.text, code.start):

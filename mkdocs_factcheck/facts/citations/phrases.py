@@ -15,8 +15,11 @@ from mkdocs_factcheck.values.phrases import plain_text
 
 _REACH = 1000
 # Signs that make a longer token of a phrase that they touch: `.config.yml`, `/v1/api`, `C++`, `host:8443`.
-_JOINED_BEFORE = re.compile(r"(?:(?<!:/)/|[@+.*\\~]|\bnot )$", re.IGNORECASE)
+_JOINED_BEFORE = re.compile(r"(?:(?<!:/)/|[@+.*\\~])$")
 _JOINED_AFTER = re.compile(r"[+#@*]|/\w|:\d")
+# Words that say that what follows is not the value.
+_CONTRAST = re.compile(r"(?i)\b(?:not|instead of|rather than|unlike|besides|formerly|previously) $")
+_EMPHASIS_ENDINGS = ("*", "_", '"', "”", "</b>", "</em>", "</strong>")
 _LAST_WORD = re.compile(r"\w(?:\S*\w)?(?=\W*$)")
 
 
@@ -54,7 +57,7 @@ def _followed_text(marker: MarkerPlace, places: list[Stretch], expected: Expecte
     text = marker.region.text
     runs = find_runs(marker.region, max(marker.offset - _REACH, 0), marker.offset, [expected.text])
     choices = [run for run in runs if _has_item(run, expected.text) and len(run.items) > 1]
-    code = marker.followed_code
+    code = marker.followed_code or _code_before_noun(marker)
     if code:
         # "It is `json` or `text`" names every choice.
         ends_the_choices = any(run.end == code.end and run.start < code.start for run in choices)
@@ -70,7 +73,16 @@ def _followed_text(marker: MarkerPlace, places: list[Stretch], expected: Expecte
     if cue is not None and not any(cue <= place.start < word.start for place in places):
         return word
     is_another_choice = any(run.end < word.start and _has_item(run, match[0]) for run in choices)
-    return word if is_another_choice and not wording.is_aside(text, word.start) else None
+    is_emphasized = marker.region.file.source.endswith(_EMPHASIS_ENDINGS, 0, marker.span.start)
+    if (is_another_choice or is_emphasized) and not wording.is_aside(text, word.start):
+        return word
+    return None
+
+
+def _code_before_noun(marker: MarkerPlace) -> Stretch | None:
+    """Return the code span in "the `main` branch<marker>"."""
+    code = marker.last_code
+    return code if code and wording.is_filler_or_noun(marker.gap_after(code.end)) else None
 
 
 def _has_item(run: ItemRun, item: str) -> bool:
@@ -97,7 +109,9 @@ def _places_near(marker: MarkerPlace, expected: Expected) -> list[Stretch]:
             places.append(code)
         elif is_bracketed(marker.text_of(code)) and "," in marker.text_of(code):
             places = [place for place in places if not code.holds(*place)]
-    return sorted(set(places))
+    text = marker.region.text
+    stated = {place for place in places if not _CONTRAST.search(text, max(place.start - 15, 0), place.start)}
+    return sorted(stated)
 
 
 def _whole_tokens(region: TextRegion, start: int, end: int, phrase: str) -> Iterator[Stretch]:
@@ -105,12 +119,9 @@ def _whole_tokens(region: TextRegion, start: int, end: int, phrase: str) -> Iter
     is_sign = not re.search(r"\w", phrase)
     for found_start, found_end in find_phrase(text, phrase):
         before, after = text[max(found_start - 5, 0) : found_start], text[found_end : found_end + 2]
-        is_code = region.is_code_at(start + found_start)
         if is_sign:
             # A sign, such as a comma, is in most sentences. It counts only in quotes.
             is_whole = before.endswith(('"', "'", "“", "=")) and not after[:1].isalnum()
-        elif phrase.isalpha() and not is_code and "/" in (before[-1:], after[:1]):
-            is_whole = True  # As in "json/yaml".
         else:
             is_glued = before[-1:].isalnum() and before.isascii() and not phrase[0].isalnum()
             is_whole = not (is_glued or _JOINED_BEFORE.search(before) or _JOINED_AFTER.match(after))

@@ -15,7 +15,7 @@ _TOKEN = r"\w(?:[\w./:@+#-]*[\w+#])?"
 _JOINT = re.compile(rf"""["'”’]?(?: \([^()]{{0,60}}\))?(?P<joint>{LIST_JOINT}|/)["'“‘]?""")
 # In "Since 2024, 3.11 and 3.12 are tested", the first item belongs to the opening words.
 _OPENING_WORDS = re.compile(
-    r"(?i)(?:^|[.;\n] ?)(?:(?:as of|by|in|for|on|since|with|from|at)(?: \S+){1,2}|currently|today|however)$"
+    r"(?i)(?:^|[.;\n] ?)(?:(?:as of|by|in|since|from|at)(?: \S+){1,2}|currently|today|however)$"
 )
 _VERB = re.compile(r" (?:is|was|will|has)\b")
 _NEXT_WORD = re.compile(r" \w")
@@ -66,7 +66,9 @@ def _find_words(text: str, stretch: Stretch, known: Sequence[str]) -> Iterator[I
     patterns = [STARTS_WHOLE + phrase_pattern(item) + ENDS_WHOLE for item in unusual if item.strip(", ")]
     known_words = set(map(plain_text, known))
     are_numbered = all(map(_has_digit, known))
-    for match in re.compile("|".join([*patterns, _TOKEN]), re.IGNORECASE).finditer(text, *stretch):
+    # A slash joins two items, unless the source's items have one of their own.
+    token = _TOKEN if any("/" in item for item in known) else _TOKEN.replace("/", "")
+    for match in re.compile("|".join([*patterns, token]), re.IGNORECASE).finditer(text, *stretch):
         word = match[0]
         could_be_item = _has_digit(word) if are_numbered else word.lower() not in STOP_WORDS
         if could_be_item or plain_text(word) in known_words:

@@ -20,7 +20,7 @@ _PREPOSITION = re.compile(
     rf"""
     \b(?: in | of | for | on | with | from | by | via | under | at | as | since | see | example | like
         | e\.g\. | is[ ]the(?:[ ]default)? | only | except | than | or | so | means )
-    {_OPENING_SIGNS}$
+    (?:[ ]the)? {_OPENING_SIGNS}$
     """,
     re.VERBOSE | re.IGNORECASE,
 )

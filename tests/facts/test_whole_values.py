@@ -1,0 +1,170 @@
+"""No false OK and no wrong edit: hard citations, and properties of seeded ones."""
+
+import json
+import random
+
+MARKER = "§"
+
+# The source's value and key, the page, its status, and the page after `apply --yes` if that edits it.
+CITATIONS = [
+    ("90m", "v", "It waits 1h 30m§.", "OK"),
+    ("PT30S", "v", "It waits 30 seconds§.", "OK"),
+    ("30m", "v", "It waits 1h 30m§.", "CONTENT_MISMATCH"),
+    ("1h", "v", "It is kept for 12 hours§.", "CONTENT_MISMATCH", "It is kept for 1 hour§."),
+    ("45s", "v", "Pass `--wait=30s`§.", "CONTENT_MISMATCH", "Pass `--wait=45s`§."),
+    ("30s", "v", "Es wartet 30 Minuten§.", "UNCHECKED"),
+    (30, "keep_days", "It keeps 30§ calendar days.", "OK"),
+    (60, "timeout", "It waits 10 minutes§.", "CONTENT_MISMATCH"),
+    ("10 GB", "v", "It holds 10 Gb§.", "CONTENT_MISMATCH"),
+    ("100 Mbps", "v", "It runs at 100 Mb/s§.", "OK"),
+    ("1Gi", "v", "It uses 1024Mi§.", "OK"),
+    (32, "v", "It holds 2^32§.", "CONTENT_MISMATCH"),
+    (216, "v", "It holds 2<sup>16</sup>§.", "UNCHECKED"),
+    (2, "v", "It starts `2 * CPUS`§ workers.", "UNCHECKED"),
+    (2, "v", "Es sind 2 Millionen§.", "UNCHECKED"),
+    (0.25, "v", "It samples 10%§.", "CONTENT_MISMATCH"),
+    (-2, "v", "Use `-1`§.", "CONTENT_MISMATCH", "Use `-2`§."),
+    (1, "v", "It has 3§ items.", "CONTENT_MISMATCH"),
+    ("12,000", "v", "Set `limit: 500`§.", "CONTENT_MISMATCH", "Set `limit: 12000`§."),
+    (45, "v", "It is 30 ~~45~~§.", "CONTENT_MISMATCH"),
+    (None, "v", "`None` for no limit. Default: `30`§", "CONTENT_MISMATCH"),
+    (None, "v", "With `None` there is no limit, and the default is 30 retries§.", "CONTENT_MISMATCH"),
+    (30, "v", "At most `30`; the default is `auto`§.", "CONTENT_MISMATCH"),
+    (30, "v", "It waits 30 seconds before it raises `Timeout`§.", "OK"),
+    (30, "v", "It waits 30 seconds unless that is disabled§.", "OK"),
+    ("", "v", "It is empty§ by default.", "OK"),
+    (False, "v", "It is not enabled§ by default.", "OK"),
+    (True, "v", "Set `true` to use it; it is off by default§.", "CONTENT_MISMATCH"),
+    ("22.1.0", "v", "Acme 2.0.1 needs Node 20§.", "CONTENT_MISMATCH", "Acme 2.0.1 needs Node 22.1§."),
+    ("^19.0.0", "v", "Since 19.0, it needs React 18 or later§.", "CONTENT_MISMATCH"),
+    ("<3.13", "v", "It needs Python 3.13 or later§.", "CONTENT_MISMATCH"),
+    (">=3.10,<4", "v", "It needs `<4, >=3.10`§.", "OK"),
+    ("1.0.0", "v", "Get 1.0.0-SNAPSHOT§.", "CONTENT_MISMATCH"),
+    ("1.0.0", "v", "Get 1.0.0-jre§.", "UNCHECKED"),
+    ("1.3.0", "v", "[1.2.0](https://x.org/v1.2.0)§", "CONTENT_MISMATCH", "[1.3.0](https://x.org/v1.3.0)§"),
+    ("1.3.0", "v", "[1.2.0][a]§\n\n[a]: https://x.org/v1.2.0", "CONTENT_MISMATCH"),
+    ("2026-03-14", "v", "Seit dem 15. Juli 2026§.", "UNCHECKED"),
+    ("2026-03-14T10:00:00Z", "v", "At 2026-03-14T18:00:00Z§.", "CONTENT_MISMATCH"),
+    ("gpt-4.1-mini", "v", "It uses `gpt-4.1`§.", "CONTENT_MISMATCH"),
+    ("info", "v", "For more info, the default level is debug§.", "CONTENT_MISMATCH"),
+    ("fast", "v", "Choose `fast` for speed, though we ship `safe`§.", "CONTENT_MISMATCH"),
+    ("main", "v", "The main job tracks the `master` branch§.", "CONTENT_MISMATCH"),
+    ("main", "v", "The main job tracks **master**§.", "CONTENT_MISMATCH"),
+    ("sqlite", "v", "It uses PostgreSQL§ instead of SQLite.", "CONTENT_MISMATCH"),
+    (True, "v", "It is no longer enabled§ by default.", "CONTENT_MISMATCH"),
+    ("8m", "v", "It has a 5-minute§ window.", "CONTENT_MISMATCH"),
+    ("9s", "v", "It has a 5 second§ delay.", "CONTENT_MISMATCH", "It has a 9 second§ delay."),
+    ("2.4.1", "v", "Use `acme/setup@v2`§.", "CONTENT_MISMATCH"),
+    ("2.4.0", "v", "Use `acme:2.4.0-alpine3.19`§.", "OK"),
+    (["GET", "POST"], "v", "It allows GET/POST§.", "OK"),
+    ("/api", "v", "It serves `/v1/api`§.", "CONTENT_MISMATCH"),
+    (["json", "yaml"], "v", "By default, json and yaml§ are read.", "OK"),
+    (["json", "yaml"], "v", 'Set `formats = ["json", "yaml"]`§.', "OK"),
+    (["json", "yaml"], "v", "It reads xml, json and yaml§.", "CONTENT_MISMATCH"),
+    (["json", "yaml"], "v", "§\n\n- `json`: the default\n- `yaml`", "OK"),
+    (["json", "yaml"], "v", "§\n\n- `json`\n- `yaml`\n- `xml`", "CONTENT_MISMATCH"),
+    ([80], "v", "It opens 443 and 80§.", "CONTENT_MISMATCH"),
+    (60, "wait", "§\n```\nwait: 30\ntries: 60\n```", "CONTENT_MISMATCH", "§\n```\nwait: 60\ntries: 60\n```"),
+    (60, "wait", "§\n```\nacme --workers 4 --wait auto\n```", "CONTENT_MISMATCH"),
+]
+
+
+def lay_out(site, citations):
+    """Give each source's value, key and page a fact and a page of its own."""
+    for number, (value, key, page, *_) in enumerate(citations):
+        site.write(f"s{number}.json", json.dumps({key: value}))
+        site.write(f"docs/p{number}.md", page.replace(MARKER, marker(number, key)))
+
+
+def marker(number, key):
+    return f"<!-- fact: id=f{number} file=s{number}.json key={key} -->"
+
+
+def statuses(site, citations):
+    by_id = site.statuses()
+    return {(str(row[0]), row[2]): by_id[f"f{number}"] for number, row in enumerate(citations)}
+
+
+def pages(site, citations):
+    return [
+        site.read(f"docs/p{number}.md").replace(marker(number, row[1]), MARKER)
+        for number, row in enumerate(citations)
+    ]
+
+
+def test_hard_citations(site):
+    lay_out(site, CITATIONS)
+    assert statuses(site, CITATIONS) == {(str(row[0]), row[2]): row[3] for row in CITATIONS}
+    site.cli("apply", "--yes")
+    assert pages(site, CITATIONS) == [row[4] if row[4:] else row[2] for row in CITATIONS]
+
+
+def test_the_part_that_was_not_understood_is_named_and_fails_ci(site):
+    lay_out(site, [("30s", "v", "Es wartet 30 Minuten§.")])
+    report = site.check()
+    [finding] = report.findings
+    assert (finding.rule, finding.text, finding.fact) == ("cannot-check", "30", "f0")
+    assert "`Minuten`" in finding.message
+    assert "`Minuten`" in report.facts[0].reason
+    assert report.ok
+    assert not site.check(ci=True).ok
+
+
+def test_two_sources_that_disagree_about_one_value_edit_nothing(site):
+    site.write("app.json", {"a": 30, "b": 45})
+    page = "It is 30<!-- fact: file=app.json key=a --><!-- fact: file=app.json key=b -->."
+    site.page(page)
+    assert site.cli("apply", "--yes").exit_code == 1
+    assert site.read() == page
+
+
+# Each value is made of one choice for each of its parts.
+PARTS = [
+    (["", "-"], ["3", "30", "31", "2.5"], [" ms", " seconds", " hours", " MB", " Mb", " GiB", "%"]),
+    (["1", "2"], ["h", "d"], ["15", "20"], ["m", "s"]),
+    ([">=", "<", "!=", "^", "~"], ["1.2", "1.20", "3.2"], [".3", ".4"]),
+    (["1.0", "1.10"], [".0", ".1"], ["", "-SNAPSHOT", "rc1", "rc2", "-jre"]),
+    (["/api", "/v1/api", "api"], ["", "/v2", "/v3", "/users"]),
+    (["python", "node"], [":3.12", ":3.13"], ["", "-slim", "-alpine"]),
+    (["2025", "2026"], ["-03", "-04"], ["-14", "-15"]),
+]
+SENTENCES = [
+    "It is `{}`§.",
+    "It was `{other}`; the default is `{}`§.",
+    "| a | {}§ |\n|-|-|",
+    "Use **{}**§ now.",
+]
+
+
+def seeded_citations(seed, *, is_right):
+    """Return citations that state the source's value, or that value with one part changed."""
+    chooser = random.Random(seed)
+    citations = []
+    for _ in range(150):
+        parts = chooser.choice(PARTS)
+        chosen = [chooser.choice(choices) for choices in parts]
+        source = "".join(chosen)
+        if not is_right:
+            position = chooser.randrange(len(parts))
+            chosen[position] = chooser.choice([part for part in parts[position] if part != chosen[position]])
+        citations.append((source, "v", chooser.choice(SENTENCES).format("".join(chosen), other=source)))
+    return citations
+
+
+def test_a_changed_part_is_never_ok_and_what_apply_edits_is_then_right(site):
+    citations = seeded_citations(1, is_right=False)
+    lay_out(site, citations)
+    assert [key for key, status in statuses(site, citations).items() if status == "OK"] == []
+    site.cli("apply", "--yes")
+    after = statuses(site, citations)
+    edited = [row for row, page in zip(citations, pages(site, citations), strict=True) if page != row[2]]
+    assert len(edited) > 20
+    assert [row for row in edited if after[row[0], row[2]] != "OK"] == []
+
+
+def test_a_right_page_is_ok_and_never_edited(site):
+    citations = seeded_citations(2, is_right=True)
+    lay_out(site, citations)
+    assert [key for key, status in statuses(site, citations).items() if status != "OK"] == []
+    site.cli("apply", "--yes")
+    assert pages(site, citations) == [row[2] for row in citations]
