@@ -18,6 +18,11 @@ from mkdocs_factcheck.pages import CodeBlock
 
 _MAX_CHARACTERS = 100_000
 _PLACEHOLDER = re.compile(r"<[A-Z_]+>")
+_UNTYPED = ("", "text", "console", "shell", "shell-session", "bash", "sh")
+_COMMAND = re.compile(r"\s*+(?:\$ .*|.*<<.*EOF.*)\n")
+_HEREDOC_END = re.compile(r"(?ms)^EOF$.*")
+_STARTS_AS_JSON = re.compile(r'\s*+[\[{][\[{\s]*+"')
+_STARTS_AS_KUBERNETES = re.compile(r"\s*+apiVersion: ")
 _SETTINGS_DICT = re.compile(r"(?m)^[A-Z_]+ = \{")
 
 
@@ -42,22 +47,35 @@ SampleMapping = list[SampleKey]
 def read_sample(code: CodeBlock) -> list[SampleMapping]:
     """Return the outermost mappings of a code block; none if it is no data or does not parse."""
     root = SampleKey("", 0)
-    text = without_elided_lines(code.text)
+    language, text = _without_command(code.language, without_elided_lines(code.text))
     if len(text) > _MAX_CHARACTERS:
         return []
     try:
-        if code.language in ("yaml", "yml"):
+        if language in ("yaml", "yml"):
             _read_yaml(root, text)
-        elif code.language in ("json", "jsonc") or (not code.language and re.match(r'\s*[\[{\s]+"', text)):
+        elif language in ("json", "jsonc"):
             _read_yaml(root, as_json_document(text).replace("\t", " "), shift=-1)
-        elif code.language == "toml":
+        elif language == "toml":
             data = tomli.loads(_PLACEHOLDER.sub(lambda blank: "x" * len(blank[0]), text))
             _add_value(root, data, text)
-        elif code.language in ("python", "py", "") and _SETTINGS_DICT.search(text):
+        elif language in ("python", "py", "") and _SETTINGS_DICT.search(text):
             _read_python(root, text)
     except (yaml.YAMLError, ValueError, RecursionError):
         return []
     return root.mappings
+
+
+def _without_command(language: str, text: str) -> tuple[str, str]:
+    """Return a block's language and text, with spaces in place of a command that prints or takes the data."""
+    command = _COMMAND.match(text)
+    if command:
+        text = re.sub(".", " ", command[0]) + _HEREDOC_END.sub("", text[command.end() :])
+    if language in _UNTYPED and _STARTS_AS_JSON.match(text):
+        return "json", text
+    if language in _UNTYPED and _STARTS_AS_KUBERNETES.match(text):
+        return "yaml", text
+    shown_file = command and re.search(r"\bcat\b.*\.(ya?ml|toml)\b", command[0])
+    return (shown_file[1] if shown_file else language), text
 
 
 def _read_yaml(root: SampleKey, text: str, shift: int = 0) -> None:

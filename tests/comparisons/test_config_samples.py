@@ -62,6 +62,8 @@ def fenced(language, code):
         ("json", '"cache": {"minTime": "5m", "maxItem": 100},'),
         ("toml", '[cache]\n# maxItem = 1\nminTime = "5m"\nmaxItem = 100'),
         ("toml", "[tool.acme]\ncache.maxItem = 100\n[tool.other.cache]\nminTimes = 1"),
+        ("console", '$ acme config\n{"cache": {"minTime": "5m", "maxItem": 100}}'),
+        ("sh", "cat > acme.yml <<EOF\ncache:\n  minTime: 5m\n  maxItem: 100\nEOF\nacme run"),
         ("python", 'ACME = {\n    "cache": {"minTime": minutes(5), "maxItem": 100},\n}'),
     ],
 )
@@ -141,3 +143,15 @@ def test_a_key_that_the_code_once_had_is_reported_with_its_commit(acme, sample):
     ((text, advice),) = found(acme, fenced("yaml", sample))
     assert text == "minTime"
     assert advice.startswith("it was removed in ")
+
+
+def test_a_lone_key_in_prose_is_reported_only_once_the_code_has_lost_it(acme):
+    page = "Set `maxItems` and `minTime`, or annotate cache.acme.io/minTime. `otherName` is yours.\n"
+    assert found(acme, page) == []
+    acme.commit()
+    acme.write("config/config.go", CONFIG.replace('MinTime  string `yaml:"minTime"`', ""))
+    acme.write("config/flags.go", 'package config\n\nvar old = lookup("minTime")\n')
+    acme.commit(date="2026-02-10")
+    assert found(acme, page) == []
+    acme.write("config/flags.go", "package config\n")
+    assert [text for text, _ in found(acme, page)] == ["minTime", "minTime"]

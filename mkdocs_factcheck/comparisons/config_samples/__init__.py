@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mkdocs_factcheck.comparisons.config_samples.paths import compare_paths
+from mkdocs_factcheck.comparisons.config_samples.removed_keys import find_removed_keys
 from mkdocs_factcheck.comparisons.config_samples.results import SettingResults
 from mkdocs_factcheck.comparisons.config_samples.samples import compare_sample
 from mkdocs_factcheck.comparisons.config_samples.trees import SettingTrees
@@ -14,9 +15,9 @@ from mkdocs_factcheck.pages import Page
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
     trees = SettingTrees(subjects.project)
-    results = SettingResults(subjects)
+    results = SettingResults(subjects, trees)
     for example in find_examples(subjects, pages):
         compare_sample(example, subjects, trees, results)
     for page in pages:
         compare_paths(page, trees, results)
-    return results.outcomes()
+    return [*results.outcomes(), *find_removed_keys(subjects, pages, trees)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mkdocs_factcheck.codebase.model import ANY_KEY, Declaration, DeclarationKind
-from mkdocs_factcheck.comparisons.config_samples.trees import AllowedKeys
+from mkdocs_factcheck.comparisons.config_samples.trees import AllowedKeys, SettingTrees
 from mkdocs_factcheck.findings import Confirmation, Edit, Finding, Fix, Span
 from mkdocs_factcheck.mentions.off_topic import is_placeholder_name, why_off_topic
 from mkdocs_factcheck.mentions.subjects import Subjects
@@ -40,7 +40,8 @@ class AbsentKey:
 
 
 class SettingResults:
-    def __init__(self, subjects: Subjects) -> None:
+    def __init__(self, subjects: Subjects, trees: SettingTrees) -> None:
+        self._trees = trees
         self._subjects = subjects
         self._project = subjects.project
         self._outcomes: list[Finding | Confirmation] = []
@@ -117,7 +118,7 @@ class SettingResults:
             name = key.span.text
             siblings = [declaration for group in key.allowed.by_name.values() for declaration in group]
             old = removed.get(name)
-            if old and (not siblings or old.declaration.parent in {sibling.parent for sibling in siblings}):
+            if old and self._was_the_same_key(old.declaration, siblings):
                 advice = f"it was {old.summary}"
                 findings.append(
                     Finding("unknown-setting", key.span, _problem(key), advice, evidence=(old.evidence,))
@@ -129,6 +130,11 @@ class SettingResults:
                     Finding("unknown-setting", key.span, _problem(key), advice, evidence=(evidence,))
                 )
         return findings
+
+    def _was_the_same_key(self, old: Declaration, siblings: list[Declaration]) -> bool:
+        if not siblings:  # The place is not known, so the name must be gone altogether.
+            return not self._trees.is_word_in_code(old.name)
+        return any(sibling.parent == old.parent for sibling in siblings)
 
 
 def _problem(key: AbsentKey) -> str:

@@ -11,6 +11,7 @@ from mkdocs_factcheck.project import Project
 
 # A name of several words, which two tools are less likely to share.
 COMPOUND_NAME = re.compile(r"[a-z][A-Z]|[^\W_][-_][^\W_]")
+_SEARCHED_SUFFIXES = (".py", ".go", ".rs", ".ts", ".js", ".yaml", ".yml")
 _SETTING = DeclarationKind.SETTING
 # In the id of a scope that only groups dotted names, this separates their real scope from their prefix.
 _PREFIX_MARK = "\0"
@@ -51,6 +52,15 @@ class SettingTrees:
 
     def keys_below(self, declarations: Iterable[Declaration]) -> AllowedKeys:
         return self.keys_in(declaration.scope for declaration in declarations if declaration.scope)
+
+    def is_word_in_code(self, name: str) -> bool:
+        """Whether a source file or a manifest has the name, as it would a key that no reader knows."""
+        as_word = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+        for tree in self._project.code.trees:
+            paths = [path for suffix in _SEARCHED_SUFFIXES for path in tree.paths_containing(name, suffix)]
+            if any(as_word.search(tree.read(path).text) for path in paths):
+                return True
+        return False
 
     @cached_property
     def _scopes_by_name(self) -> dict[str, dict[str, None]]:
