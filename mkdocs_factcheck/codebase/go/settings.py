@@ -1,7 +1,6 @@
 """Settings: the fields of structs with `json`, `yaml`, `toml` or `mapstructure` tags."""
 
 import re
-from collections.abc import Iterator
 
 from mkdocs_factcheck.codebase.go import nodes, packages
 from mkdocs_factcheck.codebase.go.definitions import GoDefinition, resolve, top_level_definitions

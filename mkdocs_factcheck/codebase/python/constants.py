@@ -5,6 +5,7 @@ Only the operations listed here are applied, and only to plain values.
 """
 
 import ast
+import json
 import operator
 import re
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 ENVIRON = "os.environ"
 ENVIRON_GETTERS = ("os.getenv", "os.environ.get", "os.environ.pop", "os.environ.setdefault")
 
+_ADDITION = r"(?:\.(?:append|extend|insert|add|update|setdefault)\(|\[[^\]\n]*\] *=[^=])"
 _MAX_STEPS = 3000
 _MAX_LENGTH = 10_000
 _STRING_METHODS = {
@@ -48,6 +50,7 @@ _CONVERSIONS: dict[str, Callable[..., Any]] = {
     "builtins.min": min,
     "builtins.max": max,
     "datetime.timedelta": timedelta,
+    "json.dumps": json.dumps,
 }
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,
@@ -154,6 +157,9 @@ class _Folder:
             case ast.IfExp():
                 return part(node.body if part(node.test) else node.orelse)
             case ast.Subscript():
+                selected = written_item(expression, self._definitions)
+                if selected:
+                    return self.value(selected)
                 try:
                     return part(node.value)[part(node.slice)]
                 except KeyError:
@@ -240,11 +246,26 @@ class _Folder:
         return self._returned_by(function, [*statement.body, *statement.orelse])
 
 
+def written_item(subscript: ScopedNode, definitions: Definitions) -> ScopedNode | None:
+    """Return the expression that `TABLE["key"]` selects. The table's other items need not be constant."""
+    match subscript.node:
+        case ast.Subscript(value=owner, slice=ast.Constant(value=key)):
+            table = definitions.one(subscript.sibling(owner))
+            if is_mutated(last_name(owner), table):
+                return None
+            if isinstance(table.node, ast.Dict) and all(table.node.keys):
+                item = table.module.items_of(table.node).get(key)
+                return table.sibling(item) if item else None
+    return None
+
+
 def is_mutated(name: str, definition: ScopedNode) -> bool:
     """Whether the module that defines a list, set or dict also adds to it."""
-    adds = rf"{re.escape(name)}(?:\.(?:append|extend|insert|add|update|setdefault)\(|\[[^\]\n]*\] *=[^=])"
-    is_display = isinstance(definition.node, ast.List | ast.Set | ast.Dict | ast.Call)
-    return is_display and re.search(adds, definition.module.text) is not None
+    if not isinstance(definition.node, ast.List | ast.Set | ast.Dict | ast.Call):
+        return False
+    escaped = re.escape(name)
+    # The name comes before the test for a word boundary, which lets the search skip ahead.
+    return re.search(rf"{escaped}(?<!\w{escaped}){_ADDITION}", definition.module.text) is not None
 
 
 def _as_string(value: Any) -> str:

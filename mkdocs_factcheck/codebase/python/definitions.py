@@ -25,6 +25,8 @@ class Definitions:
     def __init__(self, finder: ModuleFinder) -> None:
         self.finder = finder
         self._in_progress: set[ast.AST] = set()
+        # The value of each loop variable in the pass that is being read, by loop and name.
+        self.loop_values: dict[tuple[ast.AST, str], ScopedNode] = {}
         self._lineages: dict[ast.AST, list[ScopedNode]] = {}
 
     def all(self, expression: ScopedNode) -> list[ScopedNode]:
@@ -138,6 +140,8 @@ class Definitions:
 
     def _in_scope(self, scope: ScopedNode, name: str, line: int | None) -> list[ScopedNode]:
         found = NameLookup(self.finder).in_body(scope, name, line)
+        if found and (found[-1].node, name) in self.loop_values:
+            return [self.loop_values[found[-1].node, name]]
         if not isinstance(scope.node, Function) or name not in all_parameters(scope.node):
             return found
         table = scope.module.bindings_of(scope.node)

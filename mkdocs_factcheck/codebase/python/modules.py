@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -16,6 +17,8 @@ from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import read_text
 from mkdocs_factcheck.findings import relative
 
+_TYPE_PARAMETERS = re.compile(r"\b((?:def|class|type) \w+)\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]")
+_TYPE_STATEMENT = re.compile(r"\btype (\w+ =)")
 # The parser uses one instance of each of these throughout a tree.
 _SHARED_NODES = (ast.expr_context, ast.operator, ast.boolop, ast.cmpop, ast.unaryop)
 
@@ -43,7 +46,10 @@ class PythonModule:
     @classmethod
     def parse(cls, path: Path, text: str, name: str) -> PythonModule:
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-        return cls(path, text, parse_python(text, name))
+        try:
+            return cls(path, text, parse_python(text, name))
+        except SourceError:
+            return cls(path, text, parse_python(_without_type_parameters(text), name))
 
     @property
     def is_package(self) -> bool:
@@ -174,6 +180,11 @@ class TreeModules(ModuleFinder):
     def top_level_packages(self) -> list[Path]:
         """Return the folders of the packages that are in no other package."""
         return self.tree.derived(_top_level_packages)
+
+
+def _without_type_parameters(source: str) -> str:
+    """Remove the generic syntax of Python 3.12, which an older interpreter cannot parse."""
+    return _TYPE_STATEMENT.sub(r"\1", _TYPE_PARAMETERS.sub(r"\1", source))
 
 
 def _module_or_raise(loaded: PythonModule | SourceError) -> PythonModule:

@@ -7,8 +7,8 @@ from pathlib import Path
 from mkdocs_factcheck.codebase.python.expressions import as_text
 from mkdocs_factcheck.codebase.python.functions import Function, parameters
 from mkdocs_factcheck.codebase.python.modules import DiskModules
+from mkdocs_factcheck.codebase.python.resolver import ValueResolver
 from mkdocs_factcheck.codebase.python.scopes import ScopedNode
-from mkdocs_factcheck.codebase.python.value_resolver import ValueResolver
 from mkdocs_factcheck.errors import SourceError, did_you_mean
 from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.sources.selectors import Match

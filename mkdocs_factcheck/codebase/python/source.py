@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from mkdocs_factcheck.codebase.model import CodeLocation, DeclarationKind, Default, IndexEntry
-from mkdocs_factcheck.codebase.python.constants import NotConstant, fold, is_mutated
+from mkdocs_factcheck.codebase.python.constants import NotConstant, fold, is_mutated, written_item
 from mkdocs_factcheck.codebase.python.definitions import Definitions
 from mkdocs_factcheck.codebase.python.expressions import number_as_written
-from mkdocs_factcheck.codebase.python.functions import last_name, returned_expressions
+from mkdocs_factcheck.codebase.python.functions import Function, last_name, returned_expressions
 from mkdocs_factcheck.codebase.python.modules import TreeModules
 from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 from mkdocs_factcheck.codebase.reader import CodeReader
@@ -66,6 +66,7 @@ class PythonCode:
         if text is None:
             return None
         definition = self.definitions.one(expression)
+        definition = self.definitions.one(written_item(definition, self.definitions) or definition)
         written = number_as_written(definition)
         if written and written.startswith("0o"):
             text = written
@@ -94,6 +95,9 @@ class PythonCode:
         collection = self.definitions.one(expression)
         if not isinstance(collection.node, ast.List | ast.Tuple | ast.Set):
             return None
+        name = last_name(expression.node)
+        if name and is_mutated(name, collection):
+            return None
         items = []
         for item in collection.node.elts:
             if not isinstance(item, ast.Starred):
@@ -104,13 +108,6 @@ class PythonCode:
                 return None
             items += unpacked
         return items
-
-    def alternatives(self, expression: ScopedNode) -> list[ScopedNode]:
-        """Return what the expression may be: for a loop's variable, the items that the loop goes through."""
-        definition = self.definitions.one(expression)
-        if isinstance(definition.node, ast.For) and isinstance(definition.node.target, ast.Name):
-            return self.items(definition.sibling(definition.node.iter)) or [expression]
-        return [expression]
 
     def name_pattern(self, expression: ScopedNode, depth: int = _MAX_CALL_DEPTH) -> str:
         """Return a regular expression for the strings that an expression could give."""
@@ -177,6 +174,41 @@ class PythonFile(PythonCode):
 
     def scoped(self, node: ast.AST) -> ScopedNode:
         return ScopedNode.locate(self.module, node)
+
+    def unrolled(self, expression: ScopedNode) -> Iterator[ScopedNode]:
+        """Yield the expression once for each pass of the loop around it, or else once.
+
+        Until the next is asked for, the loop's variables stand for the items of that pass.
+        """
+        loop = expression.node
+        while not isinstance(loop, ast.For | ast.Module | Function):
+            loop = self.module.parents[loop]
+        passes = self._passes(self.scoped(loop)) if isinstance(loop, ast.For) else None
+        for values in passes or [{}]:
+            self.definitions.loop_values = {(loop, name): value for name, value in values.items()}
+            yield expression
+        self.definitions.loop_values = {}
+
+    def _passes(self, loop: ScopedNode) -> list[dict[str, ScopedNode]]:
+        """Return the loop's variables in each pass, if it goes through a collection that is written out."""
+        assert isinstance(loop.node, ast.For)
+        collection = loop.sibling(loop.node.iter)
+        items = self.items(collection) or []
+        if last_name(collection.node) == "items" and isinstance(collection.node, ast.Call):
+            table = self.definitions.one(receiver(collection))
+            if isinstance(table.node, ast.Dict) and all(table.node.keys):
+                pairs = zip(filter(None, table.node.keys), table.node.values, strict=True)
+                items = [table.sibling(ast.Tuple([key, value])) for key, value in pairs]
+        return [self._unpacked(loop.node.target, item) for item in items]
+
+    def _unpacked(self, target: ast.expr, value: ScopedNode) -> dict[str, ScopedNode]:
+        if isinstance(target, ast.Name):
+            return {target.id: value}
+        variables: dict[str, ScopedNode] = {}
+        if isinstance(target, ast.Tuple):
+            for inner_target, inner_value in zip(target.elts, self.items(value) or [], strict=False):
+                variables |= self._unpacked(inner_target, inner_value)
+        return variables
 
     @cached_property
     def _calls_by_name(self) -> dict[str, list[ast.Call]]:

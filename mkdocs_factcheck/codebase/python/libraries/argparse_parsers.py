@@ -46,8 +46,8 @@ def read(file: PythonFile) -> Iterator[IndexEntry]:
     for node in file.find(ast.Call):
         name = last_name(node)
         if name == "add_argument":
-            call = file.scoped(node)
-            yield from _option(call, _parser_scope(receiver(call), file), file)
+            for call in file.unrolled(file.scoped(node)):
+                yield from _option(call, _parser_scope(receiver(call), file), file)
         elif name == "add_parser" or name.endswith("Parser"):
             yield from _parser(file.scoped(node), file)
         elif name in ("parse_known_args", "parse_known_intermixed_args"):

@@ -44,7 +44,8 @@ def read(file: PythonFile) -> Iterator[IndexEntry]:
         if decorator:
             yield from _command(file.scoped(node), decorator, file)
     for call in file.calls("add_command"):
-        yield from _added_command(call, file)
+        for unrolled in file.unrolled(call):
+            yield from _added_command(unrolled, file)
 
 
 def command_decorator(function: ScopedNode, code: PythonCode) -> ScopedNode | None:
@@ -127,16 +128,15 @@ def _added_command(call: ScopedNode, file: PythonFile) -> Iterator[IndexEntry]:
     named = call.call_arguments().bound_to(["cmd", "name"]).named
     if not isinstance(group.node, Function) or "cmd" not in named:
         return
-    for alternative in file.alternatives(named["cmd"]):
-        function = file.definitions.one(alternative)
-        decorator = command_decorator(function, file)
-        if decorator is None:
-            reason = "a command is added that could not be followed"
-            yield UnknownNames(DeclarationKind.COMMAND, reason, file.location(call), parent=scope_id(group))
-        elif "name" in named:
-            yield _subcommand(function, file.strings(named["name"]), group, file)
-        else:
-            yield _subcommand(function, _command_names(function, decorator, file), group, file)
+    function = file.definitions.one(named["cmd"])
+    decorator = command_decorator(function, file)
+    if decorator is None:
+        reason = "a command is added that could not be followed"
+        yield UnknownNames(DeclarationKind.COMMAND, reason, file.location(call), parent=scope_id(group))
+    elif "name" in named:
+        yield _subcommand(function, file.strings(named["name"]), group, file)
+    else:
+        yield _subcommand(function, _command_names(function, decorator, file), group, file)
 
 
 def _options_from(decorator: ScopedNode, scope: str, file: PythonFile, depth: int) -> Iterator[IndexEntry]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Default, IndexEntry, UnknownNames
 from mkdocs_factcheck.codebase.python.constants import ENVIRON, ENVIRON_GETTERS
+from mkdocs_factcheck.codebase.python.definitions import is_method
 from mkdocs_factcheck.codebase.python.functions import Function, last_name, parameters
 from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 from mkdocs_factcheck.codebase.python.source import ANY_TEXT, PythonCode, PythonFile, python_reader, receiver
@@ -28,11 +29,10 @@ def read(file: PythonFile) -> Iterator[IndexEntry]:
     for node in file.find(ast.expr):
         if not _may_read_variable(node):
             continue
-        expression = file.scoped(node)
-        for name in _direct_reads(expression, file):
-            yield from _entries(name, expression, file)
-        for name in _wrapped_reads(expression, file, _MAX_WRAPPERS):
-            yield from _entries(name, expression, file)
+        for expression in file.unrolled(file.scoped(node)):
+            names = _direct_reads(expression, file) or _wrapped_reads(expression, file, _MAX_WRAPPERS)
+            for name in names:
+                yield from _entries(name, expression, file)
 
 
 def _may_read_variable(node: ast.expr) -> bool:
@@ -134,21 +134,29 @@ def _names_in(node: ast.AST) -> set[str]:
 
 def _entries(name: ScopedNode, read: ScopedNode, file: PythonFile) -> Iterator[IndexEntry]:
     location = file.location(read)
-    for alternative in file.alternatives(name):
-        text = file.string(alternative)
-        if text:
-            if alternative.module is file.module and 0 < alternative.line - read.line < 3:
-                location = file.location(alternative)
-            choices = file.choices(_argument(read, _CHOICES_PARAMETERS, file))
-            default = _default(read, file)
-            yield Declaration(DeclarationKind.ENV, (text,), location, default=default, choices=choices)
-            continue
-        pattern = file.name_pattern(alternative)
-        if not pattern.replace(ANY_TEXT, "").strip("_"):
-            # With no fixed part, the name is the user's own, or is written somewhere in the code.
-            pattern = file.tree.derived(_quoted_variables)
-        reason = f"{file.path} computes the name of an environment variable"
-        yield UnknownNames(DeclarationKind.ENV, reason, location, pattern)
+    text = file.string(name)
+    if text:
+        if name.module is file.module and 0 < name.line - read.line < 3:
+            location = file.location(name)  # The call is spread over several lines.
+        choices = file.choices(_argument(read, _CHOICES_PARAMETERS, file))
+        yield Declaration(
+            DeclarationKind.ENV, (text,), location, default=_default(read, file), choices=choices
+        )
+        return
+    pattern = file.name_pattern(name)
+    if not pattern.replace(ANY_TEXT, "").strip("_"):
+        if _is_in_named_wrapper(read) and _uses_parameter(name):
+            return
+        # With no fixed part, the name is the user's own, or is written somewhere in the code.
+        pattern = file.tree.derived(_quoted_variables)
+    reason = f"{file.path} computes the name of an environment variable"
+    yield UnknownNames(DeclarationKind.ENV, reason, location, pattern)
+
+
+def _is_in_named_wrapper(read: ScopedNode) -> bool:
+    """Whether it is in a function such as `env_int`. Every call of such a function is read."""
+    function = read.scope
+    return function is not None and not is_method(function) and "env" in getattr(function.node, "name", "")
 
 
 def _quoted_variables(tree: SourceTree) -> str:
@@ -208,14 +216,11 @@ def _is_conversion(function: str) -> bool:
 
 
 def _is_final_value(expression: ScopedNode) -> bool:
-    """Whether the value is stored as a constant. Anywhere else, the code may go on to replace None."""
+    """Whether the value is stored as it is, and only once. Otherwise the code may replace None."""
     scope = expression.scope
-    if scope is None or isinstance(scope.node, Function):
-        return False
     match expression.module.parents[expression.node]:
-        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-            is_bound_once = len(expression.module.bindings_of(scope.node).all(name)) == 1
-            return is_bound_once and name.isupper() and not name.startswith("_")
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)) if scope:
+            return len(expression.module.bindings_of(scope.node).all(name)) == 1
     return False
 
 

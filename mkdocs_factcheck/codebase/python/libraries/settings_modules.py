@@ -28,7 +28,8 @@ _SETTINGS_FILE = re.compile(r"(?:settings|conf|config|configuration|defaults|opt
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
     for call in file.calls("getattr", "hasattr"):
-        yield from _attribute_read(call, file)
+        for unrolled in file.unrolled(call):
+            yield from _attribute_read(unrolled, file)
     module = ScopedNode.of_module(file.module)
     table = file.module.bindings_of(file.module.tree)
     for name in table.names:
@@ -41,16 +42,14 @@ def _attribute_read(call: ScopedNode, file: PythonFile) -> Iterator[IndexEntry]:
     named = call.call_arguments().bound_to(["owner", "name", "default"]).named
     if "name" not in named or not _SETTINGS_OBJECT.fullmatch(last_name(named["owner"].node)):
         return
-    for alternative in file.alternatives(named["name"]):
-        name = file.string(alternative)
-        if not name or not name.isupper():
-            continue
-        # Where a module has its own default in a function, it is a user of the setting, not its owner.
-        is_module_level = call.scope is not None and call.scope.scope is None
-        default = file.default(named.get("default"))
-        if default and default.text == "null" and not is_module_level:
-            default = None
-        yield Declaration(DeclarationKind.SETTING, (name,), file.location(call), TOP_LEVEL, default=default)
+    name = file.string(named["name"])
+    if not name or not name.isupper():
+        return
+    default = file.default(named.get("default"))
+    is_module_level = call.scope is not None and call.scope.scope is None
+    if default and default.text == "null" and not is_module_level:
+        default = None  # A function only asks whether the setting is there.
+    yield Declaration(DeclarationKind.SETTING, (name,), file.location(call), TOP_LEVEL, default=default)
 
 
 def _keys(table: ScopedNode, scope: str, file: PythonFile) -> Iterator[IndexEntry]:
