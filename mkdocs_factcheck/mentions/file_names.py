@@ -8,7 +8,7 @@ from mkdocs_factcheck.findings import Span
 from mkdocs_factcheck.pages import Page
 
 # `acme-theme.yml` or `.dist-info/META-DATA`. A bare word with no extension is more often a command.
-_FILE_NAME = re.compile(r"(?:[\w.*-]++/)*+(?P<name>[\w.-]{6,100}+)")
+_FILE_NAME = re.compile(r"(?>(?:[\w.*-]++/)*)(?P<name>[\w.-]{6,100}+)")
 _SEPARATORS = str.maketrans("", "", "-_")
 
 
