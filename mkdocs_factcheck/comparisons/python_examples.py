@@ -2,12 +2,11 @@
 
 import ast
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from mkdocs_factcheck.codebase.python.api.inference import Inference
 from mkdocs_factcheck.codebase.python.api.members import is_for_type_checkers_only, is_under_type_checking
+from mkdocs_factcheck.codebase.python.api.page_scope import PageScope
 from mkdocs_factcheck.codebase.python.api.project_api import ProjectApi, Symbol
 from mkdocs_factcheck.codebase.python.bindings import STAR
 from mkdocs_factcheck.comparisons.symbols.calls import check_call
@@ -32,31 +31,26 @@ def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirm
     results = []
     for api in apis:
         outcomes = Outcomes(subjects, api)
-        names_by_page: defaultdict[Page, dict[str, Symbol | None]] = defaultdict(dict)
+        scopes = {page: PageScope(api) for page in pages}
         for example, snippet in examples:
             if snippet:
                 with suppress(RecursionError):  # What is nested too deeply is neither wrong nor confirmed.
-                    _ExampleCheck(example, snippet, names_by_page[example.page], outcomes).run()
+                    _ExampleCheck(example, snippet, scopes[example.page], outcomes).run()
         results += outcomes.finish()
     return results
 
 
 class _ExampleCheck:
-    """Checks one example, and adds what it defines to `page_names` for the examples below."""
+    """Checks one example. Those of a page share a scope, and come in reading order."""
 
     def __init__(
-        self,
-        example: Example,
-        snippet: PythonSnippet,
-        page_names: dict[str, Symbol | None],
-        outcomes: Outcomes,
+        self, example: Example, snippet: PythonSnippet, scope: PageScope, outcomes: Outcomes
     ) -> None:
         self._snippet = snippet
-        self._page_names = page_names
         self._outcomes = outcomes
         self._api = outcomes.api
         self._place = Place(example.page, example.code.block.start)
-        self._inference = Inference(snippet.module, outcomes.api, page_names)
+        self._inference = scope.read(snippet.module)
         nodes = snippet.module.parents
         attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
         self._assigned_attributes = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
@@ -79,7 +73,6 @@ class _ExampleCheck:
                     parts = self._parts(node.lineno, node.col_offset, text)
                     if parts:
                         check_package_path(parts, False, self._place, self._outcomes)
-        self._page_names.update(self._inference.defined_names())
 
     def _parts(self, line: int, column: int, dotted_name: str) -> list[Span]:
         """Return the span of each part of the dotted name that comes next on a line."""
@@ -109,9 +102,8 @@ class _ExampleCheck:
     def _as_certain_as_named(self, module: Symbol, parts: list[Span]) -> Symbol:
         """A reader's project may have a package `core` or `users` too, if this one has many such."""
         name = parts[0].text
-        is_main_package = name in self._api.distribution_names or len(self._api.package_names) <= 2
         is_top_level = module.name == name
-        return module.as_guess() if is_top_level and not is_main_package else module
+        return module.as_guess() if is_top_level and name not in self._api.main_package_names else module
 
     def _check_import_from(self, statement: ast.ImportFrom) -> None:
         parts = self._parts(statement.lineno, statement.col_offset, statement.module or "")

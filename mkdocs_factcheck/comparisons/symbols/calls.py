@@ -28,7 +28,7 @@ def check_call(
     problems = [_count_problem(callee, signature, call, snippet) for signature in signatures]
     if not all(problems):
         outcomes.confirm("example", span, location)
-    elif callee.is_certain:
+    elif callee.is_exact:
         outcomes.report(place, Finding(_RULE, span, problems[0]), location)
 
 
@@ -43,11 +43,14 @@ def check_keywords(
     signatures = [signature for found in signatures_by_callee for signature in found]
     accepted = {name for signature in signatures for name in signature.keywords}
     takes_any = any(signature.takes_any_keyword for signature in signatures)
-    is_proven = not takes_any and all(callee.is_certain for callee in callees)
+    is_closed = not takes_any and all(callee.is_certain for callee in callees)
+    is_exact = all(callee.is_exact for callee in callees)
     callee = callees[0]
     unknown = [keyword for keyword in keywords if keyword.text not in accepted]
     for keyword in unknown:
-        if is_proven or keyword.text not in api.vocabulary.words:
+        is_unheard_of = keyword.text not in api.vocabulary.words
+        is_proven = is_closed and (is_exact or is_unheard_of)
+        if is_proven or is_unheard_of:
             missing = MissingName(
                 place,
                 keyword,

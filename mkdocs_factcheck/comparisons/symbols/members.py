@@ -82,6 +82,6 @@ def _is_proven_absent(owner: Symbol, name: str, api: ProjectApi) -> bool:
     """Whether nothing that the source does not show could give the owner this member."""
     if not owner.is_certain or not api.is_in_project(owner.definition):
         return False
-    if name in api.vocabulary.assigned_attributes:
+    if name in api.vocabulary.assigned_attributes or (owner.may_be_subclass and name in api.vocabulary.words):
         return False
     return api.members(owner).is_complete

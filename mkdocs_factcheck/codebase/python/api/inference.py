@@ -1,7 +1,7 @@
 """What the expressions of a code example refer to."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from mkdocs_factcheck.codebase.python.api.project_api import ProjectApi, Symbol
 from mkdocs_factcheck.codebase.python.bindings import STAR, bound_name
@@ -12,9 +12,19 @@ from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 
 
 class Inference:
-    """Infers the symbols of one example. `earlier` has the names that the examples above it define."""
+    """Infers the symbols of one example.
 
-    def __init__(self, example: PythonModule, api: ProjectApi, earlier: Mapping[str, Symbol | None]) -> None:
+    `earlier` has what the examples above it define, and `guessed` the names whose import was made up.
+    """
+
+    def __init__(
+        self,
+        example: PythonModule,
+        api: ProjectApi,
+        earlier: Mapping[str, Symbol | None],
+        guessed: Collection[str],
+    ) -> None:
+        self._guessed = guessed
         self._example = example
         self._api = api
         self._earlier = earlier
@@ -29,16 +39,9 @@ class Inference:
             self._symbols[node] = self._infer(node)
         return self._symbols[node]
 
-    def defined_names(self) -> dict[str, Symbol | None]:
-        """Return what the example leaves for those below it. Only an import is sure to keep its meaning."""
-        module = ScopedNode.of_module(self._example)
-        table = self._example.bindings_of(self._example.tree)
-        defined = {}
-        for name in filter(str.isidentifier, table.names):
-            symbol = self._named(module.child(ast.Name(name)), name)
-            is_imported = isinstance(table.all(name)[-1].value, ast.Import | ast.ImportFrom)
-            defined[name] = symbol if is_imported or not symbol else symbol.as_guess()
-        return defined
+    def final_value(self, name: str) -> Symbol | None:
+        """Return what a name is at the end of the example."""
+        return self._named(ScopedNode.of_module(self._example).child(ast.Name(name)), name)
 
     def _infer(self, node: ast.AST) -> Symbol | None:
         match node:
@@ -58,7 +61,7 @@ class Inference:
     def _named(self, use: ScopedNode, name: str) -> Symbol | None:
         bound = self._api.definitions.bound_to(use, name)
         if not bound:
-            return self._undefined(name)
+            return self._earlier.get(name)
         if len(bound) > 1:
             return None
         if not self._api.is_in_project(bound[0]):
@@ -67,7 +70,9 @@ class Inference:
             return None  # The reader's own `main.py` is not the one in the repository.
         definition = self._api.definitions.one(bound[0])
         is_symbol = isinstance(definition.node, ast.Module | ast.ClassDef | Function)
-        return Symbol(definition) if is_symbol and not is_method(definition) else None
+        if not is_symbol or is_method(definition):
+            return None
+        return Symbol(definition, is_certain=name not in self._guessed)
 
     def _defined_in_example(self, definition: ScopedNode, name: str) -> Symbol | None:
         node = definition.node
@@ -92,16 +97,6 @@ class Inference:
                 if manager:
                     return self._api.entered(manager, is_async=isinstance(statement, ast.AsyncWith))
         return None
-
-    def _undefined(self, name: str) -> Symbol | None:
-        """Return what a fragment means by a name that it does not define."""
-        if name in self._earlier:
-            return self._earlier[name]
-        if name in self._api.distribution_names:
-            return self._api.package(name)
-        packages = filter(None, map(self._api.package, sorted(self._api.distribution_names)))
-        exported = [self._api.member(package, name) for package in packages if name[0].isupper()]
-        return exported[0].as_guess() if len(exported) == 1 and exported[0] else None
 
 
 def _imported_packages(example: PythonModule) -> dict[str, str]:

@@ -33,6 +33,7 @@ TOP_LEVEL_IMPORTER = Path("<example>")
 
 _PROPERTIES = {"property", "cached_property"}
 _MAX_NAMESAKES = 6
+_MAX_MAIN_PACKAGES = 2
 _MIN_SHARE_OF_PYTHON = 0.1
 
 
@@ -43,13 +44,20 @@ class Symbol:
     Attributes:
         definition: For an instance, its class.
         owner: For a method, the class or instance through which it was reached.
-        is_certain: False where it was guessed from a name, or may be of a subclass.
+        is_certain: False where it was guessed from a name.
+        may_be_subclass: Whether only an annotation gives its class, or that of its owner.
     """
 
     definition: ScopedNode
     is_instance: bool = False
     owner: Symbol | None = None
     is_certain: bool = True
+    may_be_subclass: bool = False
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it is surely this definition, and none that extends or overrides it."""
+        return self.is_certain and not self.may_be_subclass
 
     @property
     def is_module(self) -> bool:
@@ -100,6 +108,12 @@ class ProjectApi(PythonCode):
     def package_names(self) -> set[str]:
         """The names by which users import the project."""
         return {folder.name for folder in self.modules.top_level_packages()} | self.distribution_names
+
+    @cached_property
+    def main_package_names(self) -> set[str]:
+        """The packages that are surely the project's. Among many, the reader may have a `core` too."""
+        is_one_of_few = len(self.package_names) <= _MAX_MAIN_PACKAGES
+        return self.package_names if is_one_of_few else self.distribution_names
 
     @cached_property
     def is_python_project(self) -> bool:
@@ -174,7 +188,7 @@ class ProjectApi(PythonCode):
             return None if is_method(definition) else Symbol(definition, is_certain=owner.is_certain)
         if definition.node is not written[0].node:  # An alias, which may be bound in another way.
             return None
-        method = Symbol(definition, owner=owner, is_certain=owner.is_certain)
+        method = replace(owner, definition=definition, is_instance=False, owner=owner)
         if decorator_names(definition.node) & _PROPERTIES:
             return self._returned_by(method) if owner.is_instance else None
         return method
@@ -207,7 +221,7 @@ class ProjectApi(PythonCode):
         types = alternatives(annotation, self)
         if len(types) != 1 or not isinstance(types[0].node, ast.ClassDef):
             return None
-        return Symbol(types[0], is_instance=True, is_certain=False)
+        return Symbol(types[0], is_instance=True, may_be_subclass=True)
 
     def signatures(self, callee: Symbol) -> list[Signature]:
         """Return the signatures that a call may have to match. Return none if they are unknown."""
@@ -246,7 +260,8 @@ class ProjectApi(PythonCode):
             return None
         if last_name(returns) == "Self" and function.owner:
             return replace(function.owner, is_instance=True)
-        return self.instance_of(function.definition.sibling(returns))
+        result = self.instance_of(function.definition.sibling(returns))
+        return result.as_guess() if result and not function.is_certain else result
 
     def _defined_in(self, paths: list[str], name: str) -> list[Symbol]:
         symbols = []

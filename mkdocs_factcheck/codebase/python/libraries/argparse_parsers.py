@@ -70,6 +70,14 @@ def creates_parser(call: ScopedNode, code: PythonCode) -> bool:
     return any(base.endswith("ArgumentParser") for base in code.definitions.external_bases(cls))
 
 
+def is_parent_parser(call: ScopedNode, code: PythonCode) -> bool:
+    """Whether the parser is among the `parents` of another in its file, and so only lends its options."""
+    keywords = [node for node in call.module.parents if isinstance(node, ast.keyword)]
+    lists = [ScopedNode.locate(call.module, node.value) for node in keywords if node.arg == "parents"]
+    parents = [parent for listed in lists for parent in code.items(listed) or []]
+    return any(_parser_definition(parent, code).node is call.node for parent in parents)
+
+
 def _parser_definition(parser: ScopedNode, code: PythonCode) -> ScopedNode:
     """Follow a parser, or a group of it, to the call that creates it or the parameter that it came in."""
     for _ in range(_MAX_FACTORIES):
@@ -106,7 +114,8 @@ def _parser(call: ScopedNode, file: PythonFile) -> Iterator[IndexEntry]:
         for cls in file.definitions.lineage(file.definitions.callee(call)):
             if isinstance(cls.node, ast.ClassDef):
                 yield from include(scope, scope_id(cls))
-    yield built_in_option(("--help", "-h"), scope, location)
+    if file.value(arguments.named.get("add_help")) is not False:
+        yield built_in_option(("--help", "-h"), scope, location)
 
     parents = file.items(arguments.named["parents"]) if "parents" in arguments.named else []
     if parents is None or not arguments.is_complete:

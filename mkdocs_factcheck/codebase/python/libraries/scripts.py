@@ -11,7 +11,7 @@ from pathlib import Path
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, IndexEntry
 from mkdocs_factcheck.codebase.python.distributions import MANIFEST_NAMES, read_distribution
 from mkdocs_factcheck.codebase.python.functions import Function
-from mkdocs_factcheck.codebase.python.libraries.argparse_parsers import creates_parser
+from mkdocs_factcheck.codebase.python.libraries.argparse_parsers import creates_parser, is_parent_parser
 from mkdocs_factcheck.codebase.python.libraries.click_commands import command_decorator
 from mkdocs_factcheck.codebase.python.libraries.commands import COMMAND_LINE_KINDS, include, unknown_members
 from mkdocs_factcheck.codebase.python.libraries.typer_apps import function_run_by, is_typer_app
@@ -76,9 +76,9 @@ def _root_commands(entry_points: list[ScopedNode], code: PythonCode) -> list[Sco
 
 
 def _is_command(definition: ScopedNode, code: PythonCode) -> bool:
-    if is_typer_app(definition) or creates_parser(definition, code):
-        return True
-    return command_decorator(definition, code) is not None
+    if creates_parser(definition, code):
+        return not is_parent_parser(definition, code)
+    return is_typer_app(definition) or command_decorator(definition, code) is not None
 
 
 def _called_by(caller: ScopedNode, code: PythonCode) -> Iterator[ScopedNode]:
