@@ -21,9 +21,9 @@ nav:
   - index.md
   - Guides:
       - code.md
+      - history.md
       - ci.md
       - writing.md
-      - history.md
       - facts.md
       - verification.md
       - local-judge.md
@@ -42,6 +42,7 @@ plugins:
   - search
   - factcheck:
       ci: true
+      include: [README.md, CONTRIBUTING.md]
       rules:
         vague: warn
         placeholder: warn
