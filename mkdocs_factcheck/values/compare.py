@@ -29,6 +29,7 @@ from mkdocs_factcheck.values.whole import (
 )
 
 _TIME_OF_DAY = re.compile(r"(\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?$")
+_HALF_OF_DAY = re.compile(r" ?([apAP])\.?[mM]\b")
 # What may stand before a year that is the whole date. Any other word may be a month or a season.
 _BEFORE_A_WHOLE_YEAR = re.compile(
     r"in|since|from|until|till|to|by|for|is|was|and|or|the|year|copyright|\w+ed|en|im|jahr|seit|depuis|desde|"
@@ -70,7 +71,7 @@ def _compare_bare(said: WholeValue, source: WholeValue, leeway: Leeway) -> Compa
                 return unknown(f"`{digit.text}` may or may not stand for `{switch.text}`")
             return DIFFERS
         case Formula(), Formula():
-            return agrees_if(fold(said.text).lstrip("0") == fold(source.text).lstrip("0"))
+            return agrees_if(_plain_formula(said) == _plain_formula(source))
     if leeway.kind == "date" or isinstance(said, DateValue) or isinstance(source, DateValue):
         return _compare_dates(said, source, leeway)
     if are_versions(said, source, leeway):
@@ -78,6 +79,17 @@ def _compare_bare(said: WholeValue, source: WholeValue, leeway: Leeway) -> Compa
     if isinstance(said, Quantity) and isinstance(source, Quantity):
         return _compare_quantities(said, source, leeway)
     return DIFFERS
+
+
+def _plain_formula(formula: WholeValue) -> str:
+    """Return the text without leading zeros, and a time such as `9:30 pm` on the 24-hour clock."""
+    text = fold(formula.text)
+    hour, colon, rest = text.partition(":")
+    half_of_day = _HALF_OF_DAY.match(formula.around.after)
+    if colon and half_of_day:
+        hours_before = 12 if half_of_day[1] in "pP" else 0
+        text = f"{int(hour) % 12 + hours_before}:{rest}"
+    return text.lstrip("0")
 
 
 def are_versions(said: WholeValue, source: WholeValue, leeway: Leeway) -> bool:

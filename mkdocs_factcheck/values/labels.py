@@ -8,7 +8,16 @@ from mkdocs_factcheck.values.whole import Quantity, VersionValue, WholeValue, ve
 
 # "3.10 or later" is a fair reading of each of these.
 _LOWER_BOUNDS = (">=", "^", "~", "~=")
-_IS_FACTOR = re.compile(r" ?[*×] ?\w")
+# The version behind one of these is not itself allowed.
+_EXCLUDING = ("<", ">", "!=")
+_OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_DENIAL_AFTER = re.compile(
+    r"\+?(?: (?:or|and) \w+)? (?:is|are|do|does|will)(?: not|n't| no longer| unsupported)\b"
+)
+_SPEAKS_OF_EXCLUSION = re.compile(r"(?i)n't|\b(?:not?|but|after|until|bound|exc\w+|unsupported)\b")
+# What makes a number only a part of an amount: `2 * CPUS`, `n + 1`, "two and a half", "two thirds".
+_REST_AFTER = re.compile(r" ?[*×] ?\w+| ?[¼-¾⅐-⅞]| and a (?:half|quarter)\b|[ -](?:thirds|fifths|tenths)\b")
+_REST_BEFORE = re.compile(r"[\w()]{1,20}(?: ?\* ?| \+ )$")
 # Words that multiply a figure, and that are not read because they vary between languages.
 _MULTIPLIER = re.compile(
     r"""
@@ -28,6 +37,11 @@ def compare_operators(said: WholeValue, source: WholeValue) -> Comparison:
     if said.around.operator_sign:
         return agrees_if(said.around.operator_sign == theirs)
     ours = said.around.operator_in_words
+    if ours and _DENIAL_AFTER.match(said.around.after):  # "Versions before 3.9 are not supported."
+        ours = _OPPOSITES[ours]
+    is_excluded = theirs in _EXCLUDING and _is_dotted(source)
+    if is_excluded and not ours and not _SPEAKS_OF_EXCLUSION.search(said.around.before + said.around.after):
+        return unknown(f"the source's `{theirs}` excludes {source.text}, and the page is not seen to say so")
     return agrees_if(ours in ("", theirs) or (ours == ">=" and theirs in _LOWER_BOUNDS))
 
 
@@ -59,10 +73,11 @@ def _is_dotted(value: WholeValue) -> bool:
 
 def _compare_products(said: WholeValue, source: WholeValue) -> Comparison:
     version = version_of(source)
-    # A full version is the same whatever it is attached to, and a quantity belongs to no product.
-    if version is None or len(version.parts) > 2:
+    if version is None:  # A quantity belongs to no product.
         return AGREES
     ours, theirs = said.around, source.around
+    if len(version.parts) > 2:
+        return _compare_names_of_release(ours.prefix.lower(), theirs.prefix.lower())
     their_name = theirs.prefix or theirs.product
     their_words = _words(their_name)
     if not their_words:
@@ -74,6 +89,16 @@ def _compare_products(said: WholeValue, source: WholeValue) -> Comparison:
     if any(word in their_name.lower() for word in _words(ours.product)):
         return AGREES
     return unknown(f"`{ours.product}` is not known to be `{their_name.rstrip('-:=@')}`")
+
+
+def _compare_names_of_release(ours: str, theirs: str) -> Comparison:
+    """One release has many names, as a tag and an image. But `redis:7.2.1` is not `valkey:7.2.1`."""
+    shorter, longer = sorted((ours, theirs), key=len)
+    names_product = theirs[:-1] not in ("release", "version")
+    is_same_form = names_product and bool(shorter) and shorter[-1] == longer[-1]
+    if is_same_form and not re.search(rf"(?<!\w){re.escape(shorter)}$", longer):
+        return unknown(f"`{ours}` is not known to be `{theirs}`")
+    return AGREES
 
 
 def _words(text: str) -> set[str]:
@@ -96,8 +121,9 @@ def _period(quantity: Quantity) -> str | None:
 def compare_unit_words(said: Quantity, source: Quantity) -> Comparison:
     """Look for a word that may be a unit or a multiplier, and that the other side does not account for."""
     for value, other in ((said, source), (source, said)):
-        if _IS_FACTOR.match(value.around.after) and value.around.after != other.around.after:
-            return unknown(f"`{value.text}{value.around.after[:12]}` is not evaluated")
+        expression = _expression_around(value)
+        if expression and expression != _expression_around(other):
+            return unknown(f"`{expression}` is not evaluated")
         word = value.around.noun
         if not word or word.lower() == other.around.noun.lower():
             continue
@@ -109,6 +135,15 @@ def compare_unit_words(said: Quantity, source: Quantity) -> Comparison:
     if is_percentage and source.measure is None and 0 < said.amount == source.amount < 1:
         return unknown(f"the source does not say whether {source.text} is a percentage; set `unit`")
     return _compare_nouns(said, source)
+
+
+def _expression_around(value: Quantity) -> str:
+    """Return the amount of which the number is only a part, if there is one."""
+    after = _REST_AFTER.match(value.around.after)
+    if after:
+        return value.text + after[0]
+    before = _REST_BEFORE.search(value.around.before)
+    return before[0] + value.text if before and not value.unit else ""
 
 
 def _names_unit_of(value: Quantity, other: Quantity) -> bool:

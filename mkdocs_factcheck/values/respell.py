@@ -154,6 +154,8 @@ def _respell_date(old: Date, new: Date) -> str:
         copied = field.end()
         if not field[0].isdigit():
             text += _month_like(field[0], number)
+            if MONTHS[number - 1] == "may" and written.startswith(".", copied):  # It is no abbreviation.
+                copied += 1
         elif written.startswith(_ORDINAL_SUFFIXES, copied):
             text += f"{number}{ordinal_suffix(number)}"
             copied += 2

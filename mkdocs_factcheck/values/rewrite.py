@@ -1,7 +1,7 @@
 """Make a stated value say what its source says, and decide whether that edit is safe.
 
 An edit is safe if there is no doubt about what the source means in the page's terms: the same kind of value,
-a known unit, and a result that agrees with the source when it is read again.
+a known unit, no other words that depend on it, and a result that agrees with the source.
 """
 
 import re
@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from mkdocs_factcheck.values.agreement import DIFFERS, Comparison
+from mkdocs_factcheck.values.agreement import DIFFERS
 from mkdocs_factcheck.values.compare import are_versions
+from mkdocs_factcheck.values.context import changes_grammar, count_rising_ranges, is_explained, may_be_right
 from mkdocs_factcheck.values.expected import Expected
-from mkdocs_factcheck.values.model import Number, Version
+from mkdocs_factcheck.values.model import Number, Unit, Version
 from mkdocs_factcheck.values.respell import in_case_of, ordinal_suffix, respell
 from mkdocs_factcheck.values.scan import scan_values
-from mkdocs_factcheck.values.units import SPELLED_OUT, Measure
+from mkdocs_factcheck.values.units import SPELLED_OUT, Measure, measure_of
 from mkdocs_factcheck.values.whole import (
     DateValue,
     Quantity,
@@ -61,19 +62,17 @@ def rewrite_value(said: WholeValue, expected: Expected, *, is_code: bool = False
     rewrite = _propose(said, source, expected, is_code)
     if rewrite is None:
         return None
-    result = _compare_afterwards(said, rewrite, expected)
+    # Make the edit in the text around the value, and read that again.
+    before = said.around.before
+    written = before + said.text + said.around.after
+    edited = rewrite.applied_to(written, said.start - len(before))
+    value = next((value for value in scan_values(edited) if value.end > len(before)), None)
+    result = expected.compare_value(value) if value else DIFFERS
     if result.differs:
         return None
     # A bound such as "more than 2,000" is the author's to choose.
-    return replace(rewrite, is_safe=rewrite.is_safe and result.agrees and not expected.compare)
-
-
-def _compare_afterwards(said: WholeValue, rewrite: Rewrite, expected: Expected) -> Comparison:
-    """Make the edit in the text around the value, and read that again."""
-    before = said.around.before
-    edited = rewrite.applied_to(before + said.text + said.around.after, said.start - len(before))
-    value = next((value for value in scan_values(edited) if value.end > len(before)), None)
-    return expected.compare_value(value) if value else DIFFERS
+    is_safe = rewrite.is_safe and result.agrees and not expected.compare and not is_explained(said)
+    return replace(rewrite, is_safe=is_safe and count_rising_ranges(edited) >= count_rising_ranges(written))
 
 
 def _propose(said: WholeValue, source: WholeValue, expected: Expected, is_code: bool) -> Rewrite | None:
@@ -124,7 +123,9 @@ def _rewrite_version(said: WholeValue, source: WholeValue) -> Rewrite | None:
     is_same_stage = re.fullmatch(r"(a|b|rc)\d+ \1\d+", f"{old.suffix} {new.suffix}") is not None
     has_build = isinstance(said, VersionValue) and bool(said.build)
     is_excluded = source.around.operator_sign in ("<", ">", "!=") and not said.around.operator_sign
-    is_doubtful = has_build or is_excluded or _is_repeated_in_name(said)
+    # There is a `python3.12`, but no `python3.12.1`.
+    lengthens_word = said.around.prefix[-1:].isalpha() and len(new.parts) > len(old.parts)
+    is_doubtful = has_build or is_excluded or lengthens_word or _is_repeated_in_name(said)
     are_certain = _is_certain_version(said) and _is_certain_version(source)
     is_safe = is_same_form and (is_new_release or is_same_stage) and are_certain and not is_doubtful
     return _replace_whole(said, respell(old, new), is_safe=is_safe)
@@ -165,9 +166,12 @@ def _rewrite_quantity(said: Quantity, source: Quantity, is_code: bool) -> Rewrit
         if unit != said.unit.text:
             replacements.append(Replacement(said.unit.start, said.unit.end, unit))
     elif said.end > said.number.end:
+        if source.amount.denominator != 1:
+            return None
         replacements.append(Replacement(said.number.end, said.end, ordinal_suffix(int(source.amount))))
     is_safe = _is_same_kind_of_number(said, source) and _is_unit_certain(said, source)
-    return Rewrite(tuple(sorted(replacements)), is_safe and not _changes_grammar(said, source))
+    needs_author = may_be_right(said, source) or changes_grammar(said, source)
+    return Rewrite(tuple(sorted(replacements)), is_safe and not needs_author)
 
 
 def _as_number(source: Quantity, is_code: bool) -> Number:
@@ -184,19 +188,28 @@ def _unit_for(said: Quantity, source: Quantity) -> str | None:
     if said.unit is None or said.measure is None:
         return None
     measure = source.measure or said.measure
-    is_word = said.unit.text.lower().removesuffix("s") in SPELLED_OUT
+    singular = said.unit.text.removesuffix("s")
     # As in "a 5-minute window" and "a 5 second delay".
     is_singular = not said.unit.text.lower().endswith("s")
     is_adjective = "-" in said.text.lstrip("-") or (is_singular and said.amount != 1)
-    if is_word and measure.name in SPELLED_OUT:
-        ending = "" if source.amount == 1 or is_adjective else "s"
+    ending = "" if source.amount == 1 or is_adjective else "s"
+    if said.unit.text.lower().removesuffix("s") in SPELLED_OUT and measure.name in SPELLED_OUT:
         return in_case_of(said.unit.text, measure.name + ending)
     if measure == said.measure:
-        return said.unit.text
+        return singular + ending if _is_inflected(said, said.unit) else said.unit.text
     if source.unit is None:
         return _symbol_of(measure)
     is_on_same_side = (said.unit.start < said.number.start) == (source.unit.start < source.number.start)
     return source.unit.text if is_on_same_side else None
+
+
+def _is_inflected(said: Quantity, unit: Unit) -> bool:
+    """Whether the unit is a word with a plural, as in "1 millisecond" and "5 mins", but not in "1 min"."""
+    singular = unit.text.removesuffix("s")
+    is_word = (
+        singular.islower() and unit.start > said.number.end and (unit.text != singular or len(singular) > 4)
+    )
+    return is_word and measure_of(singular) == measure_of(f"{singular}s") == said.measure
 
 
 def _symbol_of(measure: Measure) -> str:
@@ -254,18 +267,9 @@ def _fits_bare_number(said: Quantity, measure: Measure, amount: Fraction) -> boo
     smaller, larger = sorted((abs(said.amount), abs(amount)))
     if smaller == 0:
         return True
-    if amount < 1 <= said.amount:
+    # The source may be a share, of which 1 is 100%.
+    if amount < 1 <= said.amount or (measure.name == "%" and amount == 1):
         return False
     if measure.scale in _CONVERTED_SCALES and measure.name not in _USUAL_UNITS:
         return larger / smaller <= 2
-    return larger / smaller < 20
-
-
-def _changes_grammar(said: Quantity, source: Quantity) -> bool:
-    """Whether a word beside the number would have to change: "3 items" to "1 item", "a 5" to "an 8"."""
-    article = said.around.word_before.lower()
-    starts_with_vowel = re.match(r"8|1[18](?:\d{3})*$", as_figure(source.amount)) is not None
-    if article in ("a", "an") and starts_with_vowel != (article == "an"):
-        return True
-    is_bare = said.end == said.number.end
-    return is_bare and bool(said.around.noun) and (said.amount == 1) != (source.amount == 1)
+    return larger / smaller <= 10

@@ -44,6 +44,7 @@ _COMPOSITE = re.compile(
             (?:\+(?P<build>\w+(?:\.\w+)*))? )
       | (?<!{LETTER}) (?:
             (?P<power> \d{{1,3}} (?: (?:\^|\*\*)\d\d? | [⁰¹²³⁴-⁹]{{1,2}} ) )
+          | (?P<shift> \d{{1,4}} [ ]?<<[ ]? \d\d? )
           | (?P<product> \d{{1,12}} (?:[ ]?\*[ ]?\d{{1,12}}){{1,6}} )
           | (?<![/:]) (?P<formula>
                 \d\d?/\d\d?(?:/\d\d)? | \d\d?:\d\d(?::\d\d)? | [1-9]\d{{0,9}}[x×]\d{{1,9}}
@@ -53,10 +54,12 @@ _COMPOSITE = re.compile(
     """,
     re.VERBOSE,
 )
+# As in "not yet enabled" and "not turned on".
+_AFTER_NEGATION = "(?:(?:yet|currently|normally|usually|automatically|turned|switched)[ ]){0,2}"
 _WORD = re.compile(
     rf"""
     (?<!{LETTER})(?<![-./]) (?:
-        (?P<negation> (?:not|never|no[ ]longer)[ ] | (?<=n't[ ]) )?
+        (?P<negation> (?: (?:not|never|no[ ]longer)[ ] | (?<=n't[ ]) ) {_AFTER_NEGATION} )?
             (?: (?P<on>true|yes|on|enabled) | (?P<off>false|no|off|disabled) )
             (?![ ](?:default|value)\b)
       | (?P<null>null|nil|(?-i:None))
@@ -71,7 +74,7 @@ _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _MINUS = re.compile(rf"(?:(?<!{LETTER})(?<![-%)/.])[-–]|\bminus )$")
 _UNIT_WORD = re.compile(rf"[ -]?([A-Za-zµ]{{2,12}}|‰)(?!{LETTER})")
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b")
-_RANGE_JOINTS = ("-", "–", " - ", " – ", " to ")
+RANGE_JOINTS = ("-", "–", " - ", " – ", " to ", " through ")
 
 
 class _Place(TypedDict):
@@ -165,13 +168,20 @@ def _read_composite(text: str, plain: str, match: re.Match[str]) -> WholeValue:
         return replace(_computed(place, total[0]), measure=total[1], is_sum=len(pieces) > 1)
     if match["formula"]:
         return Formula(**place)
-    figures = [int(figure.translate(_SUPERSCRIPTS)) for figure in re.findall(r"\d+|[⁰¹²³⁴-⁹]+", match[0])]
-    amount = figures[0] ** figures[1] if match["power"] else math.prod(figures)
-    quantity = _computed(place, Fraction(amount))
+    quantity = _computed(place, Fraction(_evaluate(match)))
     unit, measure = _read_unit(plain, quantity.number)
     if unit is None:
         return quantity
     return replace(quantity, **_place(text, plain, quantity.start, unit.end), unit=unit, measure=measure)
+
+
+def _evaluate(match: re.Match[str]) -> int:
+    figures = [int(figure.translate(_SUPERSCRIPTS)) for figure in re.findall(r"\d+|[⁰¹²³⁴-⁹]+", match[0])]
+    if match["power"]:
+        return int(figures[0] ** figures[1])
+    if match["shift"]:
+        return figures[0] << figures[1]
+    return math.prod(figures)
 
 
 def _computed(place: _Place, amount: Fraction) -> Quantity:
@@ -195,6 +205,6 @@ def _share_units_in_ranges(plain: str, values: list[WholeValue]) -> list[WholeVa
         low, high = values[index], values[index + 1]
         if not (isinstance(low, Quantity) and isinstance(high, Quantity)):
             continue
-        if high.measure and not low.measure and plain[low.end : high.start] in _RANGE_JOINTS:
+        if high.measure and not low.measure and plain[low.end : high.start] in RANGE_JOINTS:
             values[index] = replace(low, measure=MEASURES[high.measure.name])
     return values

@@ -13,9 +13,9 @@ _NOT_NOUNS = frozenset(
     a about after again all also an and any apiece applies are as at be because before between both but by can
     currently default depending disables during each else enables even every except extra for free from gives
     has have here however if in included instead into is it its keeps long makes max maximum may means min
-    minimum more must no not now of on once only or otherwise out over per plus rather respectively should
-    since so than that the then there this through to today too total under unless until up was when whenever
-    where whereas which while will with within without works would
+    minimum more must no not now of on once only or otherwise out over per plus rather regardless respectively
+    should since so than that the then there this through to today too total under unless until up was when
+    whenever where whereas which while will with within without works would
     hourly daily weekly monthly yearly annually billed
     """.split()  # noqa: SIM905
 )
@@ -33,7 +33,8 @@ _SIGN_OF_OPERATOR = re.compile(r"(===?|[<>!~]=|[<>^~≥≤]) ?$")
 _OPERATOR_WORDS_BEFORE = {
     ">=": re.compile(r"(?i)\bat least (?:\S+ )?$"),
     "<=": re.compile(r"(?i)\b(?:at most|up to) (?:\S+ )?$"),
-    "<": re.compile(r"(?i)\b(?:below|(?:older|earlier|lower) than) (?:\S+ )?$"),
+    "<": re.compile(r"(?i:\b(?:below|prior to|(?:older|earlier|lower|less) than) (?:\S+ )?$)|\bbefore $"),
+    ">": re.compile(r"(?i)\b(?:above|(?:newer|later|higher|greater) than) (?:\S+ )?$"),
 }
 _OPERATOR_WORDS_AFTER = {
     ">=": re.compile(r"\+(?!\w)| (?:or|and) (?:later|newer|higher|above|greater|up)\b"),
@@ -41,6 +42,7 @@ _OPERATOR_WORDS_AFTER = {
 }
 _WORD_BEFORE = re.compile(r"([^\W\d_][\w.+#]*) $")
 _WORD_AFTER = re.compile(r"\+?[ -]?([^\W\d_]+|°)")
+_FLAG_BEFORE = re.compile(r"--[\w-]+[ =]$")
 _PER_WORD = re.compile(r"(?:/| per )([^\W\d_]+)")
 # "For a year" and "and a second" are no rates, so only a plural may stand before an article.
 _RATE = re.compile(
@@ -145,7 +147,7 @@ class Surroundings:
     def noun(self) -> str:
         """The word that says what a number counts, such as `users`."""
         match = _WORD_AFTER.match(self.after)
-        if not match or match[1].lower() in _NOT_NOUNS:
+        if not match or match[1].lower() in _NOT_NOUNS or _FLAG_BEFORE.search(self.before):
             return ""
         return match[1]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import zip_longest
 
 from mkdocs_factcheck.values.spelling import CURRENCIES, UNITS
 
@@ -72,6 +73,7 @@ CURRENCY_NAMES = frozenset(CURRENCIES)
 def _all_spellings() -> dict[str, str]:
     spellings = UNITS | {name: name for name in ("‰", "am", "pm", "fraction")}
     spellings |= {"millis": "ms", "msecs": "ms", "micros": "µs", "nanos": "ns", "wks": "week"}
+    spellings |= {"millisec": "ms", "millisecs": "ms", "usec": "µs", "nsec": "ns"}
     for letter, prefix in _PREFIXES.items():
         for spelling in (f"{letter}bit", f"{letter}bits", f"{prefix}bit", f"{prefix}bits"):
             spellings[spelling] = f"{letter}bit"
@@ -108,15 +110,18 @@ def period_of(spelling: str) -> str | None:
     return name if name in SECONDS or name in MONTHS_IN else None
 
 
-# Not `min` or `day`, which end many a name that holds no time.
-_UNIT_ENDING_A_NAME = re.compile(
+# Not `min`, `day`, `us` or `ns`, which end many a name that holds no time.
+_UNIT_IN_NAME = re.compile(
     r"""
-    (?:micro|milli|nano)?seconds | secs? | s | ms | msecs? | millis | micros | nanos
-    | mins | minutes | hours | days | weeks | months | years
-    | bytes | [kmgt]i?b | percent | pct | fraction | cents
+    (?:micro|milli|nano)?seconds | (?:m|milli)?secs? | [un]sec | s | ms | millis | micros | nanos
+    | mins | minutes | hrs | hours | days | weeks | months | years
+    | \w*bytes | [kmgt]i?b | \w*bits | [kmg]bps | [kmg]?hz | px
+    | percent | pct | fraction | cents | usd | eur | gbp
     """,
     re.VERBOSE,
 )
+# A unit may stand before these, as in `days_to_keep`, `mb_per_file` and `timeout_ms_default`.
+_AFTER_UNIT = ("per", "to", "before", "after", "until", "between", "default", "max", "min", "limit")
 
 
 def words_in_name(name: str) -> list[str]:
@@ -125,16 +130,20 @@ def words_in_name(name: str) -> list[str]:
 
 
 def unit_in_name(name: str) -> Measure | None:
-    """Return the unit that ends a name such as `RETENTION_DAYS`."""
+    """Return the unit in a name such as `RETENTION_DAYS` or `days_to_keep`."""
     words = words_in_name(name)
-    if words and "per" not in words and _UNIT_ENDING_A_NAME.fullmatch(words[-1]):
-        return measure_of(words[-1])
+    if "per" in words:
+        words = words[: words.index("per")]
+    for word, next_word in reversed(list(zip_longest(words, words[1:]))):
+        is_in_place = next_word is None or (next_word in _AFTER_UNIT and word != "s")
+        if is_in_place and _UNIT_IN_NAME.fullmatch(word):
+            return measure_of(word)
     return None
 
 
 def period_in_name(name: str) -> str | None:
-    """Return the period that ends the name of a rate, such as `requests_per_minute`."""
+    """Return the period that ends the name of a rate, such as `requests_per_minute` or `max_rps`."""
     words = words_in_name(name)
     if len(words) > 1 and words[-2] == "per":
         return period_of(words[-1])
-    return None
+    return "second" if words and words[-1] in ("rps", "qps") else None

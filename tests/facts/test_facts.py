@@ -366,7 +366,8 @@ def test_units_of_time_and_size_are_converted(site, name, value, page, status):
         ("retention", 14, "2 weeks", ["14"], False),
         ("timeout", 30, "2 minutes", ["30"], False),
         ("timeout", 3, "2 minutes", ["3"], True),
-        ("timeout", 30, "2 seconds", ["30"], True),
+        ("timeout", 20, "2 seconds", ["20"], True),
+        ("timeout", 500, "30 seconds", ["500"], False),
     ],
 )
 def test_an_edit_waits_for_a_person_where_the_source_may_count_otherwise(site, name, value, page, edit, sure):

@@ -66,6 +66,56 @@ CITATIONS = [
     ([80], "v", "It opens 443 and 80§.", "CONTENT_MISMATCH"),
     (60, "wait", "§\n```\nwait: 30\ntries: 60\n```", "CONTENT_MISMATCH", "§\n```\nwait: 60\ntries: 60\n```"),
     (60, "wait", "§\n```\nacme --workers 4 --wait auto\n```", "CONTENT_MISMATCH"),
+    # A unit or a period in the name.
+    (100, "max_mbps", "It is capped at 100 MB/s§.", "CONTENT_MISMATCH"),
+    (100, "max_mbps", "It is capped at 100 Mbit/s§.", "OK"),
+    (30, "DAYS_TO_KEEP", "It keeps them for 30 hours§.", "CONTENT_MISMATCH"),
+    (256, "max_mb_per_file", "It takes 256 KB§.", "CONTENT_MISMATCH"),
+    (2, "timeout_ms_default", "It waits 2 seconds§.", "CONTENT_MISMATCH"),
+    (256, "key_bits", "A key has 256 bytes§.", "CONTENT_MISMATCH"),
+    (100, "max_rps", "It allows 100§ requests per minute.", "CONTENT_MISMATCH"),
+    (30, "wait_seconds", "Run `acme --wait 30 serve`§.", "OK"),
+    # A part of the value that stands in words, or in signs around it.
+    (">=3.12", "v", "It needs a Python newer than 3.12§.", "CONTENT_MISMATCH"),
+    (">=3.9", "v", "Versions before 3.9§ are not supported.", "OK"),
+    ("<3.13", "v", "It supports Python 3.13§.", "UNCHECKED"),
+    ("<3.13", "v", "Python 3.13§ is not supported.", "OK"),
+    ("09:00", "v", "It starts at 9:00 pm§.", "CONTENT_MISMATCH"),
+    ("21:00", "v", "It starts at 9:00 pm§.", "OK"),
+    ("redis:7.2.1", "v", "It runs `valkey:7.2.1`§.", "UNCHECKED"),
+    ("app:1.2.3", "v", "It runs `ghcr.io/acme/app:1.2.3`§.", "OK"),
+    ("release-1.2.3", "v", "Get `acme-1.2.3.zip`§.", "OK"),
+    ("2h", "v", "It takes 2 hours and a half§.", "UNCHECKED"),
+    (4, "v", "It starts `cpu_count() * 4`§.", "UNCHECKED"),
+    (20, "v", "It holds `1 << 20`§.", "CONTENT_MISMATCH"),
+    (1048576, "v", "It holds `1 << 20`§.", "OK"),
+    (True, "v", "It is not turned on§ by default.", "CONTENT_MISMATCH"),
+    ("json", "v", "The output is YAML§, and JSON is optional.", "CONTENT_MISMATCH"),
+    ("json", "v", "The default format§ is JSON.", "OK"),
+    # The words around the value would have to change with it.
+    (7200, "v", "It is 3600§ (1 hour).", "CONTENT_MISMATCH"),
+    (7200, "v", "It is an hour (3600 seconds§).", "CONTENT_MISMATCH"),
+    (7200, "ttl", "§\n```\nttl: 3600  # 1 hour\n```", "CONTENT_MISMATCH"),
+    (45, "v", "It is 30§ (in seconds).", "CONTENT_MISMATCH", "It is 45§ (in seconds)."),
+    ("24.04", "v", "It runs on Ubuntu 22.04§ (Jammy).", "CONTENT_MISMATCH"),
+    (404, "v", "It answers `403 Forbidden`§.", "CONTENT_MISMATCH"),
+    (True, "v", "It is `false`§, so nothing is logged.", "CONTENT_MISMATCH"),
+    (5, "v", "It takes between 10 and 20§ items.", "CONTENT_MISMATCH"),
+    ("2h", "v", "It takes 10 to 20 minutes§.", "CONTENT_MISMATCH"),
+    ("3.14", "v", "Use Python 3.9§ to 3.13.", "CONTENT_MISMATCH"),
+    ("3.10", "v", "Use Python 3.9§ to 3.13.", "CONTENT_MISMATCH", "Use Python 3.10§ to 3.13."),
+    (1, "v", "Up to 3§ are kept.", "CONTENT_MISMATCH"),
+    (-1, "v", "It keeps up to 30§ files.", "CONTENT_MISMATCH"),
+    ("2.0.0", "v", "[1.9.0](https://x.org/changelog#190)§", "CONTENT_MISMATCH"),
+    ("2.0.0", "v", '<a href="https://x.org/v1.9.0">1.9.0</a>§', "CONTENT_MISMATCH"),
+    # The new value must fit its place.
+    (1, "v", "It samples 10%§.", "CONTENT_MISMATCH"),
+    (500, "v", "It waits 30 seconds§.", "CONTENT_MISMATCH"),
+    (2.5, "v", "The 2nd§ try.", "CONTENT_MISMATCH"),
+    ("3.12.1", "v", "Run `python3.11 -m venv`§.", "CONTENT_MISMATCH"),
+    (1, "v", "It waits 5 milliseconds§.", "CONTENT_MISMATCH", "It waits 1 millisecond§."),
+    ("5kbit", "v", "It is `1kbit`§.", "CONTENT_MISMATCH", "It is `5kbit`§."),
+    ("2026-05-01", "v", "On Jan. 3, 2026§.", "CONTENT_MISMATCH", "On May 1, 2026§."),
 ]
 
 
@@ -160,6 +210,60 @@ def test_a_changed_part_is_never_ok_and_what_apply_edits_is_then_right(site):
     edited = [row for row, page in zip(citations, pages(site, citations), strict=True) if page != row[2]]
     assert len(edited) > 20
     assert [row for row in edited if after[row[0], row[2]] != "OK"] == []
+
+
+# A unit, and how many of a smaller one it has.
+UNITS = [("h", 60, "minutes"), ("s", 1000, "ms"), ("GiB", 1024, "MiB")]
+
+
+def test_what_apply_writes_is_what_an_author_would_have_written(site):
+    """The product does not judge its own edits here: the right page is made beside the stale one."""
+    chooser = random.Random(3)
+    spellings = [
+        ("{}", "Up to {} rows"),
+        ("-{}", "`-{}`"),
+        ("{}s", "{} seconds"),
+        ("{}ms", "`--wait={}ms`"),
+        ("{}Mi", "**{} MiB**"),
+        ("{}%", "{} %"),
+        ("1.{}.1", "[v1.{0}.1](https://x.org/v1.{0}.1)"),
+        (">=3.{}", "Python 3.{} or later"),
+        ("2026-03-{:02}", "March {}, 2026"),
+    ]
+    citations, right_pages = [], []
+    for _ in range(100):
+        source, page = chooser.choice(spellings)
+        old, new = chooser.sample(range(2, 29), 2)
+        citations.append((source.format(new), "v", f"Note: {page.format(old)}§."))
+        right_pages.append(f"Note: {page.format(new)}§.")
+    lay_out(site, citations)
+    site.cli("apply", "--yes")
+    assert pages(site, citations) == right_pages
+
+
+def test_a_page_that_is_right_in_other_words_is_never_edited(site):
+    chooser = random.Random(4)
+    citations = []
+    for _ in range(15):
+        amount = chooser.randrange(2, 40)
+        symbol, factor, smaller = chooser.choice(UNITS)
+        count = amount * 1000 + chooser.randrange(1, 50)
+        lower_bound = chooser.choice(
+            ["more than {:,}", "over {:,}", "{:,}+", "at least {:,}", "{:,} or more"]
+        )
+        estimate = chooser.choice(["about {:,}", "~{:,}", "nearly {:,}", "under {:,}"])
+        citations += [
+            (f"{amount}{symbol}", "v", f"It is {amount * factor} {smaller}§."),
+            (amount, "v", f"It is {amount * factor} {smaller}§."),
+            (amount / 100, "v", f"It is {amount}%§."),
+            (count, "v", f"It has {lower_bound.format(amount * 1000)}§ rows."),
+            (count, "v", f"It has {estimate.format((amount + 1) * 1000)}§ rows."),
+            (count, "v", f"It has {amount}k§ rows."),
+            (f"{count / 1000} MB", "v", f"It is {count / 1000:.1f} MB§."),
+        ]
+    lay_out(site, citations)
+    site.cli("apply", "--yes")
+    assert pages(site, citations) == [row[2] for row in citations]
 
 
 def test_a_right_page_is_ok_and_never_edited(site):

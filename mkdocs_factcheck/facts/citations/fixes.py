@@ -71,11 +71,13 @@ def _with_link_target(region: TextRegion, replacement: Replacement, fix: Fix) ->
     old = region.text[replacement.start : replacement.end].lstrip("v")
     old_value = re.compile(rf"(?<!\d)(?<!\d\.){re.escape(old)}(?!\.?\d)")
     if not old_value.search(link.url):
-        return fix
+        # The address may spell the value in another way, as `#190` does 1.9.0.
+        return Fix(fix.edits, safe=False) if re.search(r"\d", link.url) else fix
     target = link_target(region.file, link)
     if target is None:
-        # The address is either the text itself, or defined elsewhere and perhaps shared.
-        return fix if region.file.source.startswith("<", link.start) else Fix(fix.edits, safe=False)
+        # The address is the text itself, or in an HTML tag, or defined elsewhere and perhaps shared.
+        is_autolink = region.file.source.startswith(f"<{link.url}>", link.start)
+        return fix if is_autolink else Fix(fix.edits, safe=False)
     new = replacement.text.lstrip("v")
     edits = [Edit(target.span(*match.span()), new) for match in old_value.finditer(target.text)]
     # A short number may be in an address by chance.

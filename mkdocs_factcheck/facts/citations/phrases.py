@@ -34,6 +34,11 @@ def cite_text_beside(marker: MarkerPlace, source: SourceValues) -> Citation:
     elif marker.followed_code:
         # In "the default is in `app.json`<marker>; `fast` skips checks", the later words are no citation.
         places = [place for place in places if place.start < marker.offset]
+    else:
+        # Nor are they in "it prints YAML<marker>, and JSON is optional".
+        places = [
+            place for place in places if not wording.ends_clause(region.text, marker.offset, place.start)
+        ]
 
     place = _nearest(places, marker)
     former = _nearest(_places_near(marker, source.old), marker) if source.old else None
@@ -70,7 +75,8 @@ def _followed_text(marker: MarkerPlace, places: list[Stretch], expected: Expecte
         return None
     word = Stretch(*match.span())
     cue = wording.default_cue_start(text, word.start)
-    if cue is not None and not any(cue <= place.start < word.start for place in places):
+    is_subject = text.startswith((" is ", " are "), word.end)  # As in "the default format<marker> is JSON".
+    if cue is not None and not is_subject and not any(cue <= place.start < word.start for place in places):
         return word
     is_another_choice = any(run.end < word.start and _has_item(run, match[0]) for run in choices)
     is_emphasized = marker.region.file.source.endswith(_EMPHASIS_ENDINGS, 0, marker.span.start)

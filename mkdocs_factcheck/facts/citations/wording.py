@@ -26,6 +26,9 @@ _PREPOSITION = re.compile(
 )
 _CONDITION = re.compile(r"(?i)\b(?:if|when|whenever|unless|until|while)\b[^,;:.]*$")
 _OPEN_PARENTHESIS = re.compile(r"\([^()]*$")
+_NEXT_CLAUSE = re.compile(
+    r";|, (?:and|or|so)\b|\((?:see|use|or)\b|\b(?:but|unless|while|whereas|(?:al)?though)\b"
+)
 
 
 def is_filler(gap: str) -> bool:
@@ -35,6 +38,11 @@ def is_filler(gap: str) -> bool:
 
 def is_filler_or_noun(gap: str) -> bool:
     return is_filler(gap) or (len(gap) < _REACH and _ONE_WORD.fullmatch(gap) is not None)
+
+
+def ends_clause(text: str, start: int, end: int) -> bool:
+    """Whether another clause begins between two offsets."""
+    return _NEXT_CLAUSE.search(text, start, end) is not None
 
 
 def default_cue_start(text: str, start: int) -> int | None:

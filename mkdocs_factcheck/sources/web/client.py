@@ -10,11 +10,7 @@ from mkdocs_factcheck.config.options import Options
 from mkdocs_factcheck.errors import NotChecked
 from mkdocs_factcheck.files import digest
 from mkdocs_factcheck.sources.cache import Cache
-from mkdocs_factcheck.sources.web.messages import WebRequest as WebRequest  # TEMPORARY re-export
-from mkdocs_factcheck.sources.web.messages import WebResponse as WebResponse  # TEMPORARY re-export
-from mkdocs_factcheck.sources.web.messages import WebResult
-
-Result = WebResult  # TEMPORARY
+from mkdocs_factcheck.sources.web.messages import WebRequest, WebResponse, WebResult
 
 # `refresh` asks every source again. `cached` never waits for the network: it notes what it lacks.
 Mode = Literal["live", "refresh", "cached", "offline"]
