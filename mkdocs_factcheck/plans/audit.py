@@ -40,10 +40,8 @@ def audit_page(project: Project, page: Page, diff: Diff, judge: PlanJudge | None
 
     top = diff.repository.root.resolve()
     own_path = relative(page.file.resolve(), top)
-    plans = {
-        own_path,
-        *(relative(absolute(project.root / other.path).resolve(), top) for other in project.options.plans),
-    }
+    other_plans = [absolute(project.root / other.path) for other in project.options.plans]
+    plans = {own_path, *(relative(file.resolve(), top) for file in other_plans)}
     # To enable something is to set it to a value that the plan need not spell.
     words = frozenset(WORD.findall(f"{page.source} {page.layout.prose} true false"))
     locator = PathLocator(project, diff, words, plans)

@@ -76,12 +76,6 @@ def _audit(project: Project, file: Path, diff: Diff) -> list[list[Any]]:
     rows = []
     for row in audit_page(project, project.page(file), diff).rows:
         item, result = row.item, row.result
-        rows.append(
-            [
-                result.status,
-                item.span.start,
-                item.span.end,
-                f"{result.status}: {item.label} — {result.evidence}",
-            ]
-        )
+        message = f"{result.status}: {item.label} — {result.evidence}"
+        rows.append([result.status, item.span.start, item.span.end, message])
     return rows

@@ -46,9 +46,8 @@ class PlanJudge:
         excerpts = []
         for row in rows:
             paths = _relevant_files(row, index)
-            excerpts.append(
-                {path: _excerpt(row.item, hunks_of(path), _HUNK_CHARACTERS // len(paths)) for path in paths}
-            )
+            room = _HUNK_CHARACTERS // max(len(paths), 1)
+            excerpts.append({path: _excerpt(row.item, hunks_of(path), room) for path in paths})
         pool = ThreadPoolExecutor(_CONCURRENT_CALLS)
         try:
             return list(pool.map(self._judge, rows, excerpts))
@@ -71,10 +70,8 @@ class PlanJudge:
             remark = "Claude's answer was dropped, since it did not cite lines of the diff"
         else:
             files = tuple(citation.path for citation in verdict.citations)
-            return AuditRow(
-                row.item,
-                ItemResult(ItemStatus(verdict.status), f"Claude: {reason} ({join_some(places)})", files),
-            )
+            evidence = f"Claude: {reason} ({join_some(places)})"
+            return AuditRow(row.item, ItemResult(ItemStatus(verdict.status), evidence, files))
         return AuditRow(row.item, replace(row.result, evidence=f"{row.result.evidence}; {remark}"))
 
     def _ask(self, item: PlanItem, hunks: _Hunks) -> ItemVerdict:
@@ -105,9 +102,8 @@ def _relevant_files(row: AuditRow, index: DiffIndex) -> list[str]:
     stems = stems_of(row.item.title)
     by_name = sorted(index.changed, key=lambda path: -len(stems & stems_of(path)))[:_MAX_FILES]
     best_by_name = [path for path in by_name[: _MAX_FILES // 2] if stems & stems_of(path)]
-    by_content = index.changed_like(
-        [word for word in WORD.findall(row.item.source) if len(word) > 3], _MAX_FILES
-    )
+    long_words = [word for word in WORD.findall(row.item.source) if len(word) > 3]
+    by_content = index.changed_like(long_words, _MAX_FILES)
     return list(dict.fromkeys(best_by_name + by_content + by_name))[:_MAX_FILES]
 
 

@@ -59,6 +59,7 @@ LINES = "Entries expire after their time to live.\nThe oldest are evicted first.
     [
         ("Add these lines to the module docstring", fenced(LINES)),
         ("Describe expiry", "Append to the docstring:\n\n" + fenced(LINES, "text")),
+        ("Extend the module documentation", fenced(LINES)),
         ("Mention `evicted` in the docstring of `cache.py`", ""),
     ],
 )
@@ -81,6 +82,9 @@ def test_a_comment_is_found_however_it_was_wrapped(site):
     [
         "- [ ] Modify `README.md` if it lists the commands\n",
         "- [ ] Add `sync_all` to `README.md` as needed\n",
+        "- [ ] Edit `README.md` if its table has the commands\n",
+        "- [ ] Update README.md, should it list the commands\n",
+        "- [ ] Optionally update `README.md`\n",
         "### Task 1: Docs\n\n- Modify: `README.md` if it lists the commands\n",
         task(1, "Modify: `README.md`", "Update `README.md` if it lists the commands"),
         task(1, "Modify: `README.md`", "If `README.md` lists the commands, add this one"),
@@ -89,6 +93,12 @@ def test_a_comment_is_found_however_it_was_wrapped(site):
 )
 def test_a_conditional_change_to_a_file_that_stayed_is_left_to_a_person(site, plan):
     assert set(statuses(site, plan, {"README.md": "# Acme\n"}, OTHER_WORK)) == {"UNVERIFIABLE"}
+
+
+def test_work_for_one_of_two_files_is_not_missing_from_the_other(site):
+    base = dict.fromkeys(["a.py", "b.py"], "x = 1\n")
+    plan = "- [ ] Add `MAX_AGE` to `a.py` or `b.py`\n"
+    assert statuses(site, plan, base, {"a.py": "MAX_AGE = 60\n"}) == ["UNVERIFIABLE"]
 
 
 def test_a_condition_in_the_behaviour_excuses_nothing(site):
@@ -103,6 +113,9 @@ def test_a_condition_in_the_behaviour_excuses_nothing(site):
         "**Step 1: Do a dry run against a copy**",
         "**Step 1: Manually add an entry**",
         "**Step 1: Fill the store by hand**",
+        "**Step 1: End-to-end dry run**",
+        "**Step 1: Exercise the cache manually**",
+        "**Step 1: Sanity check in a Python shell**",
         "**Step 1: Exercise it**\n\nIn a REPL:",
         "## Task 3: Dry run\n\n**Step 1: Write a driver**",
     ],
@@ -124,6 +137,9 @@ def test_a_dry_run_that_is_the_feature_can_be_missing(site, title):
         "- [ ] **Step 2: Decision gate**",
         "- [ ] Decision gate: go on only with a green run",
         "## Task 2: Decision gate\n\nStop here and ask.",
+        "- [ ] Go / no-go decision",
+        "- [ ] Do not commit",
+        "- [ ] No commit for this task",
         "- [ ] **Step 2: No commit needed**",
         "- [ ] No commit needed - this is verification only.",
     ],
@@ -146,6 +162,9 @@ ENTRY = "Old entries are now evicted first."
             "a.toml",
             'version = "1.3.0"',
         ),
+        ("- [ ] Bump the version from 1.2.0 to 1.3.0\n", "package.json", '"version": "1.3.0"'),
+        ("- [ ] Version bump: `1.3.0`\n", "Cargo.toml", 'version = "1.3.0"'),
+        (f'- [ ] Record the change: "{ENTRY}"\n', "NEWS.md", f"- {ENTRY}"),
         (f'- [ ] Add a changelog entry: "{ENTRY}"\n', "CHANGELOG.md", f"- {ENTRY}"),
         (f"**Step 1: Add a changelog entry**\n\n> {ENTRY}\n", "docs/release-notes.md", f"- {ENTRY}"),
         ("**Step 1: Add a changelog entry**\n\n" + fenced(f"- {ENTRY}\n", "md"), "CHANGES.md", f"- {ENTRY}"),
@@ -162,6 +181,8 @@ def test_text_that_a_plan_gives_word_for_word_decides_its_item(site, plan, path,
     [
         "- [ ] Add `MAX_AGE` to `a.py` and `b.py`\n",
         "- [ ] Add MAX_AGE to a.py and b.py\n",
+        "- [ ] Define `MAX_AGE` in `a.py` as well as `b.py`\n",
+        "- [ ] Add `MAX_AGE` to `a.py` (and `b.py`)\n",
         "**Step 1: Add this to `a.py` and `b.py`**\n\n" + fenced("MAX_AGE = 60\n"),
     ],
 )

@@ -30,7 +30,7 @@ _TEST_NAME = re.compile(r"(?:\w+ ){0,2}(?:test_|Test[A-Z])\w*(?![\w./])")
 _ABOUT_DOCS = re.compile(
     r"(?i)^(?:document|describe|explain|mention)\b|\b(?:docs?|documentation|guide|notes)\b"
 )
-_ABOUT_COMMENT = re.compile(r"(?i)\bdocstring|\bcomment(?:$|[:.,]| (?:to|in|at|of|above|that|block)\b)")
+_ABOUT_COMMENT = re.compile(r"(?i)\bdoc ?string|\bcomment(?:$|[:.,]| (?:to|in|at|of|above|that|block)\b)")
 _ABOUT_STUB = re.compile(r"(?i)\b(?:stub\w*|placeholder|skeleton|scaffold)")
 _REMARK = re.compile(r"(?:Run|Expected|Note)\b[^:]{0,20}:|If |Do not |Don't ")
 _WRITES = re.compile(r"(?i)\b(?:add|append|insert|replace|with|to|write|change|update|new|create)\b")
@@ -138,9 +138,8 @@ class _ChangeReader:
             change = CodeChange(snippet.lines, replaced, files, is_prose=snippet.language in PROSE_EXTENSIONS)
         else:
             return
-        change = replace(
-            change, is_comment=bool(_ABOUT_COMMENT.search(words)), is_stub=bool(_ABOUT_STUB.search(words))
-        )
+        is_comment = snippet.is_sentences or bool(_ABOUT_COMMENT.search(words))
+        change = replace(change, is_comment=is_comment, is_stub=bool(_ABOUT_STUB.search(words)))
         is_only_block = sum(block.kind == "code" for block in self._step.body) == (2 if replaced else 1)
         if len(named) > 1 and is_only_block and " and " in words:
             self._changes += [replace(change, files=(file,)) for file in named]

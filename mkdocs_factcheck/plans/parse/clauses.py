@@ -19,7 +19,7 @@ _WORD = re.compile(rf"{MASK}+|->|{_WORD_OR_PATH}|[,;:—–→()]")
 _MAX_WORD_LENGTH = 400
 _IDENTIFIER = re.compile(r"--[a-z][\w-]+|[\w.]+\(\)|\w*[^\W_]_[^\W_]\w*|[a-z]{2,}(?:[A-Z][a-z0-9]+)+")
 _CLASS_NAME = re.compile(r"(?:[A-Z][a-z0-9]+){2,}")
-VALUE = re.compile(r"[<>=~^]*v?\d[\d.]*|true|false|none|null", re.IGNORECASE)
+VALUE = re.compile(r"[<>=~^]*[v-]?\d[\d.]*|true|false|none|null", re.IGNORECASE)
 
 # Prepositions, by what follows them: where the work is, what something becomes, or a mere landmark.
 PLACES = {"in", "into", "inside", "within", "to", "from", "under", "at", "of", "on", "→", "->"}
@@ -42,6 +42,7 @@ _IDIOMS = {
     "turn on": "enable",
     "turn off": "disable",
     "out of": "from",
+    **dict.fromkeys(["as well as", "( and"], "and"),
     "to use": ", use",
     "to call": ", call",
     **dict.fromkeys(["to accept", "to take", "to include", "to expose"], ", add"),
@@ -139,14 +140,18 @@ class _ClauseReader:
     def _term(self, word: PlanWord, following: str, kind: CodeKind | None) -> ClauseTerm | None:
         text, preposition = word.text, self._preposition
         paths = () if preposition in LANDMARKS else _paths(word, following, self._exists)
-        sets_value = preposition in TARGETS and self._clauses[-1].verb in (Verb.SET, Verb.SWAP, Verb.EDIT)
+        verb = self._clauses[-1].verb
+        if verb is Verb.SET:  # The old value is no keyword, and the new one may have its unit: `60s`.
+            is_value = preposition in (*TARGETS, "from", "(") and (text[0].isdigit() or VALUE.fullmatch(text))
+        else:
+            is_value = preposition in TARGETS and verb in (Verb.SWAP, Verb.EDIT) and VALUE.fullmatch(text)
         is_name = (
             word.is_code
             or _IDENTIFIER.fullmatch(text)
             or (kind in TYPES and _CLASS_NAME.fullmatch(text))
             or self._is_swapped(text, following)
         )
-        if not (paths or is_name or (sets_value and VALUE.fullmatch(text))):
+        if not (paths or is_name or is_value):
             return None
         is_negated, unit = bool(self._negation), UNITS.get(following, "")
         return ClauseTerm(text, paths, preposition, self._is_direct, is_negated, word.is_code, kind, unit)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
-from mkdocs_factcheck.pages import Page
+from mkdocs_factcheck.pages import Page, Sentence
 from mkdocs_factcheck.pages.layout import MASK
 from mkdocs_factcheck.plans.model import (
     CodeChange,
@@ -15,15 +16,15 @@ from mkdocs_factcheck.plans.model import (
     PlannedChange,
 )
 from mkdocs_factcheck.plans.parse.changes import TaskContext, changes_of
-from mkdocs_factcheck.plans.parse.clauses import clauses_of
+from mkdocs_factcheck.plans.parse.clauses import clauses_of, words_of
 from mkdocs_factcheck.plans.parse.fences import mask_inner_fences
 from mkdocs_factcheck.plans.parse.file_lists import ACTION_LABEL, listed_files, need_not_change
 from mkdocs_factcheck.plans.parse.labels import CONDITION
 from mkdocs_factcheck.plans.parse.outline import read_outline
 from mkdocs_factcheck.plans.parse.snippets import PlanSnippet, purpose_after
-from mkdocs_factcheck.plans.parse.steps import BY_HAND, PlanSection, PlanStep, paths_named_in
+from mkdocs_factcheck.plans.parse.steps import HEAD_LENGTH, PlanSection, PlanStep, paths_named_in
 from mkdocs_factcheck.plans.parse.verbs import EDITING_VERBS, Verb, leading_verb
-from mkdocs_factcheck.plans.paths import suffixes_of
+from mkdocs_factcheck.plans.paths import paths_in, suffixes_of
 from mkdocs_factcheck.plans.words import shorten
 
 _IN_PRODUCTION = re.compile(r"(?i)\b(?:in|on|against|to) (?:the )?(?:production|prod|staging)\b")
@@ -40,6 +41,7 @@ _SHOWS_COMMAND = re.compile(r"^[ \t*>-]*+(?:Run|Expected)\b", re.MULTILINE)
 _QUOTED = re.compile(
     rf"(?P<old>(?i:from|replace|after|before|under|above|below) )?(?P<text>{MASK}+|[\"“][^\"”]+[\"”])"
 )
+_FILE_IN_DOUBT = re.compile(r"^\w+ (?:: )?PATH (?:\W )?(?:if|unless|when it|in case|should)\b|PATH or PATH")
 _TITLE_LENGTH = 110
 
 
@@ -49,11 +51,9 @@ def read_plan(page: Page, exists: Callable[[str], bool] = lambda path: False) ->
     sections = read_outline(page if source == page.source else Page.parse(page.file, source))
     lines = [line for section in sections for line in section.file_lines]
     listed = {file.path for line in lines for file in listed_files(line)}
-    found = [
-        item
-        for section in sections
-        for item in _items_of(section, lambda path: path in listed or exists(path))
-    ]
+    found: list[PlanItem | None] = []
+    for section in sections:
+        found += _items_of(section, lambda path: path in listed or exists(path))
     items = _without_overview([item for item in found if item])
     items = [replace(item, span=page.span(item.span.start, item.span.end)) for item in items]
     return Plan(tuple(sorted(items, key=lambda item: item.span.start)), ignored=found.count(None))
@@ -97,9 +97,9 @@ def _items_of(section: PlanSection, exists: Callable[[str], bool]) -> Iterator[P
             if only_runs and file.action == "test":
                 yield None
                 continue
-            title = f"{file.action.capitalize()} {file.path}" + (
-                f" to {file.destination}" if file.destination else ""
-            )
+            title = f"{file.action.capitalize()} {file.path}"
+            if file.destination:
+                title += f" to {file.destination}"
             item = replace(
                 _new_item(line, section), title=title, listed_file=file, conditional_files=conditional_files
             )
@@ -133,8 +133,8 @@ def _new_item(step: PlanStep, section: PlanSection) -> PlanItem:
         section.task,
         section.number,
         step.source,
-        is_conditional=bool(CONDITION.search(step.masked_title)),
-        is_manual=section.is_manual or section.is_by_hand or bool(BY_HAND.search(step.masked_title)),
+        is_conditional=any(map(_has_condition, step.head_sentences[:1])),
+        is_manual=section.is_manual or section.is_by_hand or step.is_by_hand,
         is_too_long=step.is_too_long,
     )
 
@@ -208,6 +208,14 @@ def _is_concrete(changes: Sequence[PlannedChange], task: TaskContext) -> bool:
     )
 
 
+def _has_condition(sentence: Sentence) -> bool:
+    """In "Update `a.md` if…" no behaviour is named, so whatever follows is a condition on the work."""
+    words = ["PATH" if paths_in(word.text) else word.text.lower() for word in islice(words_of(sentence), 50)]
+    return bool(
+        CONDITION.search(sentence.masked_text[:HEAD_LENGTH]) or _FILE_IN_DOUBT.search(" ".join(words))
+    )
+
+
 def _conditional_files(steps: Sequence[PlanStep], task: TaskContext) -> frozenset[str]:
     """Return the files that the steps change under a condition, as in "Update `a.md` if it lists them"."""
     paths = []
@@ -215,26 +223,24 @@ def _conditional_files(steps: Sequence[PlanStep], task: TaskContext) -> frozense
         if step.masked_title.startswith("If "):
             paths += step.title_paths
         for sentence in [] if step.is_too_long else step.sentences:
-            if leading_verb(sentence.masked_text) in EDITING_VERBS and CONDITION.search(sentence.masked_text):
+            if leading_verb(sentence.masked_text) in EDITING_VERBS and _has_condition(sentence):
                 paths += paths_named_in(sentence)
     return frozenset([*paths, *task.resolve(paths)])
 
 
 def _given_texts(step: PlanStep) -> tuple[str, ...]:
     """Return the new text that a step gives word for word: quoted, in a block quote or in a code block."""
-    if step.verb not in (Verb.ADD, Verb.SET, Verb.SWAP, Verb.EDIT):
+    if step.verb not in (None, Verb.ADD, Verb.SET, Verb.SWAP, Verb.EDIT):
         return ()
     page, introduction = step.page, step.masked_title
     texts = []
     for sentence in step.sentences:
+        if sentence.text.startswith(("Run", "Expected")):
+            continue
         for quoted in _QUOTED.finditer(sentence.masked_text):
             text = sentence.text[quoted.start("text") : quoted.end()]
             is_phrase_or_version = re.search(r"\w\W* \W*\w|\d\.\d+\.\d", text)
-            if (
-                is_phrase_or_version
-                and not quoted["old"]
-                and not sentence.text.startswith(("Run", "Expected"))
-            ):
+            if is_phrase_or_version and not quoted["old"]:
                 texts.append(text.strip('"“”'))
     for block in step.body:
         prose = page.layout.prose[block.prose_start : block.prose_end]

@@ -49,13 +49,14 @@ EXCLUDED = re.compile(
     rf"|(?:[—–:,]| -) {POSTPONED}\.?$"  # Add it — out of scope
     r"|\((?:only )?if "
     r"|\b(?i:is out of scope|(?:in|for|to) a (?:future|later) (?:release|version|PR))\b"
-    r"|^(?i:decision (?:gate|point)|go/no-go|checkpoint)s?(?:$|[:.]| [—–(-])"  # A pause between tasks.
-    r"|^(?i:no (?:\w+ )?(?:commit|change)s? (?:is |are )?(?:needed|required|necessary)|nothing to commit)"
+    r"|^(?i:(?:(?:decision(?: point)?|gate|checkpoint|go ?/ ?no-go)s? ?){1,2})(?:$|[:.—–(]|- )"  # A pause.
+    r"|^(?i:(?:no|nothing to|do not|don['’]t|skip the) commit|no (?:\w+ )?(?:commit|change))s?\b"
 )
 STRUCK_THROUGH = re.compile(r"(?:\[.\] +)?\**~~[^~]*(?:~~\W*(?:$|[(—-])|$)")
 # A condition on doing the work, unlike one in the behaviour: "Raise an error if the key is missing".
 CONDITION = re.compile(
     r"(?i)\b(?:if|unless) (?:it|they|there|any|still|present|not already|(?:the|that|this) (?:file|page))\b"
     rf"|\bif {MASK}+ (?:still |already )?(?:lists|mentions|references|exists|has|contains|uses)\b"
-    r"|\b(?:if|as|where|when) (?:needed|necessary|required|applicable|relevant)\b|^(?:possibly|maybe)\b"
+    r"|\b(?:if|as|where|when) (?:needed|necessary|required|applicable|relevant|appropriate)\b"
+    r"|^(?:possibly|maybe|optionally)\b"
 )

@@ -12,7 +12,7 @@ from mkdocs_factcheck.pages.layout import MASK, Block
 from mkdocs_factcheck.pages.tables import Table
 from mkdocs_factcheck.plans.parse import labels
 from mkdocs_factcheck.plans.parse.file_lists import ACTION_LABEL
-from mkdocs_factcheck.plans.parse.steps import BY_HAND, HEAD_LENGTH, PlanSection, PlanStep
+from mkdocs_factcheck.plans.parse.steps import HEAD_LENGTH, PlanSection, PlanStep
 from mkdocs_factcheck.plans.parse.verbs import EDITING_VERBS, Verb, leading_verb
 from mkdocs_factcheck.plans.words import single_spaced
 
@@ -109,7 +109,7 @@ class _OutlineReader:
             is_excluded=outer.is_excluded or step.is_excluded or holds_no_work,
             is_background=not name and (outer.is_background or is_background),
             is_manual=outer.is_manual or step.is_manual,
-            is_by_hand=outer.is_by_hand or bool(BY_HAND.search(title)),
+            is_by_hand=outer.is_by_hand or step.is_by_hand,
             lists_work=bool(name or labels.WORK_HEADING.search(title)),
             lists_files=bool(labels.FILES.match(title)),
             lists_results=bool(labels.RESULTS_HEADING.fullmatch(title)) and not outer.task,
@@ -223,9 +223,8 @@ class _OutlineReader:
             parent.has_substeps = True
         else:
             self._open_step = step
-            self._in_numbered_step = bool(
-                labels.STEP.match(self._text(head, self._skip(head, labels.CHECKBOX)))
-            )
+            after_checkbox = self._text(head, self._skip(head, labels.CHECKBOX))
+            self._in_numbered_step = bool(labels.STEP.match(after_checkbox))
         return step
 
     def _close_step(self) -> None:

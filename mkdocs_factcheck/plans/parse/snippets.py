@@ -70,6 +70,12 @@ class PlanSnippet:
         is_script = self.lines[0].lstrip().startswith("#!")
         return self.starts_with_command or (self.language in _SHELLS and not is_script)
 
+    @property
+    def is_sentences(self) -> bool:
+        """Whether it reads as prose, which a program can hold only in a comment or docstring."""
+        text = " ".join(self.lines)
+        return bool(re.search(r"\w+ \w+ \w+\.(?: |$)", text)) and not re.search(r"[={};\"#]|//", text)
+
     def marked_lines(self, sign: str) -> tuple[str, ...]:
         """Return the lines that a diff adds (`+`) or removes (`-`)."""
         lines = [line.strip() for line in self.lines]

@@ -25,6 +25,9 @@ BY_HAND = re.compile(
     r"(?i)^manual(?:ly|:)|\(manual\b|\bby hand\b|\bREPL\b"
     r"|(?:^|\(|\b(?:a|the) )dry[ -]run\b(?! (?:flag|option|mode|support))"
 )
+_TRIAL = re.compile(
+    r"(?i)\b(?:manually|interactively|rehears|sanity[ -]check|(?:dry|trial)[ -]run(?! (?:flag|option|mode)))"
+)
 
 
 @dataclass(eq=False)
@@ -90,6 +93,13 @@ class PlanStep:
     def is_manual(self) -> bool:
         """Whether it is a check that someone carries out."""
         return not self.edits and bool(_MANUAL_CHECK.search(self.masked_title))
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether it is a trial or other work that need not be committed."""
+        return bool(
+            BY_HAND.search(self.masked_title) or (not self.edits and _TRIAL.search(self.masked_title))
+        )
 
     @property
     def is_too_long(self) -> bool:

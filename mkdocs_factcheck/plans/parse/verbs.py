@@ -10,7 +10,7 @@ class Verb(Enum):
     REMOVE = "delete drop eliminate remove retire strip"
     MOVE = "extract move relocate rename"
     SWAP = "change convert migrate port replace swap switch"
-    SET = "bump decrease downgrade increase lower pin raise reduce set upgrade"
+    SET = "bump decrease downgrade increase increment lower pin raise reduce set upgrade"
     EDIT = """accept adapt adjust align allow annotate apply build call clarify clean configure connect
         copy cover deprecate disable edit enable enforce ensure extend fix guard handle harden hook import
         improve inline install integrate limit make merge modify optimise optimize overwrite patch prevent
@@ -30,7 +30,9 @@ class Verb(Enum):
 VERBS = {word: verb for verb in Verb for word in verb.value.split()}
 EDITING_VERBS = {Verb.ADD, Verb.REMOVE, Verb.MOVE, Verb.SWAP, Verb.SET, Verb.EDIT}
 
-_PRELUDE = re.compile(r"^(?:\W*P[01]\W+|(?:then|also|now|next|first|finally|manually),? )", re.IGNORECASE)
+_PRELUDE = re.compile(
+    r"^(?:\W*P[01]\W+|(?:then|also|now|next|first|finally|manually|optionally),? )", re.IGNORECASE
+)
 _AFTER_LABEL = re.compile(r"^(?:[^:— ]{1,60}|In [^ ,]+)(?::|,| —) +(.*)")
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from mkdocs_factcheck.codebase.text_search import blocks
-from mkdocs_factcheck.codebase.text_search.assignments import is_operand
 from mkdocs_factcheck.codebase.text_search.interfaces import ROUTE, find_route_end
 from mkdocs_factcheck.codebase.text_search.kinds import MANIFEST
 from mkdocs_factcheck.codebase.text_search.source_text import WORD, extension
@@ -73,10 +72,8 @@ class AddedNameSearch(NameSearch):
         else:
             found_before = names.find_uses(name, before, by_last_part=True)
         if kind := names.kind_in(name, after):
-            created, created_before = (
-                names.find_as_kind(name, kind, after),
-                names.find_as_kind(name, kind, before),
-            )
+            created = names.find_as_kind(name, kind, after)
+            created_before = names.find_as_kind(name, kind, before)
             if len(created) <= len(created_before) and len(found) > len(found_before):
                 place = file.at(new_lines(file, found, found_before)[0])
                 return NameResult(
@@ -92,8 +89,8 @@ class AddedNameSearch(NameSearch):
         evidence = f"{self.quoted} at {file.at(numbers[0])}"
         if name.value:
             value = f"`{shorten(name.value)}`"
-            if all(is_operand(name.value, after.line(number)) for number in numbers):
-                return NameResult(UNVERIFIABLE, f"{evidence} is computed from {value}", file)
+            if not any(names.is_plainly_set(name, after.line(number)) for number in numbers):
+                return NameResult(UNVERIFIABLE, f"{evidence} is not plainly set to {value}", file)
             evidence = f"{self.quoted} is {value} at {file.at(numbers[0])}"
             if stale := self._stale_pins(file):
                 return NameResult(PARTIAL, f"{evidence}, and not at {file.at(stale[0])}", file)
@@ -110,8 +107,8 @@ class AddedNameSearch(NameSearch):
         """Whether the name is an identifier that a program is to gain, though the item gives it no kind."""
         name = self.name
         is_program = extension(file.path) in PROGRAM_EXTENSIONS and not MANIFEST.search(file.path)
-        is_plain = name.is_required and name.text.isidentifier() and not (name.kind or name.value)
-        return is_program and is_plain and not file.with_comments
+        is_plain = name.text.isidentifier() and not (name.kind or name.value or file.with_comments)
+        return is_program and is_plain and (name.is_required or self.change.category == "code")
 
     def _is_only_named(self, line: str) -> bool:
         """Whether the line has the name only in a string, or only to assign it nothing."""
@@ -120,15 +117,15 @@ class AddedNameSearch(NameSearch):
             return not name.owner and line.startswith(name.text) and bool(blocks.ASSIGNS_NOTHING.search(line))
         # A variable of the environment, a member of a list and a key are strings by nature.
         whole_string = re.search(rf"(['\"]){name.text}\1(?P<key>:|\] *=)?", line)
-        return not (whole_string and (name.text.isupper() or name.owner or whole_string["key"]))
+        may_be_string = name.text.isupper() or name.owner or not name.is_required
+        return not (whole_string and (may_be_string or whole_string["key"]))
 
     def _is_only_imported(self, file: DiffFile, found: list[int]) -> bool:
         """An import neither defines nor tests a name. A package's `__init__.py` exports by importing."""
         is_to_be_defined = self.name.role == "definition" and not file.path.endswith("__init__.py")
         is_to_be_tested = self.change.category == "tests" and not self.name.is_required
-        return (is_to_be_defined or is_to_be_tested) and all(
-            _IMPORT.match(file.after.line(number)) for number in found
-        )
+        lines = map(file.after.line, found)
+        return (is_to_be_defined or is_to_be_tested) and all(map(_IMPORT.match, lines))
 
     def _stale_pins(self, file: DiffFile) -> list[int]:
         """Return the lines that still pin a version exactly as a line did that has changed."""
@@ -193,9 +190,8 @@ class AddedNameSearch(NameSearch):
         """Yield the changed files with the name. It may be in another case, so those with its value too."""
         limit = MANY_FILES if self.name.kind else FEW_FILES  # A class is used in many files, and made in one.
         for index in self.indexes:
-            yield from self.of_right_category(
-                index.changed_with(self.words) or index.changed_with(self.words[-1:]), limit
-            )
+            with_name = index.changed_with(self.words) or index.changed_with(self.words[-1:])
+            yield from self.of_right_category(with_name, limit)
             yield from self.of_right_category(index.changed_with(WORD.findall(self.name.value)))
 
     def _unchanged_file_with_name(self) -> DiffFile | None:
@@ -221,6 +217,5 @@ class AddedNameSearch(NameSearch):
         at_base = self.of_right_category(
             file for index in self.indexes for file in index.changed_with(self.words, at_base=True)
         )
-        return any(names.find_uses(name, file.before) for file in at_base) or bool(
-            self._unchanged_file_with_name()
-        )
+        was_used = any(names.find_uses(name, file.before) for file in at_base)
+        return was_used or self._unchanged_file_with_name() is not None

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from mkdocs_factcheck.codebase.text_search.blocks import is_placeholder
 from mkdocs_factcheck.codebase.text_search.source_text import WORD, Tokens, tokenize
@@ -40,6 +41,7 @@ _REWORDED = 0.75
 # Fewer letters than these turn up anywhere by chance.
 _DISTINCTIVE_LETTERS = 40
 _MAX_CANDIDATES = 5
+_VARIABLE_KEYWORDS = ("const ", "let ", "var ")
 _DESIGN_DOCUMENT = re.compile(r"(?i)(?:^|[/_-])(?:plans?|specs?|designs?|adrs?|rfcs?|proposals?)[/._-]")
 
 
@@ -57,10 +59,8 @@ class CodeChecker:
             if isinstance(change, CodeChange):
                 self._line_counts.update(line.tokens for line in planned_lines(change.lines))
                 self._replaced_at.update(dict.fromkeys(map(tokenize, change.replaced), position))
-            names = _names_written_by(change)
-            self._written_at.update(
-                ((file, name), position) for file in change.files or [""] for name in names
-            )
+            places = product(change.files or [""], _names_written_by(change))
+            self._written_at.update(dict.fromkeys(places, position))
 
     def check(self, change: CodeChange, files: Sequence[DiffFile]) -> ItemResult | None:
         """Look for the code in `files`, and if it is not there, in the other changed files."""
@@ -108,9 +108,8 @@ class CodeChecker:
             return []
         words = WORD.findall(" ".join(line.text for line in lines))
         similar = [DiffFile(index, path) for index in self._indexes for path in index.changed_like(words, 20)]
-        return [file for file in similar if file not in files and _may_hold(file.path, change)][
-            :_MAX_CANDIDATES
-        ]
+        others = [file for file in similar if file not in files and _may_hold(file.path, change)]
+        return others[:_MAX_CANDIDATES]
 
     def _check_removal(self, change: CodeChange, files: Sequence[DiffFile]) -> ItemResult | None:
         """Check a change that only takes lines away."""
@@ -137,21 +136,16 @@ class CodeChecker:
             count = f"{len(old) - len(left)} of {pluralize(len(old), 'old line')}"
             return ItemResult(DONE, f"{count} gone from {file}", (str(file),))
         problem = f"{file} still has {_quote([left[0].text])}"
-        return (
-            ItemResult(PARTIAL, problem, (str(file),))
-            if share_gone >= _BEGUN
-            else ItemResult(NOT_DONE, problem)
-        )
+        if share_gone >= _BEGUN:
+            return ItemResult(PARTIAL, problem, (str(file),))
+        return ItemResult(NOT_DONE, problem)
 
 
 def _names_written_by(change: PlannedChange) -> set[str]:
     """Return the functions and classes that a change defines, and an empty name if it writes anything."""
     if isinstance(change, CodeChange) and not change.is_prose:
         lines = planned_lines(change.lines, code_path="code")
-        return {
-            "",
-            *(line.definition for line in lines if not line.text.startswith(("const ", "let ", "var "))),
-        }
+        return {"", *(line.definition for line in lines if not line.text.startswith(_VARIABLE_KEYWORDS))}
     if isinstance(change, DescribedChange) and change.category == "code":
         return {"", *(name.text.removesuffix("()") for name in change.names if name.is_required)}
     return set()

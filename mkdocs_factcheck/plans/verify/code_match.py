@@ -173,9 +173,8 @@ class CodeMatch:
             if not numbers and not self._old_counts[line]:
                 gap.append(line)
             elif len(numbers) == 1:
-                added_between = (
-                    sum(number in added_lines for number in range(line_above + 1, numbers[0])) if gap else 0
-                )
+                between = range(line_above + 1, numbers[0]) if gap else ()
+                added_between = sum(number in added_lines for number in between)
                 if len(gap) * _SIMILAR_COUNT <= added_between <= len(gap) * 5 + 5:
                     replaced += gap
                 line_above, gap = numbers[0], []
@@ -202,9 +201,8 @@ class CodeMatch:
         would do for a line that is to change in one word.
         """
         planned = _lowercase_words(line.text for line in self.missing)
-        wanted = {word for word in planned if len(word) > 2 or word.isdigit()} - set(
-            _lowercase_words(replaced)
-        )
+        wanted = {word for word in planned if len(word) > 2 or word.isdigit()}
+        wanted.difference_update(_lowercase_words(replaced))
         novel = wanted - self.file.before.words
         added = _lowercase_words(self.file.versions.added_lines.values())
         width = 2 * (len(planned) + sum(len(line.tokens) for line in self.added)) + 10

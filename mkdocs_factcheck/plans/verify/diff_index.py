@@ -117,11 +117,8 @@ class DiffIndex:
 
     @cached_property
     def _words_unchanged(self) -> dict[str, list[str]]:
-        paths = [
-            path
-            for path in self.diff.after.files
-            if path not in self.diff.changed and path not in self._plans
-        ]
+        skipped = {*self.diff.changed, *self._plans}
+        paths = [path for path in self.diff.after.files if path not in skipped]
         return self._after.load(paths, self._words)
 
 

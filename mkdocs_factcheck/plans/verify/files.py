@@ -152,11 +152,8 @@ class FileChecker:
     def _check_edit(self, location: DiffPath, change: FileChange) -> ItemResult:
         """A touched file proves nothing, so the result for a changed one is weak."""
         is_created_by_plan = change.path in self._created
-        if (
-            not location.before
-            and location.index.has_base
-            and (is_created_by_plan or change.action == "test")
-        ):
+        is_absent_at_base = location.index.has_base and not location.before
+        if is_absent_at_base and (is_created_by_plan or change.action == "test"):
             creation = self._check_creation(location)
             if not is_created_by_plan or not creation.status.is_delivered:
                 return creation
@@ -164,9 +161,8 @@ class FileChecker:
         if not location.current:
             if self._deleted.intersection(suffixes_of(location.path)):
                 return self._check_deletion(location)
-            return ItemResult(
-                NOT_DONE, f"{location} {'was deleted' if location.before else 'does not exist'}"
-            )
+            state = "was deleted" if location.before else "does not exist"
+            return ItemResult(NOT_DONE, f"{location} {state}")
         if not location.changed:
             return ItemResult(NOT_DONE, f"{location} did not change")
         state = "changed" if location.before else _was_added(location)
@@ -187,9 +183,8 @@ def _check_new_files(location: DiffPath, paths: list[str]) -> ItemResult:
         return ItemResult(status, f"{added} ({pluralize(len(paths), 'file')})", files)
     if not file.is_readable:
         return ItemResult(status, added, files)
-    if not any(map(str.strip, file.after.lines)) and not posixpath.basename(file.path).startswith(
-        _MAY_BE_EMPTY
-    ):
+    is_empty = not any(map(str.strip, file.after.lines))
+    if is_empty and not posixpath.basename(file.path).startswith(_MAY_BE_EMPTY):
         return ItemResult(PARTIAL, f"{added}, but has no content", files)
     if has_only_stubs(file.after):  # Weak, since the plan's own code may be just that.
         return ItemResult(PARTIAL, f"{added}, but its functions do nothing yet", files, is_weak=True)

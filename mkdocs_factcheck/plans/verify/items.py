@@ -32,6 +32,7 @@ from mkdocs_factcheck.plans.verify.name_search import FEW_FILES
 from mkdocs_factcheck.plans.words import shorten
 
 _MAX_FILES_OF_A_FOLDER = 50
+_ASK_TO_CONFIRM = "confirm it with whoever was to do it"
 
 
 class _Part(NamedTuple):
@@ -61,11 +62,8 @@ def verify_items(items: Sequence[PlanItem], locator: PathLocator) -> list[AuditR
         elif item.listed_file:
             result = checker.files.check(item.listed_file)
             section = item.section if item.task else None
-            steps = [
-                part
-                for path in (item.listed_file.path, *result.files)
-                for part in steps_by_file[section, path]
-            ]
+            paths = (item.listed_file.path, *result.files)
+            steps = [part for path in paths for part in steps_by_file[section, path]]
             if not checker.files.check_temporary(item.listed_file.path):
                 result = _result_of_listed_file(item.listed_file, result, parts, list(dict.fromkeys(steps)))
             result = _excuse(item, result, item.listed_file.files)
@@ -80,9 +78,7 @@ def _excuse(item: PlanItem, result: ItemResult, paths: Sequence[str]) -> ItemRes
     if result.status not in (NOT_DONE, PARTIAL):
         return result
     if item.is_manual:
-        return outside_diff(
-            f"{result.evidence}, but it is a manual step; confirm it with whoever was to do it"
-        )
+        return outside_diff(f"{result.evidence}, but it is a manual step; {_ASK_TO_CONFIRM}")
     if item.is_conditional or (paths and item.conditional_files.issuperset(paths)):
         return outside_diff(f"{result.evidence}, but it has a condition; check whether that applies")
     return result
@@ -102,14 +98,11 @@ def _result_of_listed_file(
         return part.result.status is not NOT_DONE and not set(result.files).isdisjoint(part.result.files)
 
     if any(step.result.status.is_delivered and is_in_file(step) for step in steps):
-        own = [
-            part for part in own if part.result.status.is_delivered
-        ]  # The description only sums up the steps.
+        # The description only sums up the steps.
+        own = [part for part in own if part.result.status.is_delivered]
     parts = [part for part in own + steps if not part.result.is_weak]
     relevant = list(filter(is_in_file, parts))
-    if (
-        not relevant
-    ):  # A step that might have gone to any of several files counts against those that show no other.
+    if not relevant:  # A step for any of several files counts against those that show no other.
         relevant = [part for part in parts if file.path in part.paths and part.result.status is NOT_DONE]
     relevant += [part for part in parts if part.paths == file.files]
     decided = [part.result for part in relevant if part.result.status is not UNVERIFIABLE]
@@ -138,10 +131,8 @@ class _ItemChecker:
             )
             if result is None:
                 continue
-            describes_new_file = (
-                result.status is UNVERIFIABLE and created and created.issuperset(change.files)
-            )
-            if describes_new_file and isinstance(change, DescribedChange):
+            is_about_new_file = created and created.issuperset(change.files)
+            if result.status is UNVERIFIABLE and is_about_new_file and isinstance(change, DescribedChange):
                 # Any one of its keywords in that file supports the description.
                 files = self._files_at(change.files)
                 is_supported = any(not change.keywords or changed_keywords(change, file) for file in files)
@@ -150,7 +141,7 @@ class _ItemChecker:
 
     def result_of_step(self, item: PlanItem, parts: list[_Part]) -> ItemResult:
         if item.is_manual and not parts:
-            return outside_diff("no diff shows this; confirm it with whoever was to do it")
+            return outside_diff(f"no diff shows this; {_ASK_TO_CONFIRM}")
         vague = ItemResult(UNVERIFIABLE, "it names no file or code to look for; read the diff for it")
         result = combine([part.result for part in parts] or [vague])
         if result.status is UNVERIFIABLE and not result.is_outside_diff:
@@ -167,12 +158,9 @@ class _ItemChecker:
         results = []
         for text in item.given_texts:
             tokens = tokenize(text)
-            with_words = [
-                file
-                for file in self._locator.home.changed_with(WORD.findall(text))
-                if category_of(file.path) != "tests"
-            ]
-            files = self._files_at(paths) or with_words[:FEW_FILES]
+            with_words = self._locator.home.changed_with(WORD.findall(text))
+            outside_tests = [file for file in with_words if category_of(file.path) != "tests"]
+            files = self._files_at(paths) or outside_tests[:FEW_FILES]
             gained = [
                 file for file in files if len(file.after.find(*tokens)) > len(file.before.find(*tokens))
             ]

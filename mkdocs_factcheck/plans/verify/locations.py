@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
@@ -73,10 +74,8 @@ class PathLocator:
         self._words = words
         self.home = DiffIndex(diff, words, plans)
         self._related = {name: self._open_related(name) for name in project.related}
-        self.indexes = [
-            self.home,
-            *(index for index in self._related.values() if isinstance(index, DiffIndex)),
-        ]
+        readable = [index for index in self._related.values() if isinstance(index, DiffIndex)]
+        self.indexes = [self.home, *readable]
         self.find = cache(self._find)
         self._ignore_rules = cache(self._read_ignore_rules)
 
@@ -104,10 +103,8 @@ class PathLocator:
                 return DiffPath(index, path)
         if found := self._find_by_short_name(path):
             return found
-        if any(
-            self._ignore_rules(top).match_file(written.removeprefix(top))
-            for top in ["", *folders_of(written)]
-        ):
+        folders = ["", *folders_of(written)]
+        if any(self._ignore_rules(folder).match_file(written.removeprefix(folder)) for folder in folders):
             return outside_diff(f"{written} is ignored by git; check it in the work tree that has it")
         return DiffPath(self.home, path)
 
@@ -136,11 +133,8 @@ class PathLocator:
         names: dict[str, str] = {}
         for name, folder in self._project.related.items():
             starts = (self.home.diff.repository.root, self._project.root)
-            prefixes = [
-                *(f"{relative(folder, start)}/" for start in starts),
-                f"{folder.as_posix()}/",
-                f"{name}:",
-            ]
+            prefixes = [f"{relative(folder, start)}/" for start in starts]
+            prefixes += [f"{folder.as_posix()}/", f"{name}:"]
             if not self.home.diff.after.under(name) or name in self._submodules:
                 prefixes.append(f"{name}/")
             names |= dict.fromkeys(prefixes, name)
@@ -156,23 +150,19 @@ class PathLocator:
             repository = self._project.repository_named(name)
             if repository.root != folder:
                 return outside_diff(f"{relative(folder)} is no repository; clone it there")
-            head_only = Diff(repository, base, None, head_of(repository))
+            diff = Diff(repository, base, None, head_of(repository))
         except SourceError as error:
             return outside_diff(str(error))
-        if re.search(
-            r"[~^@]", base
-        ):  # `HEAD~3` counts commits of this repository, and means nothing in another.
-            return DiffIndex(head_only, self._words)
-        try:
-            return DiffIndex(diff_against(repository, base), self._words)
-        except SourceError:
-            return DiffIndex(head_only, self._words)
+        # `HEAD~3` counts commits of this repository, and means nothing in another.
+        if not re.search(r"[~^@]", base):
+            with suppress(SourceError):
+                diff = diff_against(repository, base)
+        return DiffIndex(diff, self._words)
 
     def _read_ignore_rules(self, folder: str) -> GitIgnoreSpec:
         """Read the rules that are committed, so that every clone gives the same answer."""
+        file = DiffFile(self.home, f"{folder}.gitignore")
         try:
-            return GitIgnoreSpec.from_lines(
-                DiffFile(self.home, f"{folder}.gitignore").after.text.splitlines()
-            )
+            return GitIgnoreSpec.from_lines(file.after.text.splitlines())
         except ValueError:
             return GitIgnoreSpec.from_lines([])

@@ -3,7 +3,7 @@
 import re
 
 from mkdocs_factcheck.codebase.text_search import blocks
-from mkdocs_factcheck.codebase.text_search.assignments import find_assignments
+from mkdocs_factcheck.codebase.text_search.assignments import find_assignments, is_operand
 from mkdocs_factcheck.codebase.text_search.interfaces import ROUTE, find_flag, find_route, route_words
 from mkdocs_factcheck.codebase.text_search.kinds import MANIFEST, SECTION, CodeKind, find_in_patterns
 from mkdocs_factcheck.codebase.text_search.source_text import WORD, SourceText
@@ -12,6 +12,7 @@ from mkdocs_factcheck.plans.paths import paths_in
 
 _CALL = re.compile(r"([\w.:]+)\(.*\)(?: *->.*)?")
 _TASK_RUNNER = re.compile(r"^(?:make|just|(?:npm|pnpm|yarn) run) (?=[\w:-]+$)")
+_TEST_OF_A_VALUE = re.compile(r"\s*+(?:if|elif|while|assert) ")
 
 
 def spelling(name: PlannedName) -> str:
@@ -55,6 +56,14 @@ def find_uses(name: PlannedName, source: SourceText, *, by_last_part: bool = Fal
     words = WORD.findall(text)
     is_qualified = words and words != [text] and not paths_in(text) and not re.search("[-/=]", text)
     return source.find(words[-1]) if is_qualified and (by_last_part or all(map(source.find, words))) else []
+
+
+def is_plainly_set(name: PlannedName, line: str) -> bool:
+    """Whether a line with the name and its value assigns that value, and does not test, change or cite it."""
+    value = re.escape(name.value)
+    is_changed = re.search(rf"(?:[=:] ?- |['\"]:-|\w [-+*/] ){value}|\b{value}e\d", line)
+    is_in_sentence = re.search(rf"(?i){re.escape(name.text)}(?: [a-z]+){{2,}} {value}", line)
+    return not (is_changed or is_in_sentence or _TEST_OF_A_VALUE.match(line) or is_operand(name.value, line))
 
 
 def kind_in(name: PlannedName, source: SourceText) -> CodeKind | None:

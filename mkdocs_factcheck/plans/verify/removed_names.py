@@ -39,9 +39,8 @@ class RemovedNameSearch(NameSearch):
     def _candidates(self) -> list[DiffFile]:
         files = []
         for index in self.indexes:
-            files += index.changed_with(self.words, at_base=True) or index.changed_with(
-                self.words[-1:], at_base=True
-            )
+            at_base = index.changed_with(self.words, at_base=True)
+            files += at_base or index.changed_with(self.words[-1:], at_base=True)
             files += index.changed_with(self.words) + index.unchanged_with(self.words)
         return self.of_right_category(files, MANY_FILES)
 
@@ -57,9 +56,8 @@ class RemovedNameSearch(NameSearch):
         is_other_table = names_table and blocks.table_lines(file.after, name.owner).isdisjoint(found)
         if is_other_table or len(found) <= len(found_before):
             return None
-        return NameResult(
-            DONE, f"{self.quoted} is dropped at {file.at(new_lines(file, found, found_before)[0])}", file
-        )
+        place = file.at(new_lines(file, found, found_before)[0])
+        return NameResult(DONE, f"{self.quoted} is dropped at {place}", file)
 
     def _find_exactly(self, source: SourceText) -> list[int]:
         """Return the lines with the name as its kind and in its owner; none if the item gives neither."""
