@@ -28,13 +28,18 @@ def map_in_processes(work: Callable[[T], R], items: Sequence[T], *, characters: 
 
     `characters` is the amount of text to work on, which decides whether a pool is worth starting.
     """
-    workers = min(_usable_processors(), _MAX_WORKERS, len(items))
-    if workers > 1 and characters > _MIN_CHARACTERS:
+    if len(items) > 1 and pays_for(characters):
+        workers = min(_usable_processors(), _MAX_WORKERS, len(items))
         try:
             return _map_in_pool(lambda index: work(items[index]), len(items), workers)
         except (BrokenExecutor, OSError, NotImplementedError):
             pass  # A worker was killed, or a sandbox has no processes or semaphores to give.
     return [work(item) for item in items]
+
+
+def pays_for(characters: int) -> bool:
+    """Whether a pool can be started here, and is worth it for so much text."""
+    return characters > _MIN_CHARACTERS and _usable_processors() > 1
 
 
 def _usable_processors() -> int:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from mkdocs_factcheck import parallel
 from mkdocs_factcheck.codebase.file_entries import entries_of
 from mkdocs_factcheck.codebase.model import (
     ANY_KEY,
@@ -17,6 +18,9 @@ from mkdocs_factcheck.codebase.model import (
 from mkdocs_factcheck.codebase.reader import CodeReader, all_readers
 from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.sources.cache import Cache
+
+# The names of a reader and a repository, and a path.
+_ReaderAndFile = tuple[str, str | None, str]
 
 
 @dataclass
@@ -49,7 +53,7 @@ class CodeIndex:
         self.trees = trees
         self._cache = cache
         self._tables: dict[DeclarationKind, _Table] = {}
-        self._entries: dict[tuple[str, str | None, str], list[IndexEntry]] = {}
+        self._entries: dict[_ReaderAndFile, list[IndexEntry]] = {}
 
     def all(self, kind: DeclarationKind) -> Lookup:
         """Return every declaration of a kind, and all that is unknown about that kind."""
@@ -84,6 +88,23 @@ class CodeIndex:
         """Return what some files declare. No other file is read, unless one of these refers to it."""
         table = self._build_table(kind, is_wanted)
         return Lookup(tuple(table.declarations), tuple(table.unknown))
+
+    def read_in_parallel(self, kinds: set[DeclarationKind], characters: int) -> None:
+        """Read what declares these kinds now, in a pool of processes, so that later lookups need not."""
+        readers = [reader for reader in all_readers() if reader.kinds & kinds]
+        files = [(tree, path) for tree in self.trees for path in tree.paths]
+
+        def read_file(file: tuple[SourceTree, str]) -> dict[_ReaderAndFile, list[IndexEntry]]:
+            tree, path = file
+            return {
+                (reader.name, tree.repo, path): entries_of(reader, path, tree, self._cache)
+                for reader in readers
+                if reader.paths.search(path)
+            }
+
+        self._cache.close()  # A database connection must not cross a fork.
+        for entries in parallel.map_in_processes(read_file, files, characters=characters):
+            self._entries.update(entries)
 
     def _lookup_path(self, path: str) -> Lookup:
         kind = DeclarationKind.SETTING

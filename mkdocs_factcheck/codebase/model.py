@@ -99,6 +99,8 @@ class UnknownNames:
     parent: str | None = None
 
     def could_be(self, name: str) -> bool:
+        if self.pattern.isidentifier():  # Most are plain names, and too many for the cache of `re`.
+            return self.pattern == name
         return re.fullmatch(self.pattern, name) is not None
 
 

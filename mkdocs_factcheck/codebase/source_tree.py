@@ -26,7 +26,7 @@ TreeQuery = tuple[str, str]
 
 _MAX_QUOTE = 160
 _GENERATED = re.compile(
-    r"(?im)^\W*(?:code generated .*do not edit|@generated\b|.*auto-?generated.*do not edit)"
+    r"(?m)^\W*(?:code generated .*do not edit|@generated\b|.*auto-?generated.*do not edit)"
 )
 _HEADER_CHARACTERS = 2000
 
@@ -49,7 +49,8 @@ class SourceFile:
 
     @cached_property
     def is_generated(self) -> bool:
-        return _GENERATED.search(self.text, 0, _HEADER_CHARACTERS) is not None
+        header = self.text[:_HEADER_CHARACTERS].lower()
+        return "generated" in header and _GENERATED.search(header) is not None
 
     @cached_property
     def lines(self) -> list[str]:

@@ -2,13 +2,14 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from mkdocs_factcheck import limits
 from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.errors import SourceError
-from mkdocs_factcheck.files import read_text
 from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.sources.decoding import read_text_cached
 from mkdocs_factcheck.sources.git.repository import Repository
 from mkdocs_factcheck.sources.guard import PathGuard
 
@@ -27,6 +28,7 @@ _TESTS = re.compile(
 _SAMPLES = re.compile(r"^(?:docs?|docs_src|examples?|samples?|benchmarks?|benches)/")
 
 
+@lru_cache(maxsize=100_000)  # Each earlier commit that is searched asks about the same paths.
 def is_code(path: str, docs_folder: str | None = None) -> bool:
     """Whether a file may declare something. Tests, vendored code, samples and the docs do not."""
     if docs_folder and path.startswith(f"{docs_folder}/"):
@@ -42,7 +44,7 @@ def open_work_tree(repository: Repository, guard: PathGuard, docs_dir: Path | No
         file = root / path
         if file.is_symlink():
             guard.admit(file)
-        return read_text(file, limits.CODE_BYTES)
+        return read_text_cached(file, limits.CODE_BYTES, repository.cache)
 
     docs_folder = relative(docs_dir, root) if docs_dir else None
     paths = [path for path in list_files(repository, guard) if is_code(path, docs_folder)]

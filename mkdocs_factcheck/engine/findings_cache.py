@@ -1,7 +1,7 @@
 """Keep the outcomes of the cacheable rules until anything changes that those rules can read."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
@@ -41,11 +41,12 @@ def cached_outcomes(
         return compute()
 
     key = cache_key("findings", str(project.is_partial), str(project.options.rules))
-    stored = project.cache.get(key)
-    if stored and stored["inputs"] == inputs and stored["watched"] == _stamps(stored["watched"]):
-        entry = _Entry.model_validate(stored)
-        project.watched.update(Path(file) for file in entry.watched)
-        return [*entry.findings, *entry.confirmations]
+    stored = project.cache.get_json(key)
+    if stored and inputs in stored:  # An outdated entry is not worth parsing.
+        entry = _Entry.model_validate_json(stored)
+        if entry.inputs == inputs and entry.watched == _stamps(entry.watched):
+            project.watched.update(Path(file) for file in entry.watched)
+            return [*entry.findings, *entry.confirmations]
 
     outcomes = compute()
     entry = _Entry(
@@ -54,10 +55,18 @@ def cached_outcomes(
         findings=[outcome for outcome in outcomes if isinstance(outcome, Finding)],
         confirmations=[outcome for outcome in outcomes if isinstance(outcome, Confirmation)],
     )
-    # What could not be checked may be within reach the next time.
-    if not any(finding.rule == "cannot-check" for finding in entry.findings):
-        project.cache.set_json(key, json.dumps(entry.model_dump(), default=str))
+    if not _may_succeed_next_time(project, entry.findings):
+        with suppress(ValueError):  # A file's name may hold a lone surrogate, which JSON cannot.
+            project.cache.set_json(key, entry.model_dump_json())
     return outcomes
+
+
+def _may_succeed_next_time(project: Project, findings: Sequence[Finding]) -> bool:
+    """Whether a check could not be made. An entry of a reference page that cannot be compared stays so."""
+    unchecked = {finding.span.file for finding in findings if finding.rule == "cannot-check"}
+    for reference in project.options.references:
+        unchecked.difference_update(project.site.reference_pages(reference))
+    return bool(unchecked)
 
 
 def _stamps(files: Iterable[Path | str]) -> dict[str, str]:

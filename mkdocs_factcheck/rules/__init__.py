@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any, TypeVar
 
 from mkdocs_factcheck.config.options import Options
 from mkdocs_factcheck.findings import Confirmation, Finding, Level, Outcome, Span
@@ -14,7 +13,6 @@ from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
 
-T = TypeVar("T")
 Compare = Callable[[Subjects, Sequence[Page]], list[Finding | Confirmation]]
 
 
@@ -24,34 +22,20 @@ class Context:
 
     project: Project
     pages: Sequence[Page]
-    _shared: dict[Callable[..., Any], Any] = field(default_factory=dict)
+    compared: dict[Compare, list[Finding | Confirmation]] = field(default_factory=dict)
 
     @cached_property
     def subjects(self) -> Subjects:
         """The projects that the pages may speak of, with their names and histories."""
         return Subjects(self.project)
 
-    def shared(self, find: Callable[[Subjects, Sequence[Page]], T]) -> T:
-        """Return `find(subjects, pages)`, computed once for all the rules that ask for it."""
-        if find not in self._shared:
-            self._shared[find] = find(self.subjects, self.pages)
-        result: T = self._shared[find]
-        return result
+    def outcomes_of(self, compare: Compare) -> list[Finding | Confirmation]:
+        """Return what a comparison finds, computed once for all the rules that use it."""
+        if compare not in self.compared:
+            self.compared[compare] = compare(self.subjects, self.pages)
+        return self.compared[compare]
 
-    def compared(self, rule_id: str, *comparisons: Compare) -> Iterator[Outcome]:
-        """Yield one rule's findings from comparisons that serve several rules, and what they confirmed."""
-        reported: set[Span] = set()
-        for compare in comparisons:
-            for outcome in self.shared(compare):
-                if isinstance(outcome, Confirmation) or outcome.rule == "cannot-check":
-                    yield outcome
-                elif outcome.rule == rule_id and not self._is_known_name(outcome):
-                    # Two comparisons may see one name. An empty span is about a whole page.
-                    if outcome.span not in reported or not outcome.text:
-                        yield outcome
-                    reported.add(outcome.span)
-
-    def _is_known_name(self, finding: Finding) -> bool:
+    def is_known_name(self, finding: Finding) -> bool:
         """Whether the site lists the name that the finding is about in `known_names`."""
         name = finding.text or finding.expected or ""
         return any(fnmatchcase(name, pattern) for pattern in self.project.options.known_names)
@@ -66,6 +50,8 @@ class Rule:
         level: The default level.
         summary: What a finding means, in one line.
         check: Yields the findings. Rules may share one function, which then runs once.
+        comparisons: In place of `check`: comparisons that serve several rules. Each runs once, and the
+            rule takes the findings that have its id.
         cacheable: The check reads only the pages, the config, the date and the repositories, so its
             results hold until one of those changes.
         fixable: `apply` offers the fixes of its findings.
@@ -80,7 +66,8 @@ class Rule:
     id: str
     level: Level
     summary: str
-    check: Callable[[Context], Iterable[Outcome]]
+    check: Callable[[Context], Iterable[Outcome]] | None = None
+    comparisons: tuple[Compare, ...] = ()
     cacheable: bool = False
     fixable: bool = False
     acceptable: bool = True
@@ -92,3 +79,18 @@ class Rule:
     def level_in(self, options: Options) -> Level:
         """Return the level that the site gives this rule, or else its default."""
         return options.rules.get(self.id, self.level)
+
+    def outcomes(self, context: Context) -> Iterator[Outcome]:
+        """Yield the rule's findings, and what was confirmed on the way."""
+        if self.check:
+            yield from self.check(context)
+        reported: set[Span] = set()
+        for compare in self.comparisons:
+            for outcome in context.outcomes_of(compare):
+                if isinstance(outcome, Confirmation) or outcome.rule == "cannot-check":
+                    yield outcome
+                elif outcome.rule == self.id and not context.is_known_name(outcome):
+                    # Two comparisons may see one name. An empty span is about a whole page.
+                    if outcome.span not in reported or not outcome.text:
+                        yield outcome
+                    reported.add(outcome.span)

@@ -1,21 +1,14 @@
 """`unknown-name`: an environment variable that the code does not read."""
 
-from collections.abc import Iterator
-
 from mkdocs_factcheck.comparisons import entries, variables
-from mkdocs_factcheck.findings import Level, Outcome
-from mkdocs_factcheck.rules import Context, Rule
-
-
-def check(context: Context) -> Iterator[Outcome]:
-    return context.compared("unknown-name", entries.compare, variables.compare)
-
+from mkdocs_factcheck.findings import Level
+from mkdocs_factcheck.rules import Rule
 
 RULE = Rule(
     id="unknown-name",
     level=Level.INFO,
     summary="The code has no such environment variable",
-    check=check,
+    comparisons=(entries.compare, variables.compare),
     cacheable=True,
     fixable=True,
     skips_generated=True,

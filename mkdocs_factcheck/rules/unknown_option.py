@@ -1,21 +1,14 @@
 """`unknown-option`: a flag or subcommand that the project's command does not have."""
 
-from collections.abc import Iterator
-
 from mkdocs_factcheck.comparisons import command_lines, entries
-from mkdocs_factcheck.findings import Level, Outcome
-from mkdocs_factcheck.rules import Context, Rule
-
-
-def check(context: Context) -> Iterator[Outcome]:
-    return context.compared("unknown-option", entries.compare, command_lines.compare)
-
+from mkdocs_factcheck.findings import Level
+from mkdocs_factcheck.rules import Rule
 
 RULE = Rule(
     id="unknown-option",
     level=Level.INFO,
     summary="The command has no such flag or subcommand",
-    check=check,
+    comparisons=(entries.compare, command_lines.compare),
     cacheable=True,
     fixable=True,
     skips_generated=True,

@@ -1,21 +1,14 @@
 """`wrong-choices`: a value that is not allowed, or a closed list that differs from the code's."""
 
-from collections.abc import Iterator
-
 from mkdocs_factcheck.comparisons import command_lines, config_samples, entries
-from mkdocs_factcheck.findings import Level, Outcome
-from mkdocs_factcheck.rules import Context, Rule
-
-
-def check(context: Context) -> Iterator[Outcome]:
-    return context.compared("wrong-choices", entries.compare, command_lines.compare, config_samples.compare)
-
+from mkdocs_factcheck.findings import Level
+from mkdocs_factcheck.rules import Rule
 
 RULE = Rule(
     id="wrong-choices",
     level=Level.INFO,
     summary="A value is not allowed, or a list of values differs from the code's",
-    check=check,
+    comparisons=(entries.compare, command_lines.compare, config_samples.compare),
     cacheable=True,
     fixable=True,
     skips_generated=True,

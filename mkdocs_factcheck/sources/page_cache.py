@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mkdocs_factcheck import limits, parallel
 from mkdocs_factcheck.errors import SourceError
-from mkdocs_factcheck.files import read_text
 from mkdocs_factcheck.pages import Page, blocks
 from mkdocs_factcheck.pages.layout import Layout
 from mkdocs_factcheck.sources.cache import Cache, cache_key
+from mkdocs_factcheck.sources.decoding import read_text_cached
 
 
 class PageCache:
@@ -38,7 +38,7 @@ class PageCache:
             if file in self._pages:
                 continue
             try:
-                source = read_text(file, limits.PAGE_BYTES)
+                source = read_text_cached(file, limits.PAGE_BYTES, self._cache)
             except SourceError as error:
                 self._pages[file] = error
                 continue

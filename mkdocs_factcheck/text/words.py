@@ -4,8 +4,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-import snowballstemmer
-
 STOP_WORDS = frozenset(
     """
     a about after all also an and any are as at be been before being but by can could did do does during for
@@ -37,6 +35,8 @@ def stem(word: str) -> str:
     word = word.casefold()
     if len(word) > _LONGEST_WORD:
         return word
+    import snowballstemmer  # It loads some thirty languages, a twentieth of the start of `check`.
+
     # A stemmer keeps state while it works, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))
 

@@ -1,6 +1,7 @@
 """A warm run gives what a cold one would, whatever has changed in between."""
 
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -184,3 +185,63 @@ def test_a_site_large_enough_to_be_shared_among_processes_gives_the_same_finding
     project.write("docs/long.md", "Plain words.\n\n" * 40_000)
     *shared, _ = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
     assert shared == alone != []
+
+
+REFERENCE = """
+    | Variable | Default |
+    |---|---|
+    | `ACME_PORT` | `1` |
+    | `ACME_WORKERS` | `1` |
+
+    | Option | Default |
+    |---|---|
+    | `--retries` | `1` |
+"""
+GO_MAIN = 'package main\nimport "flag"\nvar retries = flag.Int("retries", defaultRetries, "")\n'
+# Each file, in the versions that it may take. None is a file that was deleted.
+CODE_VERSIONS = {
+    "acme/limits.py": ["PORT = 1", "PORT = 2", "PORT = (", None],
+    "acme/server.py": [
+        "import os\nfrom acme.limits import PORT\nos.getenv('ACME_PORT', PORT)",
+        "import os\nos.getenv('ACME_PORT', 3)\nos.getenv('ACME_WORKERS', 4)",
+        None,
+    ],
+    "cmd/main.go": [GO_MAIN, GO_MAIN.replace('"retries"', '"retry"')],
+    "cmd/defaults.go": ["package main\nconst defaultRetries = 1", "package main\nconst defaultRetries = 5"],
+}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_series_of_changes_to_the_code_is_seen_through_the_cache(project, seed):
+    project.page(REFERENCE)
+    project.write("go.mod", "module example.com/acme")
+    for path, versions in CODE_VERSIONS.items():
+        project.write(path, versions[0])
+    project.commit()
+
+    choices = random.Random(seed)
+    seen = [project.findings()]
+    for _ in range(6):
+        path = choices.choice(list(CODE_VERSIONS))
+        version = choices.choice(CODE_VERSIONS[path])
+        if version is None:
+            (project.root / path).unlink(missing_ok=True)
+        else:
+            project.write(path, version)
+        if choices.random() < 0.3:
+            project.commit()
+        warm = project.findings()
+        shutil.rmtree(project.root / ".cache")
+        assert warm == project.findings()
+        seen.append(warm)
+    assert any(findings != seen[0] for findings in seen)
+
+
+def test_an_entry_that_cannot_be_compared_does_not_keep_a_run_cold(project, git_calls):
+    project.write("app.py", "import os\nWAIT = 3\nos.getenv('ACME_PORT', find_port())")
+    project.write("docs/reference.md", REFERENCE)
+    project.configure(references=[{"page": "docs/reference.md", "source": "app.py"}])
+    first = project.findings("cannot-check")
+    assert "check-ignore" in git_calls()
+    assert project.findings("cannot-check") == first != []
+    assert "check-ignore" not in git_calls()

@@ -5,8 +5,8 @@ from pathlib import Path
 from mkdocs_factcheck import limits
 from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.codebase.work_tree import is_code
-from mkdocs_factcheck.files import decode
 from mkdocs_factcheck.findings import relative
+from mkdocs_factcheck.sources.decoding import decode_cached
 from mkdocs_factcheck.sources.git.past import PastRepository
 
 
@@ -32,4 +32,4 @@ class CommitTree(SourceTree):
         if path not in self.changed_blobs:
             return self._work_tree.read(path).text
         content = self._repository.blobs.read(self.changed_blobs[path], limits.CODE_BYTES)
-        return decode(content).text
+        return decode_cached(content, self._repository.cache)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mkdocs_factcheck.config.site import MARKDOWN
 from mkdocs_factcheck.engine.registry import RULES
-from mkdocs_factcheck.engine.runner import run_rule
+from mkdocs_factcheck.engine.runner import run_rule, without_shared_checks
 from mkdocs_factcheck.engine.since.causes import CauseFinder
 from mkdocs_factcheck.engine.since.change import Change
 from mkdocs_factcheck.errors import SourceError
@@ -104,9 +104,8 @@ def _check_base(change: Change, files: Sequence[Path], findings: Sequence[Findin
     context = Context(change.base_project, pages)
 
     rule_ids = sorted({finding.rule for finding in findings})
-    rule_by_check = {RULES[rule_id].check: RULES[rule_id] for rule_id in rule_ids}
     found = []
-    for rule in rule_by_check.values():
+    for rule in without_shared_checks(RULES[rule_id] for rule_id in rule_ids):
         found += [outcome for outcome in run_rule(rule, context) if isinstance(outcome, Finding)]
     return list(dict.fromkeys(found))
 
