@@ -1,0 +1,5 @@
+package acme
+
+const timeoutSeconds = 30
+
+const maxItems = 1000
