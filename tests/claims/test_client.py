@@ -52,6 +52,26 @@ def test_a_stream_that_breaks_is_no_answer_and_is_tried_again(site, checker, fau
     assert results(site)[0]["verdict"] == "verified"
 
 
+@pytest.mark.parametrize("fault", ["connection lost", "no start"])
+def test_a_stream_that_the_sdk_cannot_read_is_tried_again(site, checker, claude, fault):
+    checker.confirms(CLAIM)
+    usual = claude.pages["/v1/messages"]
+
+    def fail_once(handler):
+        if b'"stream":true' not in handler.body:
+            return usual(handler)
+        claude.pages["/v1/messages"] = usual
+        if fault == "connection lost":
+            body = "event: ping\ndata: {}\n\n"
+            return handler.reply(body, Content_Type="text/event-stream", Content_Length=9999)
+        body = 'event: content_block_stop\ndata: {"type": "content_block_stop", "index": 0}\n\n'
+        return handler.reply(body, Content_Type="text/event-stream")
+
+    claude.pages["/v1/messages"] = fail_once
+    assert "unanswered" in verify(site).output
+    assert results(site)[0]["verdict"] == "verified"
+
+
 def test_a_stream_that_never_ends_stops_at_the_deadline(site, checker, claude):
     site.configure(model_timeout=1)
     usual = claude.pages["/v1/messages"]
