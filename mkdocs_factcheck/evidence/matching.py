@@ -93,7 +93,9 @@ def _is_same_quantity(number: Number, passage: EvidencePassage, statement: Numbe
     amount = float(number.amount)
     is_within_bounds = statement.bounds.overlaps(amount, amount)
     if number.amount == statement.number.amount:
-        return is_within_bounds or statement.bounds == bounds_of(number, passage.text)
+        bounds = bounds_of(number, passage.text)
+        stays_below = bounds.high < amount <= statement.bounds.low  # "Fewer than 85" denies 85.
+        return (is_within_bounds and not stays_below) or statement.bounds == bounds
     # Any large number is "more than 3", so a bound is met only by a number that is surely of the same things.
     nouns_nearby = noun or passage.topic.specific | passage.context_topic.specific
     return is_within_bounds and bool(statement.number.unit or statement.noun & nouns_nearby)

@@ -10,12 +10,13 @@ _CLAUSE_BOUNDARY = re.compile(
 # "Not more than 5" is a bound, and "not only" denies nothing.
 _NOT = r"(?:\bnot|n['’]t|\bcannot)\b(?! (?:only|just|exceed|(?:\w+ ){0,2}(?:more|less|fewer|longer) than))"
 _DENIAL = re.compile(
-    rf"{_NOT}|\b(?:never|neither|nor|no longer(?! than)|no evidence|failed to|untrue|myth)\b"
+    rf"{_NOT}|\b(?:never|neither|nor|nobody|no one|no longer(?! than)|no evidence|untrue|myth)\b"
+    r"|\b(?:failed|unable|yet) to\b|\bmissed (?:the|our|its) (?:goal|target)\b"
     r"|\b(?:is|was|are|were|proved|turned out(?: to be)?) (?:false|wrong|incorrect|mistaken)\b",
     re.IGNORECASE,
 )
 _DENIAL_RIGHT_BEFORE = re.compile(
-    r"\b(?:instead of|rather than|nowhere near|far from|short of) [$€£]?$", re.IGNORECASE
+    r"\b(?:instead of|rather than|nowhere near|far from|short of|without \w+ing) [$€£]?$", re.IGNORECASE
 )
 # "85 customers who never pay" and "85 not 90" leave the 85 standing.
 _END_OF_STATEMENT = re.compile(r"\b(?:that|who|to|not(?= [$€£]?\d))\b", re.IGNORECASE)

@@ -10,7 +10,7 @@ from mkdocs_factcheck.evidence.figures import find_figures
 from mkdocs_factcheck.evidence.topics import Topic
 from mkdocs_factcheck.findings import Evidence
 from mkdocs_factcheck.mentions import page_kinds
-from mkdocs_factcheck.pages import Page, Row, sentences
+from mkdocs_factcheck.pages import Block, Page, Row, sentences
 from mkdocs_factcheck.sources.git.history import Commit, History
 from mkdocs_factcheck.values import Value
 
@@ -22,6 +22,7 @@ _TRAILER = re.compile(r"[\w-]+-by:")
 _HARD_WRAP = re.compile(r"(?<=[\w,]) ?\n(?=[a-z]+ |\d[\d,.%]* [a-z])")
 _OPENING_PRONOUN = re.compile(r"(?:it|this|that|they|these)\b", re.IGNORECASE)
 _FEWEST_WORDS_OF_SENTENCE = 4
+_STRUCK = re.compile(r"~~[^~]+~~|<(del|s|strike)>.{0,600}?</\1>", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,7 @@ def from_page(page: Page, name: str) -> Iterator[EvidencePassage]:
         if block.kind == "code":
             text = page.source[block.start : block.end]
         elif block.kind in ("paragraph", "heading", "title"):
-            text = page.text_of(block)
+            text = _without_struck_text(page, block)
         else:
             continue
         headings = " ".join(page.headings_above(block)[-_HEADINGS_AS_CONTEXT:])
@@ -106,6 +107,18 @@ def from_text(
             context = f"{heading} {previous}"
         yield EvidencePassage(replace(origin, quote=sentence), sentence, context, days)
         previous = sentence
+
+
+def _without_struck_text(page: Page, block: Block) -> str:
+    """Return a block's text without what its author has withdrawn, as in "~~85~~ 60 customers"."""
+    struck: set[int] = set()
+    for match in _STRUCK.finditer(page.source, block.start, block.end):
+        struck.update(range(*match.span()))
+    text = page.text_of(block)
+    if not struck:
+        return text
+    characters = enumerate(text, block.prose_start)
+    return "".join(character for offset, character in characters if page.source_offset(offset) not in struck)
 
 
 def _rows_with_headers(page: Page) -> Iterator[tuple[Row, Row]]:

@@ -113,12 +113,13 @@ _DEPENDS_ON_READER = re.compile(
       \b (?: depending | depends | dependent[ ]on | var(?:y|ies|ying) | in[ ]some[ ]cases ) \b
     | \b (?: for | on | with | in ) [ ] (?:very[ ]|an?[ ])? (?: large | big | small | huge | slow | complex )
     | \b (?: can | could | may | might | should | will ) \b .{0,200} \b (?: your | if | when ) \b
-    | \b (?: if | when ) [ ] your? \b
+    | \b (?: if | when | the[ ]\w+er ) [ ] your? \b
+    | \b (?: if | when ) \b [^,;]{0,60} \b (?:is|are) [ ] (?:very[ ])? (?: large | big | small | huge | slow )
     """,
     re.VERBOSE,
 )
 _THANKS = re.compile(
-    r"\b(?:thank|grateful|gratitude|kudos|shout-?out|acknowledge?ments?|credits)", re.IGNORECASE
+    r"\b(?:thank|appreciate|grateful|gratitude|kudos|shout-?out|acknowledge?ments?|credits)", re.IGNORECASE
 )
 
 # These match the text after a phrase, and show that it only sets the scene.
@@ -179,7 +180,7 @@ def find_many_and_few(sentence: Sentence) -> Iterator[VaguePhrase]:
 
 
 def _nearby_text(sentence: Sentence) -> str:
-    """Return the words around a sentence in its block, and the start of a list or table right below."""
+    """Return the words around a sentence in its block, and the start of a list, table or sample below."""
     page, block = sentence.page, sentence.block
     end = block.prose_end
     below = page.block_after(block.end)
@@ -188,6 +189,8 @@ def _nearby_text(sentence: Sentence) -> str:
     prose = page.layout.prose
     before = prose[max(block.prose_start, sentence.prose_start - _NEARBY_CHARACTERS) : sentence.prose_start]
     after = prose[sentence.prose_end : min(end, sentence.prose_end + _NEARBY_CHARACTERS)]
+    if below and below.kind == "code" and sentence.text.endswith(":"):
+        after = page.source[below.start : min(below.end, below.start + _NEARBY_CHARACTERS)]
     return f"{before} {after}"
 
 

@@ -267,7 +267,10 @@ def test_a_403_for_too_many_requests_is_an_outage(seats, headers):
     assert "rate of requests" in fact.reason
 
 
-@pytest.mark.parametrize("name", ["pwd", "accessKey", "jwt", "db_passwd", "AWSAccessKey", "X-Amz-Credential"])
+@pytest.mark.parametrize(
+    "name",
+    ["pwd", "accessKey", "jwt", "db_passwd", "AWSAccessKeyId", "X-Amz-Credential", "api.key", "session_id"],
+)
 def test_a_secret_parameter_is_not_shown(name):
     assert redact_url(f"https://example.com/?{name}=hunter2&q=1") == f"https://example.com/?{name}=***&q=1"
 

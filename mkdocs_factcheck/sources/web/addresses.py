@@ -20,9 +20,12 @@ _SECRET_PARAMETER = re.compile(
     r"""
     (?<=[?&\#;])
     (?P<name>
-        [\w-]* (?:token|secret|password|passwd|passphrase|pwd|jwt|signature|credentials?|authorization)
-      | [\w-]* (?:api|access|secret|private|auth|app|client|license|subscription) key
-      | (?:[\w-]*[-_])? (?:key|sig|auth|pass)   # short words count only whole: not `monkey`, not `bypass`
+        (?: [\w.-]* (?: token | secret | pass(?:word|wd|phrase|code) | pwd | jwt | bearer | hmac | session
+                      | signature | credentials? | authorization )
+          | [\w.-]* (?:api|access|secret|private|auth|app|client|license|subscription|encryption|signing) key
+          | (?:[\w.-]*[-_.])? (?:key|sig|auth|pass|pw|sid)  # short words count only whole: not `monkey`
+        )
+        (?: [-_]? (?:id|value) | \[\d*\] )?
     )
     = [^\s&\#]* [^\s&\#.,:;)"'`]                # punctuation behind the URL is no part of its last value
     """,
