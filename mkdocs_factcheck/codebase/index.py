@@ -17,6 +17,7 @@ from mkdocs_factcheck.codebase.model import (
 )
 from mkdocs_factcheck.codebase.reader import CodeReader, all_readers
 from mkdocs_factcheck.codebase.source_tree import SourceTree
+from mkdocs_factcheck.codebase.source_words import SourceWords
 from mkdocs_factcheck.sources.cache import Cache
 
 # The names of a reader and a repository, and a path.
@@ -51,6 +52,7 @@ class CodeIndex:
 
     def __init__(self, trees: Sequence[SourceTree], cache: Cache) -> None:
         self.trees = trees
+        self.words = SourceWords(trees)
         self._cache = cache
         self._tables: dict[DeclarationKind, _Table] = {}
         self._entries: dict[_ReaderAndFile, list[IndexEntry]] = {}

@@ -90,6 +90,7 @@ class UnknownNames:
     """Names that may be declared, though they cannot be listed: they are computed, or the file was not read.
 
     `pattern` is a regular expression for the names that could be meant. A `parent` of None is any scope.
+    `is_inherited` is false for options that certainly do not apply to subcommands.
     """
 
     kind: DeclarationKind
@@ -97,6 +98,7 @@ class UnknownNames:
     location: CodeLocation
     pattern: str = ".*"
     parent: str | None = None
+    is_inherited: bool = True
 
     def could_be(self, name: str) -> bool:
         if self.pattern.isidentifier():  # Most are plain names, and too many for the cache of `re`.

@@ -24,6 +24,15 @@ _HEREDOC_END = re.compile(r"(?ms)^EOF$.*")
 _STARTS_AS_JSON = re.compile(r'\s*+[\[{][\[{\s]*+"')
 _STARTS_AS_KUBERNETES = re.compile(r"\s*+apiVersion: ")
 _SETTINGS_DICT = re.compile(r"(?m)^[A-Z_]+ = \{")
+_COMMENTS_ABOVE = re.compile(r"(?m)(?:^[ \t]*+\#.*\n){1,8}\Z")
+_COMMENTED_DEFAULT = re.compile(
+    r"""
+    (?: [\#(] [ ]? | [.,][ ] ) (?:the[ ])? defaults? (?:[ ]value)? (?: [ ]to | [ ]is | : ) [ ]
+    ["'`]? (?P<value> [\w./:-]*\w ) ["'`]? (?: \) | \.?[ ]*$ | \.[ ] )
+    """,
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_COMMENT_REACH = 1000
 
 
 @dataclass(eq=False)
@@ -63,6 +72,19 @@ def read_sample(code: CodeBlock) -> list[SampleMapping]:
     except (yaml.YAMLError, ValueError, RecursionError):
         return []
     return root.mappings
+
+
+def default_in_comment(text: str, key: SampleKey) -> tuple[int, int] | None:
+    """Return where a comment beside a key, or right above it, gives its default."""
+    line_start = text.rfind("\n", 0, key.start) + 1
+    line_end = (text + "\n").index("\n", key.start)
+    beside = text.find(" #", key.start, line_end)
+    above = _COMMENTS_ABOVE.search(text, max(line_start - _COMMENT_REACH, 0), line_start)
+    stated = _COMMENTED_DEFAULT.search(text, beside, line_end) if beside >= 0 else None
+    # A key that is commented out has the comments above it for itself.
+    if not stated and above and not re.search(r"(?m)^\s*# *(?![Dd]efault)[a-z][\w-]*(?::| =)", above[0]):
+        stated = _COMMENTED_DEFAULT.search(text, *above.span())
+    return stated.span("value") if stated else None
 
 
 def _without_command(language: str, text: str) -> tuple[str, str]:

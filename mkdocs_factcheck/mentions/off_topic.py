@@ -149,7 +149,12 @@ def _opening_of_section(page: Page, heading: Block) -> str:
         if block.kind == "heading" or block.prose_start >= end:
             end = min(end, block.prose_start)
             break
-    return page.masked_prose[heading.prose_end : end].replace("\n", " | ")
+    text = page.masked_prose[heading.prose_end : end]
+    # The text of an admonition that is indented too far is parsed as code.
+    opening = page.blocks_between(heading.end, heading.end + _BELOW_HEADING)[:3]
+    if opening and opening[0].kind == "box":
+        text += "".join(page.source[inner.start : inner.end] for inner in opening if inner.kind == "code")
+    return text.replace("\n", " | ")
 
 
 def _lead_in(page: Page, block: Block) -> str:

@@ -1,14 +1,14 @@
-"""`unknown-name`: an environment variable that the code does not read."""
+"""`unknown-name`: an environment variable, or another name, that the code does not have."""
 
-from mkdocs_factcheck.comparisons import entries, variables
+from mkdocs_factcheck.comparisons import entries, strings, variables
 from mkdocs_factcheck.findings import Level
 from mkdocs_factcheck.rules import Rule
 
 RULE = Rule(
     id="unknown-name",
     level=Level.INFO,
-    summary="The code has no such environment variable",
-    comparisons=(entries.compare, variables.compare),
+    summary="The code has no such environment variable or name",
+    comparisons=(entries.compare, variables.compare, strings.compare),
     cacheable=True,
     fixable=True,
     skips_generated=True,

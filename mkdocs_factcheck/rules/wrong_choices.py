@@ -1,6 +1,6 @@
 """`wrong-choices`: a value that is not allowed, or a closed list that differs from the code's."""
 
-from mkdocs_factcheck.comparisons import command_lines, config_samples, entries
+from mkdocs_factcheck.comparisons import command_lines, config_samples, entries, strings
 from mkdocs_factcheck.findings import Level
 from mkdocs_factcheck.rules import Rule
 
@@ -8,7 +8,7 @@ RULE = Rule(
     id="wrong-choices",
     level=Level.INFO,
     summary="A value is not allowed, or a list of values differs from the code's",
-    comparisons=(entries.compare, command_lines.compare, config_samples.compare),
+    comparisons=(entries.compare, command_lines.compare, config_samples.compare, strings.compare),
     cacheable=True,
     fixable=True,
     skips_generated=True,

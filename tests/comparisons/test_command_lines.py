@@ -144,6 +144,7 @@ def test_pasted_help(acme):
         Available Commands:
           sync     Copy files
           push     Send files
+          ...
 
         $ acme sync --help
         Usage:
@@ -157,6 +158,30 @@ def test_pasted_help(acme):
               --colour            paint it
     """
     assert wrong_words(acme, fenced(code, "console")) == ["push", "5", "--input"]
+
+
+def test_pasted_help_in_frames_with_values_and_wrapped_lines(acme):
+    code = """
+         Usage: acme sync [OPTIONS]
+        ╭─ Options ─────────────────────────────╮
+        │ --format [text|xml]    how to print   │
+        │ --retry-limit INTEGER  how often      │
+        │                        [default: 5]   │
+        ╰───────────────────────────────────────╯
+    """
+    assert wrong_words(acme, fenced(code, "text")) == ["xml", "5"]
+
+
+def test_pasted_help_that_lacks_a_subcommand(acme):
+    code = "$ acme --help\nCommands:\n  sync   Copy\n  cache  Keep\n  run    Start"
+    acme.page(fenced(code, "console"))
+    assert [finding.problem for finding in acme.findings(*RULES)] == ["`acme` also has `plugin`"]
+    assert wrong_words(acme, fenced(code + "\n  ...", "console")) == []
+
+
+def test_a_flag_that_no_code_has_is_the_projects_beside_its_command(acme):
+    assert wrong_words(acme, "Pass `--archived` to `acme sync`.") == ["--archived"]
+    assert wrong_words(acme, "Run `acme sync`. Pass `--archived` to the other tool.") == []
 
 
 def test_a_near_name_is_offered_as_a_fix(acme):
@@ -197,3 +222,18 @@ def test_argparse_takes_a_prefix_and_flags_after_arguments(site):
         """,
     )
     assert wrong_words(site, fenced("python -m acme docs --dry --force")) == ["--force"]
+
+
+def test_unknown_flags_of_a_parent_do_not_hide_a_mistake_where_none_are_inherited(site):
+    code = """
+        package main
+
+        import "github.com/urfave/cli/v2"
+
+        func main() {
+            scan := &cli.Command{Name: "scan", Flags: []cli.Flag{&cli.BoolFlag{Name: "quiet"}}}
+            app := &cli.App{Name: "acme", Flags: plugins.Flags(), Commands: []*cli.Command{scan}}
+        }
+    """
+    site.write("main.go", code)
+    assert wrong_words(site, fenced("acme --any scan --quiet --input")) == ["--input"]

@@ -155,3 +155,39 @@ def test_a_lone_key_in_prose_is_reported_only_once_the_code_has_lost_it(acme):
     assert found(acme, page) == []
     acme.write("config/flags.go", "package config\n")
     assert [text for text, _ in found(acme, page)] == ["minTime", "minTime"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    ["Set `logLevel` to `trace`.", 'Use `logLevel = "trace"`.', "If `logLevel` is set to `trace`, look."],
+)
+def test_a_value_in_prose_must_be_allowed(acme, page):
+    assert found(acme, page) == [("trace", "use one of `debug`, `info`")]
+    assert found(acme, page.replace("trace", "debug")) == []
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "Set `cache.maxItmes`.",
+        fenced("yaml", "cache:\n  maxItmes: 1"),
+        fenced("toml", "[tool.acme]\nmaxItmes = 1"),
+    ],
+)
+def test_a_typo_needs_few_other_keys(acme, page):
+    assert found(acme, page) == [("maxItmes", "did you mean `maxItems`?")]
+
+
+@pytest.mark.parametrize(
+    "lines", ["  # How many. Defaults to {}.\n  maxItems: 1", "  maxItems: 1  # default: {}"]
+)
+def test_a_default_in_a_comment_is_compared(acme, lines):
+    acme.write("config/config.go", CONFIG.replace('yaml:"maxItems"', 'yaml:"maxItems" default:"50"'))
+    for stated, wrong in (("20", ["20"]), ("50", [])):
+        acme.write("docs/index.md", fenced("yaml", f"cache:\n{lines.format(stated)}").encode())
+        assert [finding.text for finding in acme.findings("wrong-default")] == wrong
+
+
+def test_a_key_that_no_code_has_among_declared_siblings(acme):
+    sample = "cache:\n  maxItems: 1\n  minTime: 5m\n  colour: red"
+    assert found(acme, fenced("yaml", sample)) == [("colour", "its keys are `maxItems`, `minTime`")]

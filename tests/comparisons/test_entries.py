@@ -54,6 +54,18 @@ def found(site, page):
         "- `--workers`: `{}` (default), or more.",
         "Mind that `--workers` defaults to {}.",
         "The `--workers` option says how many run, with the default being {}.",
+        "The default value of `--workers` is {}.",
+        "The default `page_size` is `{}`.",
+        "By default, `--workers` is set to {}.",
+        "`page_size` is {} by default.",
+        "Use `--workers` ({} by default) for more.",
+        "Use `--workers` to run more (default: {}).",
+        "Use the `--workers` flag, which defaults to {}.",
+        "Use `--workers` to run more. The default is {}.",
+        "If `--workers` is not set, it defaults to {}.",
+        "## Page size (`page_size`)\n\nDefault: {}",
+        "## `page_size`\n\n| Type | Default |\n|---|---|\n| int | {} |",
+        "## `page_size`\n\n| Type | int |\n|---|---|\n| Default | {} |",
     ],
 )
 def test_a_default_is_read_in_each_usual_form(acme, page):
@@ -72,6 +84,9 @@ def test_a_default_is_read_in_each_usual_form(acme, page):
         "- `--workers`: see also `--retries`, which defaults to 2.",
         "- `--workers`: defaults to `$CPUS`.",
         "- `--cache-dir`: defaults to `~/.cache/acme`.",
+        "Use `--workers` and `--retry-limit`. The default is 2.",
+        "With `--workers`, the timeout defaults to 2.",
+        "Unlike Gunicorn, where `--workers` defaults to 1, it needs no tuning.",
         "- `--keep-seconds`: defaults to 1 hour.",
         "- `timeout`: defaults to 5.",
         "## Upgrading from 1.x\n\n- `--workers`: defaults to 2.",
@@ -220,3 +235,22 @@ def test_a_change_of_the_code_is_seen_through_the_cache(acme):
     assert found(acme, "- `--port`: defaults to 8000.") == []
     acme.write("acme/limits.py", "PORT = 9000")
     assert [finding.expected for finding in acme.findings()] == ["9000"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "`--log-level` can be `debug`, `info` or `trace`.",
+        "The `--log-level` option accepts `debug` or `trace`.",
+        "Valid values for `--log-level` are `debug`, `info` and `trace`.",
+        "The supported levels for `--log-level` are:\n\n- `debug`\n- `trace`",
+    ],
+)
+def test_choices_are_read_from_a_sentence(acme, page):
+    assert found(acme, page) == [("wrong-choices", "trace")]
+
+
+def test_a_short_flag_must_be_that_of_its_option(acme):
+    page = "- `-P`, `--port`\n- `--workers`\n- `--log-level`"
+    assert found(acme, page) == [("unknown-option", "-P")]
+    assert found(acme, page.replace("-P", "-p")) == []

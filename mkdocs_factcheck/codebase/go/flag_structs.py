@@ -53,6 +53,11 @@ def is_flag_literal(node: SyntaxNode) -> bool:
     return bool(_field(node, _USAGE) or _field(node, _SETTINGS))
 
 
+def are_flags_inherited(node: SyntaxNode) -> bool:
+    """Whether a file uses the version of urfave/cli in which subcommands take their parents' flags."""
+    return "urfave/cli/v3" in node.file.source.text
+
+
 def _is_from_library(literal: SyntaxNode) -> bool:
     return is_external(nodes.named_type(nodes.literal_type(literal)))
 
@@ -70,7 +75,7 @@ def _read_flag(literal: SyntaxNode) -> Iterator[IndexEntry]:
         default=_default(literal),
         choices=_choices(literal),
         takes_value=_takes_value(literal),
-        is_inherited=parent == flag_sets.UNATTACHED or "urfave/cli/v3" in literal.file.source.text,
+        is_inherited=parent == flag_sets.UNATTACHED or are_flags_inherited(literal),
         is_hidden=_field(literal, _HIDING) is not None,
     )
     if option.names:

@@ -55,7 +55,9 @@ def _read_members(command: SyntaxNode) -> Iterator[IndexEntry]:
         if flag_structs.is_flag_literal(flag):
             yield ScopeInclusion(_OPTION, scope, flag.place)
         else:
-            yield UnknownNames(_OPTION, "flags are added from elsewhere", flag.location, parent=scope)
+            reason = "flags are added from elsewhere"
+            is_inherited = flag_structs.are_flags_inherited(command)
+            yield UnknownNames(_OPTION, reason, flag.location, parent=scope, is_inherited=is_inherited)
     if _values(command, "SkipFlagParsing"):
         yield UnknownNames(_OPTION, "the command passes flags on", command.location, parent=scope)
     for subcommand in _items(command, "Commands") + _items(command, "Subcommands"):

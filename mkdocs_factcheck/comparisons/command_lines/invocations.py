@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Lookup, UnknownNames
 from mkdocs_factcheck.comparisons.command_lines.mistakes import (
     AbsentName,
+    UnlistedCommands,
     Verdict,
     near_declarations,
     wrong_default,
@@ -142,6 +143,16 @@ class _Checker:
             return  # It is not known which command the flags are for.
         for flag in self._invocation.flags:
             yield from self._check_flag(flag)
+        if self._line.listed_subcommands:
+            yield from self._check_listing(self._line.listed_subcommands)
+
+    def _check_listing(self, listed: Sequence[ShellWord]) -> Iterator[UnlistedCommands]:
+        """Help that shows most of the subcommands is meant to show them all."""
+        shown = {*_BUILT_IN_COMMANDS, *re.findall(r"[\w-]+", self._line.code.text if self._line.code else "")}
+        public = [one for one in self._programs.subcommands(self._command).found if not one.is_hidden]
+        missing = tuple(command for command in public if shown.isdisjoint(command.names))
+        if 0 < 2 * len(missing) <= len(public):
+            yield UnlistedCommands(self._line, listed[-1], self._invocation.title, missing)
 
     def _check_subcommand(self, word: ShellWord) -> Iterator[AbsentName]:
         subcommands = self._programs.subcommands(self._command)
@@ -187,7 +198,7 @@ class _Checker:
             is_in_reach = position == depth or (position > depth and command.location.path.endswith(".go"))
             if is_in_reach or position < depth:
                 found += [option for option in options.found if is_in_reach or option.is_inherited]
-                unknown += options.unknown
+                unknown += [names for names in options.unknown if is_in_reach or names.is_inherited]
         return Lookup(tuple(found), tuple(unknown))
 
     def _is_accepted_otherwise(self, name: str, options: Lookup) -> bool:

@@ -1,7 +1,8 @@
 """Check flags that a page shows without their program: in prose, or as a container's `args`.
 
 Such a flag may be any tool's. It is taken for the project's only if it is a slip away from one of its flags,
-or was one itself, and neither the page nor the code passes it to another program.
+was one itself, or shares a sentence with its command, and neither the page nor the code passes it to another
+program.
 """
 
 import re
@@ -91,7 +92,21 @@ class LoneFlags:
             return
         if near and (len(name) < _MIN_LENGTH_FOR_SLIP or self._is_in_code(name)):
             near = {}
-        yield AbsentName(line, flag, _OPTION, "the project", None, near, is_certain=False)
+        sibling = None if near else self._program_beside(line, flag)
+        yield AbsentName(line, flag, _OPTION, "the project", sibling, near, is_certain=sibling is not None)
+
+    def _program_beside(self, line: CommandLine, flag: ShellWord) -> Declaration | None:
+        """Return the program of a command line in the sentence of a flag that no code has at all."""
+        if line.code:
+            return None
+        page = line.page
+        sentence = page.sentence_at(flag.start)
+        siblings: list[Declaration] = []
+        for span in page.code_spans_between(sentence.prose_start, sentence.prose_end):
+            first, _, rest = page.text_of(span).partition(" ")
+            if rest:
+                siblings += self._programs.named(ShellWord(first, span.prose_start))
+        return siblings[0] if siblings and not self._code.words.has_in_any_spelling(flag.text) else None
 
     def _near_options(self, name: str) -> dict[str, Declaration]:
         """Return the options that are a slip away, and whose commands certainly lack the name."""

@@ -56,7 +56,17 @@ class WrongDefault:
     actual: Default
 
 
-Verdict = AbsentName | WrongValue | WrongDefault | Confirmation
+@dataclass(frozen=True, slots=True)
+class UnlistedCommands:
+    """The subcommands that pasted help lacks. `word` is the last one that it has."""
+
+    line: CommandLine
+    word: ShellWord
+    owner: str
+    missing: tuple[Declaration, ...]
+
+
+Verdict = AbsentName | WrongValue | WrongDefault | UnlistedCommands | Confirmation
 
 
 def near_declarations(name: str, declarations: Iterable[Declaration]) -> dict[str, Declaration]:
@@ -111,6 +121,8 @@ def report(subjects: Subjects, verdicts: Iterable[Verdict]) -> list[Finding | Co
             outcomes.append(_wrong_choice(subjects.project, verdict))
         elif isinstance(verdict, WrongDefault):
             outcomes.append(_wrong_default(subjects.project, verdict))
+        elif isinstance(verdict, UnlistedCommands):
+            outcomes.append(_unlisted_commands(subjects.project, verdict))
         elif not is_placeholder_name(verdict.word.text):
             outcomes += _unknown_option(subjects.project, verdict)
     return list(dict.fromkeys(outcomes))
@@ -159,6 +171,17 @@ def _wrong_default(project: Project, wrong: WrongDefault) -> Finding:
         "paste the help again",
         expected=wrong.actual.text,
         evidence=(project.code_evidence(wrong.actual.location),),
+    )
+
+
+def _unlisted_commands(project: Project, unlisted: UnlistedCommands) -> Finding:
+    names = join_some([f"`{command.name}`" for command in unlisted.missing], most=_MOST_CHOICES_SHOWN)
+    return Finding(
+        "wrong-choices",
+        unlisted.line.span(unlisted.line.listed_subcommands[0], unlisted.word),
+        f"{unlisted.owner} also has {names}",
+        "paste the help again",
+        evidence=(project.code_evidence(unlisted.missing[0].location),),
     )
 
 

@@ -19,5 +19,5 @@ def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirm
     for example in find_examples(subjects, pages):
         compare_sample(example, subjects, trees, results)
     for page in pages:
-        compare_paths(page, trees, results)
+        compare_paths(page, subjects, trees, results)
     return [*results.outcomes(), *find_removed_keys(subjects, pages, trees)]

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 
 from mkdocs_factcheck.codebase.model import ANY_KEY, Declaration, DeclarationKind
 from mkdocs_factcheck.comparisons.config_samples.trees import AllowedKeys, SettingTrees
-from mkdocs_factcheck.findings import Confirmation, Edit, Finding, Fix, Span
+from mkdocs_factcheck.comparisons.suggestions import suggesting
+from mkdocs_factcheck.findings import Confirmation, Finding, Span
 from mkdocs_factcheck.mentions.off_topic import is_placeholder_name, why_off_topic
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.text.near_names import near_names
+from mkdocs_factcheck.values import compare_texts
 from mkdocs_factcheck.wording import join_some
 
 _PLAIN_WORD = re.compile(r"[A-Za-z][\w-]*")
 _NO_VALUE = ("null", "none", "string", "value", "true", "false")
+_DECIDED_ELSEWHERE = ("", "null", "0")
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,25 @@ class SettingResults:
                 f"use one of {allowed}",
                 evidence=(evidence,),
             )
-            self._outcomes.append(_suggesting(finding, near_names(value, set(choices))))
+            self._outcomes.append(suggesting(finding, near_names(value, set(choices))))
+
+    def compare_default(
+        self, page: Page, offset: int, span: Span, key: str, declarations: Sequence[Declaration]
+    ) -> None:
+        """Compare a stated default with that of its key, if all candidates for the key have the same."""
+        actual = declarations[0].default
+        if not actual or any(not one.default or one.default.text != actual.text for one in declarations):
+            return
+        comparison = compare_texts(span.text, actual.text, name=key)
+        evidence = self._project.code_evidence(actual.location)
+        if comparison.agrees:
+            self._outcomes.append(Confirmation("default", span, evidence))
+        is_wrong = comparison.differs and actual.text not in _DECIDED_ELSEWHERE
+        if is_wrong and not why_off_topic(self._subjects, page, offset):
+            problem = f"{key} defaults to {actual.text}, but the page says {span.text}"
+            self._outcomes.append(
+                Finding("wrong-default", span, problem, "correct the comment", actual.text, (evidence,))
+            )
 
     def outcomes(self) -> list[Finding | Confirmation]:
         unexplained = []
@@ -99,9 +120,7 @@ class SettingResults:
             return None  # Many libraries accept a key in any case.
         if near:
             evidence = self._project.code_evidence(key.allowed.by_name[near[0]][0].location)
-            return _suggesting(
-                Finding("unknown-setting", key.span, _problem(key), evidence=(evidence,)), near
-            )
+            return suggesting(Finding("unknown-setting", key.span, _problem(key), evidence=(evidence,)), near)
         if key.belongs:
             where, declaration = key.belongs
             evidence = self._project.code_evidence(declaration.location)
@@ -140,12 +159,3 @@ class SettingResults:
 def _problem(key: AbsentKey) -> str:
     holder = f"`{key.parent}`" if key.parent else "the configuration"
     return f"{holder} has no key `{key.span.text}`"
-
-
-def _suggesting(finding: Finding, near: list[str]) -> Finding:
-    """Return the finding with the names that may be meant, and with a fix if there is only one."""
-    if not near:
-        return finding
-    advice = "did you mean " + " or ".join(f"`{name}`" for name in near) + "?"
-    finding = Finding(finding.rule, finding.span, finding.problem, advice, near[0], finding.evidence)
-    return finding.with_fix(Fix((Edit(finding.span, near[0]),), safe=False)) if len(near) == 1 else finding

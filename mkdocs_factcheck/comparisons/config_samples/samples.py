@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mkdocs_factcheck.codebase.model import Declaration
 from mkdocs_factcheck.comparisons.config_samples.results import AbsentKey, SettingResults
 from mkdocs_factcheck.comparisons.config_samples.trees import COMPOUND_NAME, AllowedKeys, SettingTrees
-from mkdocs_factcheck.mentions.config_keys import SampleKey, SampleMapping, read_sample
+from mkdocs_factcheck.mentions.config_keys import SampleKey, SampleMapping, default_in_comment, read_sample
 from mkdocs_factcheck.mentions.examples import Example
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.text.near_names import near_names
@@ -47,9 +47,9 @@ def compare_sample(
             kind = _kubernetes_kind(mapping)
             root_keys = _best_fitting_keys(mapping, kind, trees)
             fit = _fit(mapping, root_keys, trees)
-            slips = sum(bool(near_names(name, allowed.by_name)) for name, allowed in fit.absent)
-            score = fit.score + slips + (_NAMED_SCORE if kind or is_named else 0)
-            if fit.score and score >= _MIN_SCORE * max(len(fit.absent) - slips, 1):
+            slips = [name for name, allowed in fit.absent if near_names(name, allowed.by_name)]
+            score = fit.score + sum(map(_weight, slips)) + (_NAMED_SCORE if kind or is_named else 0)
+            if fit.score and score >= _MIN_SCORE * max(len(fit.absent) - len(slips), 1):
                 is_certain = bool(kind) or (is_named and score >= _CERTAIN_SCORE * len(fit.absent))
                 comparison = _SampleComparison(example, trees, results, is_certain, is_kubernetes=bool(kind))
                 comparison.compare(mapping, root_keys, [])
@@ -60,12 +60,13 @@ def compare_sample(
 def _ask_history(
     example: Example, mapping: SampleMapping, trees: SettingTrees, results: SettingResults, *, is_named: bool
 ) -> None:
-    """A sample that fits nothing today may still show a key that the project once had."""
+    """A sample that fits nothing today may still show a misspelt key, or one that the project once had."""
     for key in mapping:
         span = example.code.span(key.start, key.start + len(key.name))
         is_telling = is_named or COMPOUND_NAME.search(key.name)
         if is_telling and not key.mappings and not trees.scopes_with(key.name) and span.text == key.name:
-            results.add_absent(AbsentKey(example.page, example.code.block.start, span, "", AllowedKeys({})))
+            allowed = trees.misspelt_keys(key.name) if is_named else AllowedKeys({})
+            results.add_absent(AbsentKey(example.page, example.code.block.start, span, "", allowed))
         for inner in key.mappings if is_named else []:
             _ask_history(example, inner, trees, results, is_named=True)
 
@@ -94,6 +95,10 @@ def _kubernetes_kind(mapping: SampleMapping) -> str:
     return values.get("kind", "") if {"apiVersion", "metadata", "spec"} & values.keys() else ""
 
 
+def _weight(name: str) -> int:
+    return 2 if COMPOUND_NAME.search(name) else 1
+
+
 def _fit(mapping: SampleMapping, allowed: AllowedKeys, trees: SettingTrees) -> _Fit:
     # By path, so that the items of a list count once.
     scores: dict[str, int] = {}
@@ -104,7 +109,7 @@ def _fit(mapping: SampleMapping, allowed: AllowedKeys, trees: SettingTrees) -> _
         for key in keys:
             path = f"{parent}/{key.name}"
             if key.name in allowed.by_name:
-                scores[path] = 2 if COMPOUND_NAME.search(key.name) else 1
+                scores[path] = _weight(key.name)
             elif allowed.rules_out(key.name):
                 absent[path] = (key.name, allowed)
             if key.mappings and allowed.named(key.name):
@@ -129,6 +134,7 @@ class _SampleComparison:
             span = code.span(key.start, key.start + len(key.name))
             if key.name in allowed.by_name and span.text == key.name:
                 self.results.confirm(span, declarations[0])
+                self._compare_commented_default(key, declarations)
                 for start, value in key.values.items():
                     value_span = code.span(start, start + len(value))
                     if value_span.text == value:
@@ -137,6 +143,12 @@ class _SampleComparison:
                 self._report(key, mapping, allowed, above)
             for inner in key.mappings if declarations else []:
                 self.compare(inner, self.trees.keys_below(declarations), [*above, _Parent(key, allowed)])
+
+    def _compare_commented_default(self, key: SampleKey, declarations: list[Declaration]) -> None:
+        page, code = self.example.page, self.example.code
+        bounds = default_in_comment(code.text, key) if not key.mappings else None
+        if bounds:
+            self.results.compare_default(page, code.block.start, code.span(*bounds), key.name, declarations)
 
     def _report(
         self, key: SampleKey, mapping: SampleMapping, allowed: AllowedKeys, above: list[_Parent]
@@ -153,7 +165,10 @@ class _SampleComparison:
         belongs = None if follows_elision else self._find_right_depth(key.name, allowed, above)
         span = code.span(key.start, key.start + len(key.name))
         parent = above[-1].key.name if above else ""
-        is_among_declared = self.is_certain and not follows_elision
+        # A declared parent and several declared siblings show whose key it is.
+        siblings = sum(other.name in allowed.by_name for other in mapping)
+        is_nowhere = bool(above) and siblings > 1 and not self.trees.words.has_in_any_spelling(key.name)
+        is_among_declared = (self.is_certain or is_nowhere) and not follows_elision
         absent = AbsentKey(
             page, code.block.start, span, parent, allowed, belongs, is_among_declared, self.is_kubernetes
         )

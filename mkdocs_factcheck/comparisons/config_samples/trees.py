@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mkdocs_factcheck.codebase.model import ANY_KEY, Declaration, DeclarationKind, UnknownNames
+from mkdocs_factcheck.codebase.source_words import SourceWords
+from mkdocs_factcheck.comparisons.symbols.typos import typo_corrections
 from mkdocs_factcheck.project import Project
 
 # A name of several words, which two tools are less likely to share.
@@ -40,6 +42,10 @@ class SettingTrees:
         self._project = project
         self._keys: dict[frozenset[str], AllowedKeys] = {}
 
+    @property
+    def words(self) -> SourceWords:
+        return self._project.code.words
+
     def scopes_with(self, name: str) -> list[str]:
         """Return the scopes that declare a key, or a dotted name that starts with it."""
         return list(self._scopes_by_name.get(name, ()))
@@ -52,6 +58,13 @@ class SettingTrees:
 
     def keys_below(self, declarations: Iterable[Declaration]) -> AllowedKeys:
         return self.keys_in(declaration.scope for declaration in declarations if declaration.scope)
+
+    def misspelt_keys(self, name: str) -> AllowedKeys:
+        """Return the keys, in any scope, of which the name is a typo."""
+        meant = typo_corrections(name, self._scopes_by_name)
+        if not meant or self.words.has_in_any_spelling(name):
+            return AllowedKeys({})
+        return AllowedKeys({key: self.keys_in(self.scopes_with(key)).by_name[key] for key in meant})
 
     def is_word_in_code(self, name: str) -> bool:
         """Whether a source file or a manifest has the name, as it would a key that no reader knows."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from mkdocs_factcheck.comparisons.entries.matching import MatchedGroup, match_groups
 from mkdocs_factcheck.comparisons.entries.references import References
 from mkdocs_factcheck.comparisons.entries.stated_values import compare_choices, compare_default
-from mkdocs_factcheck.comparisons.entries.unknown_names import find_unknown_names
+from mkdocs_factcheck.comparisons.entries.unknown_names import find_unknown_names, find_wrong_shorthand
 from mkdocs_factcheck.findings import Confirmation, Finding
+from mkdocs_factcheck.mentions.off_topic import why_off_topic
 from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.pages import Page
-from mkdocs_factcheck.project import Project
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
@@ -18,16 +18,20 @@ def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirm
     groups = [group for page in pages for group in match_groups(project, page, references)]
     outcomes: list[Finding | Confirmation] = []
     for group in groups:
-        outcomes += _compare_declared_entries(project, group)
+        outcomes += _compare_declared_entries(subjects, group)
     outcomes += find_unknown_names(subjects, groups)
     outcomes += references.find_undocumented(groups)
     return outcomes
 
 
-def _compare_declared_entries(project: Project, group: MatchedGroup) -> Iterator[Finding | Confirmation]:
+def _compare_declared_entries(subjects: Subjects, group: MatchedGroup) -> Iterator[Finding | Confirmation]:
+    project = subjects.project
     for match in group.matches:
         if not match.declarations:
             continue
+        if group.form == "sentence" and why_off_topic(subjects, group.page, match.name.span.start):
+            continue
+        yield from find_wrong_shorthand(project, group, match)
         yield Confirmation("name", match.name.span, project.code_evidence(match.declarations[0].location))
         for outcome in (*compare_default(project, match), *compare_choices(project, match)):
             is_skip = isinstance(outcome, Finding) and outcome.rule == "cannot-check"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mkdocs_factcheck.codebase.history import RemovedDeclaration
 from mkdocs_factcheck.codebase.model import DeclarationKind
-from mkdocs_factcheck.comparisons.entries.matching import MatchedGroup
+from mkdocs_factcheck.comparisons.entries.matching import EntryMatch, MatchedGroup
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Edit, Finding, Fix
 from mkdocs_factcheck.mentions.entries import StatedText
@@ -44,6 +44,24 @@ def find_unknown_names(subjects: Subjects, groups: Sequence[MatchedGroup]) -> It
             by_kind[group.kind].append(_Undeclared(group, name))
     for kind, undeclared in by_kind.items():
         yield from _judge(subjects, kind, undeclared)
+
+
+def find_wrong_shorthand(project: Project, group: MatchedGroup, match: EntryMatch) -> Iterator[Finding]:
+    """Report the `-d` of `-d, --dry-run` if the code gives the option another letter, or none."""
+    letters = [name for name in match.entry.names if re.fullmatch(r"-\w", name.text)]
+    if len(letters) != 1 or len(match.entry.names) != 2 or not _is_the_projects(group):
+        return
+    [letter] = letters
+    options = project.code.lookup(DeclarationKind.OPTION, match.name.text).found
+    if not any(letter.text in option.names for option in options):
+        option = match.declarations[0]
+        yield Finding(
+            "unknown-option",
+            letter.span,
+            f"{letter.text} is not short for {match.name.text}",
+            f"the code spells it {', '.join(option.names)}",
+            evidence=(project.code_evidence(option.location),),
+        )
 
 
 def _undeclared_names(subjects: Subjects, group: MatchedGroup) -> Iterator[StatedText]:

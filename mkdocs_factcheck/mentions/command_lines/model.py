@@ -41,6 +41,7 @@ class CommandLine:
     """The words of one command. Their offsets are in the text of `code`, or else in the page's prose.
 
     Each flag or subcommand in pasted help counts as a command line too, which may have a `stated_default`.
+    So does the command that the help is for, with all of its `listed_subcommands`.
     """
 
     page: Page = field(repr=False)
@@ -48,6 +49,7 @@ class CommandLine:
     words: tuple[ShellWord, ...]
     is_help_entry: bool = False
     stated_default: ShellWord | None = None
+    listed_subcommands: tuple[ShellWord, ...] = ()
 
     def span(self, first: ShellWord, last: ShellWord | None = None) -> Span:
         last = last or first

@@ -1,7 +1,8 @@
-"""The flags, defaults and subcommands in the output of `--help` that was pasted into a page."""
+"""The flags, values and subcommands in the output of `--help` that was pasted into a page."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from mkdocs_factcheck.mentions.command_lines import shell
@@ -11,43 +12,88 @@ from mkdocs_factcheck.mentions.examples import Example
 _USAGE_LABEL = re.compile(r"\s*usage: +", re.IGNORECASE)
 # A command that asks for help, or a usage line with its optional parts.
 _INTRODUCES_HELP = re.compile(r" (?:--help|-h)\s*$| \[")
+# The frames that Rich draws, with its mark for a required option.
+_FRAME = re.compile(r"│ \*|[│╭╮╰╯─]")
 _FLAGS_OF_ENTRY = re.compile(
     r"""
     [ \t]{0,8}
     (?: -[\w-]+ (?:[ =][^\s,-][^\s,]*)? (?: ,[ ] | [ ]{1,2}(?=--) ) ){0,3}    # -f FILE,
-    -[\w-]+                                                                  # --file
+    (?P<last> -[\w-]+ )                                                      # --file
+    (?: [ =] [\[{] (?P<choices> [\w.-]+ (?:[|,][\w.-]+)+ ) [\]}] )?          # [text|json]
     """,
     re.VERBOSE,
 )
 _FLAG = re.compile(r"(?<!\S)--?[A-Za-z][\w-]*")
-_DEFAULT = re.compile(r"""[(\[]default:? "?([^\s"()\[\]]+)"?[)\]]""")
-_COMMANDS_TITLE = re.compile(r"(?:\w+ )?(?:sub)?commands:\s*", re.IGNORECASE)
+_CHOICE = re.compile(r"[\w.-]+")
+_DEFAULT = re.compile(r"""[(\[]default:? "?([^\s"()\[\];]+)"?[)\];]""")
+_COMMANDS_TITLE = re.compile(r"\s*(?:\w+ )?(?:sub)?commands:?\s*", re.IGNORECASE)
 _COMMAND_ENTRY = re.compile(r" {2,4}([a-z][\w-]*)(?:, [\w-]+)* {2,}\S")
+_ELISION = re.compile(r"(?m)^[\s#\[(<]*(?:\.\.\.|…|snip)")
+_WRAPPED_LINES = re.compile(r"(?:\n[ \t]{9,}[^\s-].*)*")
+
+
+@dataclass
+class _Help:
+    """The help of one command. Offsets are in the text of its code block."""
+
+    command: tuple[ShellWord, ...]
+    flag_entries: list[re.Match[str]] = field(default_factory=list)
+    subcommands: list[ShellWord] = field(default_factory=list)
 
 
 def entries_in_help(example: Example, programs: re.Pattern[str]) -> Iterator[CommandLine]:
     """Yield each flag and subcommand that the help lists, after the words of the command that it is for."""
-    command: tuple[ShellWord, ...] = ()
+    page, code = example.page, example.code
+    text = _FRAME.sub(lambda frame: " " * len(frame[0]), code.text)
+    for pasted in _find_help(text, programs):
+        for entry in pasted.flag_entries:
+            default = _stated_default(entry)
+            for words in _flags_and_choices(entry):
+                yield CommandLine(page, code, pasted.command + words, True, None if words[1:] else default)
+        for subcommand in pasted.subcommands:
+            yield CommandLine(page, code, (*pasted.command, subcommand), is_help_entry=True)
+        if pasted.subcommands and not _ELISION.search(text):
+            yield CommandLine(page, code, pasted.command, listed_subcommands=tuple(pasted.subcommands))
+
+
+def _find_help(text: str, programs: re.Pattern[str]) -> list[_Help]:
+    found = [_Help(())]
     is_listing_commands = False
-    for offset, line in shell.logical_lines(example.code.text):
+    for offset, line in shell.logical_lines(text):
+        current = found[-1]
         is_unindented = not line[0].isspace()
-        if is_unindented:
-            is_listing_commands = _COMMANDS_TITLE.fullmatch(line) is not None
-        flags = _FLAGS_OF_ENTRY.match(line)
+        is_title = _COMMANDS_TITLE.fullmatch(line) is not None
+        if is_unindented or is_title:
+            is_listing_commands = is_title
+        flags = _FLAGS_OF_ENTRY.match(text, offset)
         subcommand = _COMMAND_ENTRY.match(line) if is_listing_commands else None
-        if command and flags:
-            default = _DEFAULT.search(line)
-            stated = ShellWord(default[1], offset + default.start(1)) if default else None
-            for flag in _FLAG.finditer(flags[0]):
-                word = ShellWord(flag[0], offset + flag.start())
-                yield CommandLine(
-                    example.page, example.code, (*command, word), is_help_entry=True, stated_default=stated
-                )
-        elif command and subcommand:
-            word = ShellWord(subcommand[1], offset + subcommand.start(1))
-            yield CommandLine(example.page, example.code, (*command, word), is_help_entry=True)
-        elif not command or shell.prompt_width(line) or (is_unindented and _INTRODUCES_HELP.search(line)):
-            command = _helped_command(line, offset) if programs.search(line) else ()
+        starts_anew = shell.prompt_width(line) or (is_unindented and _INTRODUCES_HELP.search(line))
+        if current.command and flags:
+            current.flag_entries.append(flags)
+        elif current.command and subcommand:
+            current.subcommands.append(ShellWord(subcommand[1], offset + subcommand.start(1)))
+        elif not current.command or starts_anew:
+            found.append(_Help(_helped_command(line, offset) if programs.search(line) else ()))
+    return [pasted for pasted in found if pasted.command]
+
+
+def _flags_and_choices(entry: re.Match[str]) -> Iterator[tuple[ShellWord, ...]]:
+    """Yield each spelling of a flag, and then the last one with each value that is listed for it."""
+    for flag in _FLAG.finditer(entry.string, entry.start(), entry.end("last")):
+        yield (ShellWord(flag[0], flag.start()),)
+    if entry["choices"]:
+        last = ShellWord(entry["last"], entry.start("last"))
+        for choice in _CHOICE.finditer(entry.string, *entry.span("choices")):
+            yield last, ShellWord(choice[0], choice.start())
+
+
+def _stated_default(entry: re.Match[str]) -> ShellWord | None:
+    """Return the default in a flag's line, or in the lines onto which its description is wrapped."""
+    text = entry.string
+    line_end = (text + "\n").index("\n", entry.end())
+    wrapped = _WRAPPED_LINES.match(text, line_end)
+    default = _DEFAULT.search(text, entry.end(), wrapped.end() if wrapped else line_end)
+    return ShellWord(default[1], default.start(1)) if default else None
 
 
 def _helped_command(line: str, offset: int) -> tuple[ShellWord, ...]:

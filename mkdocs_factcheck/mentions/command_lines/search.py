@@ -12,11 +12,11 @@ from mkdocs_factcheck.pages import Page
 
 _SHELL_LANGUAGE = re.compile(
     r"|(?:ba|z|fi)?sh|shell(?:-?session)?|(?:ba)?sh-session|console|terminal|te?xt|plain(?:text)?|none"
-    r"|powershell|pwsh(?:-session)?|ps1(?:con)?|docker(?:file)?"
+    r"|powershell|pwsh(?:-session)?|ps1(?:con)?|bat|cmd|doscon|docker(?:file)?"
 )
 _YAML_LANGUAGES = ("yaml", "yml")
 # What stands before a command in a line of YAML, such as a step of a CI job.
-_YAML_PREFIX = re.compile(r"""\s*(?:- +)?(?:(?:run|script|command|cmd|entrypoint|entry): +)?""")
+_YAML_PREFIX = re.compile(r"""\s*(?:- +)?(?P<key>(?:run|script|command|cmd|entrypoint|entry): +)?""")
 _BARE_FLAG = re.compile(r"(?<![^\s(\"'])--[a-z][a-z\d]+(?:[-_][a-z\d]+)*(?![\w*-])")
 
 
@@ -57,9 +57,9 @@ def _flags_in_span(page: Page, text: str, offset: int) -> Iterator[CommandLine]:
 
 def _commands_in_yaml_lines(text: str, programs: re.Pattern[str]) -> Iterator[tuple[ShellWord, ...]]:
     for offset, line in shell.logical_lines(text):
-        if " -" in line.lstrip(" -") and programs.search(line):
-            width = len(line) - len(_YAML_PREFIX.sub("", line, count=1))
-            yield from shell.split_commands(line[width:], offset + width)
+        prefix = _YAML_PREFIX.match(line) if programs.search(line) else None
+        if prefix and (prefix["key"] or " -" in line[prefix.end() :]):
+            yield from shell.split_commands(line[prefix.end() :], offset + prefix.end())
 
 
 def _commands_in_session(text: str, programs: re.Pattern[str]) -> Iterator[tuple[ShellWord, ...]]:

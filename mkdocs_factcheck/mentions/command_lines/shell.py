@@ -11,7 +11,9 @@ from mkdocs_factcheck.mentions.command_lines.model import ShellWord
 _BASH = Grammar("tree_sitter_bash")
 
 # Such as `$`, `(venv) user@host:~/app$` or `PS>`. A `#` is taken for a comment.
-_PROMPT = re.compile(r"[ \t]*(?:\([\w.-]+\) ?)?(?:(?:[\w.-]+@[^\s$]+|~\S*)? ?[$%❯]|PS[^>\n]{0,80}>|>) ")
+_PROMPT = re.compile(
+    r"[ \t]*(?:\([\w.-]+\) ?)?(?:(?:[\w.-]+@[^\s$]+|~\S*)? ?[$%❯]|(?:PS|C:)[^>\n]{0,80}>|>) "
+)
 _LOGICAL_LINE = re.compile(r"(?:[^\n]*\\[ \t]*\n)*[^\n]*")
 _PLACEHOLDER = re.compile(
     r"""

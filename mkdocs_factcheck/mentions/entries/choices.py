@@ -8,13 +8,16 @@ from mkdocs_factcheck.pages.layout import MASK
 
 # The words before a list of values. Patterns here read prose in which each character of code is a MASK.
 CHOICES_CUE = re.compile(
-    r"""
+    rf"""
     \b (?: one\ of (?:\ (?:the\ following|these)(?:\ \w+)?)?
          | (?:allowed|accepted|acceptable|valid|possible|supported|available|permitted)
-           \ (?:values|options|choices|modes) (?:\ (?:are|is|includes?))? (?:\ the\ following)?
+           \ (?: values | options | choices | modes | \w+s (?=\ (?:for|of)\ (?:the\ )?{MASK}) )
+           (?:\ (?:for|of)\ (?:the\ )? {MASK}++ (?:\ (?!are|is)\w+)? )?
+           (?:\ (?:are|is|includes?))? (?:\ the\ following)?
          | (?:choices|options|values) (?=:) | (?:choices|options)\ are
+         | (?:accepts|takes) (?=\ {MASK})
          | (?:can|must|may)\ be (?:\ set\ to)? (?:\ either)? (?!\ one\ of) | (?:is\ )?either
-       ) \b :? \ * [(\[{]?
+       ) \b :? \ * [(\[{{]?
     """,
     re.IGNORECASE | re.VERBOSE,
 )

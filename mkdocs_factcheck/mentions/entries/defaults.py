@@ -8,12 +8,20 @@ from mkdocs_factcheck.mentions.entries.names import is_distinctive, names_in_syn
 from mkdocs_factcheck.pages import Sentence
 from mkdocs_factcheck.pages.layout import MASK
 
+# What a name may be called, as in "the `--port` option".
+NOUN = (
+    r"(?:(?:environment|env|config\w*|command.line)[ ])?(?:option|setting|flag|variable|parameter|field|key)"
+)
+_NAME = rf"(?:the[ ])?{MASK}++(?:[ ]{NOUN})?"
+
 # The words before a default. Patterns here read prose in which each character of code is a MASK.
 DEFAULT_CUE = re.compile(
     rf"""
     (?<![\w-])
     (?: defaults? \ to \b :?
       | defaults? (?:\ (?:value|setting))? (?: \ ?[:=] (?:\ is\b)? | \ (?:is|being) \b (?:\ set\ to\b)? :? )
+      | default (?:\ value)? \ (?:(?:of|for)\ )? {_NAME} (?:\ value)? \ is \b (?:\ set\ to\b)?
+      | by\ default,? \ {_NAME} \ is \b (?:\ set\ to\b)? (?= \ (?:{MASK}|["'\d]|true|false|(?:en|dis)abled) )
       | (?<=[(\[]) default (?=\ )
       | default (?=\ (?:{MASK}|["']))
       | by\ default,? \ (?:it|this|the\ value|this\ (?:option|setting|value)) (?:\ is|'s) (?:\ set\ to)? \b
@@ -25,6 +33,13 @@ DEFAULT_CUE = re.compile(
 _SWITCH_BY_DEFAULT = re.compile(
     r"(?:^|\b(?:it|this|this (?:option|setting|feature|flag)) is )(enabled|disabled|true|false) by default\b",
     re.IGNORECASE,
+)
+_BEFORE_BY_DEFAULT = re.compile(
+    rf"""
+    (?: \( | (?: {MASK} (?:\ {NOUN})? | \b[Ii]t | \b[Tt]his(?:\ {NOUN})? ) \ is\ (?:set\ to\ )? )
+    ( {MASK}++ | "[^"]*+" | \d[\w.]*+ (?:\ [a-z]+s)? | true | false | (?<!\()(?:en|dis)abled ) \ by\ default\b
+    """,
+    re.VERBOSE,
 )
 _MARKED_AS_DEFAULT = re.compile(rf"""(?<!{MASK})({MASK}++|"[^"]*+"|'[^']*+') \((?:the )?default\)""")
 _TIME_UNIT = r"(?:milli|micro|nano)?sec(?:ond)?s?|ms|min(?:ute)?s?|hours?|days?|weeks?|months?|years?"
@@ -51,7 +66,7 @@ _CONDITION = re.compile(
     r"\b(?:if|when|unless|otherwise|except|but|previously|was|since|before|depending)\b", re.I
 )
 _WHEN_NOT_SET = re.compile(
-    r"\b(?:if|when|unless) (?:\w+ ){0,3}?(?:not |un)?"
+    r"\b(?:if|when|unless) (?:[\w\ufffc]+ ){0,3}?(?:not |un)?"
     r"(?:set|specified|supplied|provided|given|defined|omitted)\b",
     re.IGNORECASE,
 )
@@ -72,13 +87,17 @@ def defaults_in_sentence(sentence: Sentence, names: Collection[str]) -> Iterator
     switch = _SWITCH_BY_DEFAULT.search(text)
     if switch:
         yield StatedDefault(whole.part(*switch.span(1)), is_certain=not _has_condition(text))
+    before_cue = None if switch else _BEFORE_BY_DEFAULT.search(text)
+    if before_cue and not _names_another(whole.part(0, before_cue.start(1)), names):
+        yield StatedDefault(whole.part(*before_cue.span(1)), is_certain=not _has_condition(text))
     for marked in _MARKED_AS_DEFAULT.finditer(text):
         is_sure = not _names_another(whole.part(0, marked.start()), names)
         yield StatedDefault(whole.part(*marked.span(1)), is_sure)
     for cue in DEFAULT_CUE.finditer(text):
         rest = whole.part(cue.end(), len(text))
         is_aside = text[cue.start() - 1 : cue.start()] in ("(", "[")
-        if not is_aside and _names_another(whole.part(0, cue.start()), names):
+        subject = whole.part(*cue.span()) if MASK in cue[0] else whole.part(0, cue.start())
+        if not is_aside and _names_another(subject, names):
             continue
         if not rest.text:  # The value is in a block below.
             yield StatedDefault(whole.part(*cue.span()), is_certain=False)
@@ -110,7 +129,7 @@ def _names_another(before: StatedText, names: Collection[str]) -> bool:
     """Whether the words before a default make it that of another option."""
     for code in before.page.code_spans_between(before.prose_start, before.prose_end):
         for name in names_in_synopsis(StatedText(before.page, *code)):
-            is_subject = before.prose_end - code.prose_end <= len(" option ")
+            is_subject = before.prose_end - code.prose_end <= len(" is set to ")
             if name.text not in names and (is_subject or is_distinctive(name.text)):
                 return True
     return False

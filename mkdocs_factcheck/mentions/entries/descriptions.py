@@ -9,7 +9,9 @@ from mkdocs_factcheck.mentions.entries.model import ReferenceEntry, StatedChoice
 from mkdocs_factcheck.pages import Block, Page
 
 # A block with none of these words is not split into sentences.
-_MAY_STATE_VALUES = re.compile(r"efault|ne of|alues|ptions|hoices|modes|ither|\b(?:[Cc]an|[Mm]ust|[Mm]ay) be")
+_MAY_STATE_VALUES = re.compile(
+    r"efault|ne of|alues|ptions|hoices|modes|ither|ccepts|\b(?:[Cc]an|[Mm]ust|[Mm]ay) be"
+)
 _RETIRED = re.compile(
     r"[Dd]eprecated|DEPRECATED|[Oo]bsolete|has no effect\b(?! (?:if|when|unless|on))|no longer"
 )

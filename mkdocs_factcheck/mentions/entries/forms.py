@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mkdocs_factcheck.mentions.entries.defaults import DEFAULT_CUE, defaults_in_sentence
 from mkdocs_factcheck.mentions.entries.descriptions import describe_entry
+from mkdocs_factcheck.mentions.entries.in_passing import entries_in_passing
 from mkdocs_factcheck.mentions.entries.model import EntryGroup, ReferenceEntry, StatedText
 from mkdocs_factcheck.mentions.entries.names import is_distinctive, leading_names
-from mkdocs_factcheck.mentions.entries.tables import table_groups
-from mkdocs_factcheck.pages import Block, Page, Sentence
+from mkdocs_factcheck.mentions.entries.tables import property_cells, table_groups, with_cells
+from mkdocs_factcheck.pages import Block, Page
 from mkdocs_factcheck.pages.layout import MASK, TEXT_KINDS
 
 # After a name in a heading or a definition's term: nothing, or a remark such as its type.
-_END_OF_TERM = re.compile(r" ?(?:$|[(:=<\[¶])")
-_SUBJECT_OF_SENTENCE = re.compile(rf"(?:The (?:\w+ )?)?(?={MASK})")
+_END_OF_TERM = re.compile(r" ?(?:$|[():=<\[¶])")
+# A title in words, which the name follows.
+_TITLE_BEFORE_NAME = re.compile(rf"[^{MASK}(:]+(?:\(|: | [-–—] )(?={MASK})")
 
 
 def find_entry_groups(page: Page) -> list[EntryGroup]:
@@ -39,7 +40,8 @@ class _EntryFinder:
     def tables(self) -> Iterator[EntryGroup]:
         for table in self._page.tables:
             self._taken.update(self._page.blocks_within(table.block))
-            yield from table_groups(self._page, table)
+            if not property_cells(self._page, table):
+                yield from table_groups(self._page, table)
 
     def lists(self) -> Iterator[EntryGroup]:
         lists = [block for block in self._page.layout.blocks if block.kind == "list"]
@@ -64,16 +66,16 @@ class _EntryFinder:
         for heading, end in zip(headings, ends, strict=False):
             names = self._names_in_term(heading)
             if names:
-                entries.append(self._take(names, self._page.blocks_between(heading.start, end)))
+                entry = self._take(names, self._page.blocks_between(heading.start, end))
+                tables = [table for table in self._page.tables if heading.start < table.block.start < end]
+                entries.append(with_cells(entry, property_cells(self._page, tables[0])) if tables else entry)
         return EntryGroup(self._page, "sections", tuple(entries))
 
     def sentences(self) -> Iterator[EntryGroup]:
-        """Yield the sentences that give a name's default in passing, each as a group of its own."""
-        for sentence in self._page.sentences_with("default"):
-            names = [] if sentence.block in self._taken else self._subject_of_default(sentence)
-            defaults = tuple(defaults_in_sentence(sentence, [name.text for name in names])) if names else ()
-            if defaults:
-                yield EntryGroup(self._page, "sentence", (ReferenceEntry(tuple(names), defaults),))
+        """Yield the sentences that give a name's default or choices, each as a group of its own."""
+        for sentence, entry in entries_in_passing(self._page):
+            if sentence.block not in self._taken:
+                yield EntryGroup(self._page, "sentence", (entry,))
 
     def _list_entry(self, item: Block) -> ReferenceEntry | None:
         blocks = self._page.blocks_within(item)
@@ -84,26 +86,13 @@ class _EntryFinder:
         return self._take(names, blocks) if _are_names(names) else None
 
     def _names_in_term(self, term: Block) -> list[StatedText]:
+        title = _TITLE_BEFORE_NAME.match(self._page.masked_prose, term.prose_start, term.prose_end)
+        start = title.end() if title and term.kind == "heading" else term.prose_start
         names, end = leading_names(self._page, term.prose_start, term.prose_end)
+        if not _are_names(names):
+            names, end = leading_names(self._page, start, term.prose_end)
         is_whole_term = _END_OF_TERM.match(self._page.masked_prose, end, term.prose_end)
         return names if is_whole_term and _are_names(names) else []
-
-    def _subject_of_default(self, sentence: Sentence) -> list[StatedText]:
-        """Return the names right before the word "default", or else those that start the sentence."""
-        cue = DEFAULT_CUE.search(sentence.masked_text)
-        if not cue:
-            return []
-        before = sentence.masked_text[: cue.start()]
-        subject = re.search(rf"{MASK}+(?: option| setting| flag| variable)? \(?$", before)
-        opening = _SUBJECT_OF_SENTENCE.match(before)
-        if subject:
-            start = subject.start()
-        elif opening:
-            start = opening.end()
-        else:
-            return []
-        names, _ = leading_names(self._page, sentence.prose_start + start, sentence.prose_end)
-        return names
 
     def _take(self, names: list[StatedText], blocks: list[Block]) -> ReferenceEntry:
         own = [block for block in blocks if not block.is_container and block not in self._taken]

@@ -1,0 +1,100 @@
+"""The words that the code has in quotes, found without parsing it.
+
+Whatever the language or library, a name that users type usually stands in the code as a string.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mkdocs_factcheck.codebase.model import CodeLocation
+from mkdocs_factcheck.codebase.source_tree import SourceFile, SourceTree
+
+_PROGRAM = re.compile(r"\.(?:py|go|rs|[jt]sx?|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|lua|sh)$")
+_DATA = re.compile(r"\.(?:ya?ml|toml|json|cfg|ini|html|tmpl|tpl|j2|jinja2?|t?css|proto|sql)$")
+_WORD = r"[A-Za-z_][\w./-]{0,60}+"
+# A comma ends the name in a Go struct tag.
+_QUOTED = re.compile(rf"""["']({_WORD})["',]""", re.ASCII)
+# What stands between the strings of a list, of a union of types, or of a block of constants.
+_BETWEEN_STRINGS = re.compile(
+    r"""
+    [ ,|]*+
+    (?> (?: (?: (?:\#|//) [^\n]*+ )? \n [ \t|]*+ )* )
+    (?: \w++ (?:[ ]++[\w.]++)? [ ]*+ = [ ] )?
+    """,
+    re.VERBOSE,
+)
+_WHOLE_STRING = re.compile(rf"""["']({_WORD})["']""", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class StringSeries:
+    """Strings that follow each other, as the members of an enumeration do."""
+
+    values: tuple[str, ...]
+    location: CodeLocation
+
+
+class SourceWords:
+    def __init__(self, trees: Sequence[SourceTree]) -> None:
+        self._trees = trees
+        self._series: dict[SourceFile, list[StringSeries]] = {}
+
+    @cached_property
+    def files_by_string(self) -> dict[str, list[SourceFile]]:
+        """The files that have each word in quotes."""
+        files = defaultdict(list)
+        for file in self._files(_PROGRAM):
+            if not file.is_generated:
+                for word in dict.fromkeys(_QUOTED.findall(file.text)):
+                    files[word].append(file)
+        return dict(files)
+
+    def has_in_any_spelling(self, name: str) -> bool:
+        """Whether any code, template or data has the name, in any case, even as part of a longer one."""
+        return _letters(name) in self._all_letters
+
+    def location(self, word: str, file: SourceFile | None = None) -> CodeLocation:
+        """Return where a word stands in quotes."""
+        file = file or self.files_by_string[word][0]
+        offset = next(match.start() for match in _QUOTED.finditer(file.text) if match[1] == word)
+        return _locate(file, offset)
+
+    def series_in(self, file: SourceFile) -> list[StringSeries]:
+        if file not in self._series:
+            self._series[file] = [
+                StringSeries(tuple(string[1] for string in run), _locate(file, run[0].start()))
+                for run in _runs(file.text)
+                if len(run) > 2
+            ]
+        return self._series[file]
+
+    @cached_property
+    def _all_letters(self) -> str:
+        files = [*self._files(_PROGRAM), *self._files(_DATA)]
+        paths = [path for tree in self._trees for path in tree.paths]
+        return "\n".join(map(_letters, [*paths, *(file.text for file in files)]))
+
+    def _files(self, paths: re.Pattern[str]) -> Iterable[SourceFile]:
+        for tree in self._trees:
+            yield from filter(None, map(tree.file, filter(paths.search, tree.paths)))
+
+
+def _letters(text: str) -> str:
+    return text.replace("-", "").replace("_", "").lower()
+
+
+def _locate(file: SourceFile, offset: int) -> CodeLocation:
+    return file.location(file.text.count("\n", 0, offset) + 1)
+
+
+def _runs(text: str) -> Iterator[list[re.Match[str]]]:
+    run: list[re.Match[str]] = []
+    for string in _WHOLE_STRING.finditer(text):
+        if run and not _BETWEEN_STRINGS.fullmatch(text, run[-1].end(), string.start()):
+            yield run
+            run = []
+        run.append(string)
+    yield run
