@@ -1,14 +1,35 @@
 """`unknown-name`: an environment variable, or another name, that the code does not have."""
 
-from mkdocs_factcheck.comparisons import entries, strings, variables
-from mkdocs_factcheck.findings import Level
-from mkdocs_factcheck.rules import Rule
+from collections.abc import Iterator
+
+from mkdocs_factcheck.comparisons import config_samples, entries, strings, symbols, variables
+from mkdocs_factcheck.findings import Finding, Level
+from mkdocs_factcheck.rules import Context, Rule
+
+
+def check_strings(context: Context) -> Iterator[Finding]:
+    for finding in context.outcomes_of(strings.compare):
+        if not isinstance(finding, Finding) or finding.rule != RULE.id:
+            continue
+        if not context.is_known_name(finding) and not _has_better_finding(context, finding):
+            yield finding
+
+
+def _has_better_finding(context: Context, finding: Finding) -> bool:
+    """Whether a comparison that knows what kind of name it is reports it too."""
+    for compare in (entries.compare, variables.compare, config_samples.compare, symbols.compare):
+        for other in context.outcomes_of(compare):
+            if isinstance(other, Finding) and other.rule != "cannot-check" and other.span == finding.span:
+                return True
+    return False
+
 
 RULE = Rule(
     id="unknown-name",
     level=Level.INFO,
     summary="The code has no such environment variable or name",
-    comparisons=(entries.compare, variables.compare, strings.compare),
+    check=check_strings,
+    comparisons=(entries.compare, variables.compare),
     cacheable=True,
     fixable=True,
     skips_generated=True,

@@ -91,3 +91,9 @@ def test_a_key_with_the_wrong_separator(acme):
 )
 def test_without_reason_enough_nothing_is_reported(acme, page):
     assert found(acme, page) == []
+
+
+def test_a_name_is_reported_once(site):
+    reads = "".join(f'os.getenv("ACME_{word}")\n' for word in ("HOME", "PORT", "USER"))
+    site.write("acme/env.py", f"import os\n{reads}")
+    assert len(found(site, "- `ACME_HOME`\n- `ACME_PORT`\n- `ACME_USER`\n- `ACME_COLOUR`")) == 1
