@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import textwrap
 from datetime import UTC, datetime
 from unittest import mock
@@ -13,6 +12,7 @@ from click.testing import CliRunner
 
 import mkdocs_factcheck
 from mkdocs_factcheck.cli import main
+from tests.support.forked import run_mkdocs
 
 TODAY = datetime(2026, 6, 15, 12, tzinfo=UTC)
 
@@ -89,7 +89,4 @@ class Site:
 
     def build(self, *arguments):
         """Run a real `mkdocs build`. Its log is in `stderr`."""
-        command = [sys.executable, "-m", "mkdocs", "build", *arguments]
-        return subprocess.run(
-            command, cwd=self.root, capture_output=True, text=True, timeout=120, check=False
-        )
+        return run_mkdocs(["build", *arguments], self.root)
