@@ -27,18 +27,20 @@ def build_preview(folder: Path) -> Path:
 
 
 def draw_report(tab: Page, site: Path) -> None:
-    """The top of the report, down to the end of its first finding."""
+    """The top of the report, down to the end of its first wrong default."""
     tab.goto((site / "factcheck-report.html").as_uri())
-    bottom = tab.locator(".fc-finding").first.evaluate("finding => finding.getBoundingClientRect().bottom")
+    tab.get_by_label("Rule").select_option("wrong-default")
+    tab.evaluate("scrollTo(0, 0)")
+    bottom = tab.locator(".fc-finding:visible").first.evaluate("row => row.getBoundingClientRect().bottom")
     clip = {"x": 0, "y": 0, "width": WIDTH, "height": bottom}
     tab.screenshot(path=IMAGES / "report.png", full_page=True, clip=clip)
 
 
 def draw_marks(tab: Page, site: Path) -> None:
-    tab.goto((site / "configuration.html").as_uri())
+    """A page with no markers: ticks, findings, and the card of its stale default."""
+    tab.goto((site / "commands.html").as_uri())
     tab.add_style_tag(content=".md-footer { display: none }")
-    for _ in range(2):  # The second finding is the stale default.
-        tab.get_by_label("Next finding").click()
+    tab.locator("mark", has_text="8080").click()
     tab.mouse.move(0, 0)
     tab.evaluate("scrollTo(0, 0)")
     tab.screenshot(path=IMAGES / "inline.png", animations="disabled")
@@ -50,7 +52,7 @@ def main() -> None:
         site = build_preview(folder)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            tab = browser.new_page(viewport={"width": WIDTH, "height": 630})
+            tab = browser.new_page(viewport={"width": WIDTH, "height": 750})
             draw_report(tab, site)
             draw_marks(tab, site)
     print(f"Wrote report.png and inline.png in {IMAGES}")

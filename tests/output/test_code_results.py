@@ -58,7 +58,9 @@ def test_a_confirmed_default_gets_a_tick_and_its_card_names_the_line(site):
     page = built(site)
     assert marked(page, "mark.fc-quiet.fc-ok") == ["8000", "localhost"]
     assert "acme/settings.py:3" in words(page.css_first(".fc-card"))
+    assert words(page.css_first(".fc-card .fc-quote code")) == SETTINGS.splitlines()[2]
     assert "4 confirmed against the code 2 names, 2 defaults" in words(report(site))
+    assert "1 of 1 value cited" in words(report(site))
 
 
 def test_a_name_that_is_wrong_in_many_places_is_shown_once(misspelled):
