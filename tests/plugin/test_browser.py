@@ -70,6 +70,7 @@ def built_site(tmp_path_factory):
             site.write("limits.toml", "timeout = 45\nretries = 3\n")
             site.write("docs/guide.md", GUIDE)
             site.write("docs/other.md", "# Other\n")
+            site.write(f"docs/{'long_name_' * 12}.md", f"<!-- HUMAN_INPUT: {'word' * 50} -->\n")
             build = site.build()
             assert build.returncode == 0, build.stderr
             return url
@@ -200,6 +201,15 @@ def test_the_filters_survive_back_and_a_reload(built_site, tab, theme):
         come_back()
         expect(tab.get_by_label("Rule")).to_have_value("placeholder")
         expect(shown).to_have_count(1)
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_the_report_reads_on_a_phone_without_javascript(built_site, browser, theme):
+    with open_tab(browser, java_script_enabled=False, viewport={"width": 360, "height": 700}) as tab:
+        tab.goto(f"{built_site(theme)}{REPORT}/")
+        expect(tab.locator(".fc-finding:visible")).to_have_count(FINDINGS + 1)  # And the long name's.
+        expect(tab.locator(".fc-filters")).to_be_hidden()
+        assert tab.locator(".fc-report").evaluate("report => report.scrollWidth <= report.clientWidth")
 
 
 def test_code_in_a_card_stands_on_the_line_in_readthedocs(built_site, tab):

@@ -87,23 +87,6 @@ def test_the_keyboard_and_the_counter_reach_every_finding(stale, tab):
         expect(card).to_contain_text("human-input")
 
 
-@pytest.mark.parametrize(
-    "theme", [MATERIAL, {"name": "mkdocs"}, {"name": "readthedocs"}], ids=lambda each: each["name"]
-)
-def test_the_report_reads_on_a_phone_without_javascript(stale, browser, theme):
-    stale.configure({"theme": theme | {"highlightjs": False}}, facts=TIMEOUT)
-    stale.write(f"docs/{'long_name_' * 12}.md", f"TODO: {'word' * 50}\n")
-    stale.build()
-    with browser.new_context(
-        java_script_enabled=False, viewport={"width": 360, "height": 700}, offline=True
-    ) as phone:
-        tab = phone.new_page()
-        tab.goto((stale.root / "site" / REPORT / "index.html").as_uri())
-        expect(tab.locator(".fc-finding:visible")).to_have_count(2)
-        expect(tab.locator(".fc-filters")).to_be_hidden()
-        assert tab.locator(".fc-report").evaluate("report => report.scrollWidth <= report.clientWidth")
-
-
 def test_it_does_not_wait_for_a_source_and_shows_its_answer_when_it_comes(site, web):
     answer = threading.Event()
     url = web.serve("/pricing", lambda request: answer.wait(PATIENCE) and request.reply("<b>10 GB</b>"))
@@ -193,12 +176,17 @@ def test_a_new_commit_or_tag_reloads_the_page(site):
         eventually(lambda: "<ins>1.1.0</ins>" in server.get())
 
 
-def test_editing_the_code_behind_a_confirmed_default_updates_the_page(site):
-    code = 'import os\n\nPORT = int(os.environ.get("ACME_PORT", "8000"))\n'
-    site.write("acme/settings.py", code)
+def test_a_confirmed_default_has_a_tick_that_follows_edits_to_the_code(site):
+    reads = 'import os\nfrom acme.ports import HTTP\n\nPORT = int(os.environ.get("ACME_PORT", HTTP))\n'
+    site.write("acme/__init__.py", "")
+    site.write("acme/ports.py", "HTTP = 8000\n")
+    site.write("acme/settings.py", reads)
     site.page("| Variable | Default |\n|---|---|\n| `ACME_PORT` | `8000` |\n")
     site.commit()
     with serving(site) as server:
         assert "fc-mark fc-ok" in server.get()
-        site.write("acme/settings.py", code.replace("8000", "9000"))
+        assert "acme/ports.py:1" in server.get()
+        site.write("acme/ports.py", "HTTP = 9000\n")
         eventually(lambda: "wrong-default" in server.get())
+        site.write("acme/settings.py", reads.replace("HTTP))", "8000))"))
+        eventually(lambda: "acme/settings.py:4" in server.get() and "fc-mark fc-ok" in server.get())

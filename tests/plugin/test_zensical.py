@@ -131,7 +131,7 @@ def test_the_example_site_fails_on_a_stale_fact_and_passes_once_it_is_fixed(tmp_
         config["markdown_extensions"].append("mkdocs_factcheck.zensical")
         # The example is wrong in many other ways, on purpose.
         options = config["plugins"][-1]["factcheck"]
-        options["rules"] = {rule: "info" for rule in RULE_IDS if rule != "fact-mismatch"}
+        options["rules"] = {rule: "ignore" for rule in RULE_IDS if rule != "fact-mismatch"}
         (folder / "mkdocs.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
 
         stale = zensical("build", folder=folder)
