@@ -149,6 +149,11 @@ def test_a_pause_in_the_plan_is_no_item(tmp_path, text):
     assert ([item.title for item in plan.items], plan.ignored) == (["Add a"], 1)
 
 
+@pytest.mark.parametrize("title", ["Gate — a test of the hook", "No commits on a locked branch"])
+def test_work_that_only_starts_like_a_pause_is_an_item(site, title):
+    assert statuses(site, f"## Task 1: {title}\n\n{fenced(EVICT)}", {}, OTHER_WORK) == ["NOT DONE"]
+
+
 ENTRY = "Old entries are now evicted first."
 
 

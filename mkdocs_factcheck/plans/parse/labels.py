@@ -49,8 +49,9 @@ EXCLUDED = re.compile(
     rf"|(?:[—–:,]| -) {POSTPONED}\.?$"  # Add it — out of scope
     r"|\((?:only )?if "
     r"|\b(?i:is out of scope|(?:in|for|to) a (?:future|later) (?:release|version|PR))\b"
-    r"|^(?i:(?:(?:decision(?: point)?|gate|checkpoint|go ?/ ?no-go)s? ?){1,2})(?:$|[:.—–(]|- )"  # A pause.
-    r"|^(?i:(?:no|nothing to|do not|don['’]t|skip the) commit|no (?:\w+ )?(?:commit|change))s?\b"
+    r"|^(?i:decision (?:gate|point)|go ?/ ?no-go(?: \w+)?|checkpoint)s?(?:$|[:.]| [—–(-])"  # A pause.
+    r"|^(?i:(?:no|nothing to|do not|don['’]t|skip the) commit|no (?:\w+ )?(?:commit|change))s?"
+    r"(?:$|[.:]| [—–(-]| (?:is|are|needed|required|necessary|here|for)\b)"
 )
 STRUCK_THROUGH = re.compile(r"(?:\[.\] +)?\**~~[^~]*(?:~~\W*(?:$|[(—-])|$)")
 # A condition on doing the work, unlike one in the behaviour: "Raise an error if the key is missing".
