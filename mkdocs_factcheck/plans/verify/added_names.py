@@ -8,7 +8,7 @@ from dataclasses import replace
 from mkdocs_factcheck.codebase.text_search import blocks
 from mkdocs_factcheck.codebase.text_search.interfaces import ROUTE, find_route_end
 from mkdocs_factcheck.codebase.text_search.kinds import MANIFEST
-from mkdocs_factcheck.codebase.text_search.source_text import WORD, extension
+from mkdocs_factcheck.codebase.text_search.source_text import WORD, SourceText, extension
 from mkdocs_factcheck.plans.model import CHANGED, DONE, NOT_DONE, PARTIAL, UNVERIFIABLE
 from mkdocs_factcheck.plans.paths import PROGRAM_EXTENSIONS, paths_in
 from mkdocs_factcheck.plans.verify import names
@@ -97,7 +97,7 @@ class AddedNameSearch(NameSearch):
         is_asked_for = name.is_required or self.change.category != "code"
         if is_asked_for and any(blocks.is_stub(after, number) for number in numbers[:20]):
             return NameResult(PARTIAL, f"{evidence} does nothing yet", file)
-        if self._must_be_code(file) and all(self._is_only_named(after.line(number)) for number in numbers):
+        if self._must_be_code(file) and all(self._is_only_named(after, number) for number in numbers):
             return NameResult(UNVERIFIABLE, f"{evidence} is only named there", file)
         if is_asked_for or (is_new and not self._is_planned):
             return NameResult(DONE, evidence, file, is_new)
@@ -110,10 +110,11 @@ class AddedNameSearch(NameSearch):
         is_plain = name.text.isidentifier() and not (name.kind or name.value or file.with_comments)
         return is_program and is_plain and (name.is_required or self.change.category == "code")
 
-    def _is_only_named(self, line: str) -> bool:
+    def _is_only_named(self, source: SourceText, number: int) -> bool:
         """Whether the line has the name only in a string, or only to assign it nothing."""
-        name = self.name
-        if name.text in WORD.findall(_STRING.sub("", line)):
+        name, line = self.name, source.line(number)
+        is_in_long_string = sum(above.count('"""') for above in source.lines[: number - 1]) % 2
+        if not is_in_long_string and name.text in WORD.findall(_STRING.sub("", line)):
             return not name.owner and line.startswith(name.text) and bool(blocks.ASSIGNS_NOTHING.search(line))
         # A variable of the environment, a member of a list and a key are strings by nature.
         whole_string = re.search(rf"(['\"]){name.text}\1(?P<key>:|\] *=)?", line)
