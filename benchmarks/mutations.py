@@ -1,10 +1,10 @@
 """Measure how well `references` protects the defaults that a site's reference pages state.
 
-    python benchmarks/mutations.py CONFIG [--count 25] [--seed 1]
+    python benchmarks/mutations.py CONFIG... [--count 100] [--seed 1]
 
 It prints how many stated defaults are compared with the code. Then it changes some of the confirmed ones
 in the code, one at a time, and counts those for which the check fails at the page's line. The source files
-are edited in place and restored, so run it on a copy.
+are edited in place and restored, so run it on copies. It is quickest with all rules but `wrong-default` off.
 """
 
 import argparse
@@ -58,29 +58,35 @@ def is_caught(config: Path, confirmation: Confirmation) -> bool | None:
     return any((finding.span.file, finding.line) == place for finding in failing)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("config", type=Path)
-    parser.add_argument("--count", type=int, default=25)
-    parser.add_argument("--seed", type=int, default=1)
-    arguments = parser.parse_args()
-
-    report = check_references(arguments.config)
+def confirmed_defaults(config: Path) -> list[Confirmation]:
+    report = check_references(config)
     confirmed = [confirmation for confirmation in report.confirmations if confirmation.kind == "default"]
     wrong = sum(finding.rule == "wrong-default" for finding in report.findings)
     skipped = sum(finding.problem.startswith("the default of") for finding in report.findings)
-    print(f"{len(confirmed)} defaults confirmed, {wrong} refuted, {skipped} not compared")
+    print(
+        f"{config}: {len(confirmed)} defaults confirmed, {wrong} refuted, {skipped} not compared", flush=True
+    )
+    return confirmed
 
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("configs", type=Path, nargs="+")
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+
+    confirmed = [(config, default) for config in arguments.configs for default in confirmed_defaults(config)]
     random.Random(arguments.seed).shuffle(confirmed)
     results = []
-    for confirmation in confirmed:
+    for config, confirmation in confirmed:
         if len(results) == arguments.count:
             break
-        caught = is_caught(arguments.config, confirmation)
+        caught = is_caught(config, confirmation)
         if caught is not None:
             results.append(caught)
         if caught is False:
-            print(f"missed: {confirmation.span}, {confirmation.evidence.source}")
+            print(f"missed: {confirmation.span}, {confirmation.evidence.source}", flush=True)
     print(f"{sum(results)} of {len(results)} changed defaults fail the check at the right line")
 
 

@@ -191,3 +191,13 @@ def test_a_default_in_a_comment_is_compared(acme, lines):
 def test_a_key_that_no_code_has_among_declared_siblings(acme):
     sample = "cache:\n  maxItems: 1\n  minTime: 5m\n  colour: red"
     assert found(acme, fenced("yaml", sample)) == [("colour", "its keys are `maxItems`, `minTime`")]
+
+
+def test_a_removed_key_whose_word_lives_on(site):
+    reads = 'def load(config):\n    config.get("max-items")\n    {}\n'
+    site.write("acme/load.py", reads.format('config.get("turbo")'))
+    site.page(fenced("toml", "[tool.acme.envs.lint]\nturbo = false"))
+    site.commit()
+    site.write("acme/load.py", reads.format('return config.get("engine") == "turbo"'))
+    site.commit()
+    assert [finding.text for finding in site.findings("unknown-setting")] == ["turbo"]

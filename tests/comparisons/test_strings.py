@@ -74,6 +74,11 @@ def test_a_typo_of_a_string(acme):
     ]
 
 
+def test_a_typo_in_an_example_but_not_in_its_comments(acme):
+    assert len(found(acme, "```sh\ncurl -H contnet-type\n```")) == 1
+    assert found(acme, "```sh\ncurl  # contnet-type\n```") == []
+
+
 def test_a_key_with_the_wrong_separator(acme):
     assert found(acme, "Set the `content_type` field, as in `content-type = 1`.") == [
         "the code has no `content_type`; did you mean `content-type`?"

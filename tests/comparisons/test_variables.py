@@ -143,3 +143,11 @@ def test_when_most_documented_names_are_missing_the_code_was_not_understood(acme
     names = [f"`ACME_{word}`" for word in ("PORT", "HOST", "USER", "ZONE", "POOL")]
     assert len(found(acme, f"Set {', '.join(names[:4])}.")) == 4
     assert found(acme, f"Set {', '.join(names)}.") == []
+
+
+def test_a_warning_that_is_indented_too_far_still_retires_a_variable(site):
+    site.write("acme/env.py", "import os\n" + "".join(f'os.getenv("ACME_{word}")\n' for word in "ABC"))
+    page = "## `ACME_WORK_DIR`\n\n!!! warning\n\n        This option is {}.\n"
+    for state, wrong in (("slow", ["ACME_WORK_DIR"]), ("deprecated", [])):
+        site.write("docs/index.md", page.format(state).encode())
+        assert [finding.text for finding in site.findings("unknown-name")] == wrong

@@ -143,6 +143,8 @@ def _default_around(call: SyntaxNode) -> Default | None:
         return None
     if parent.type == "binary_expression":
         return _switch_default(parent)
+    if parent.type == "expression_switch_statement":
+        return _value_beside_empty_case(parent)
     outer = parent.parent
     if outer and outer.field_text("function") == "cmp.Or" and parent.children[:-1] == [call]:
         return GoFolder().default(parent.children[-1])
@@ -156,6 +158,16 @@ def _switch_default(comparison: SyntaxNode) -> Default | None:
     """Return `false` for `… == "true"`: only the value that is compared with changes anything."""
     opposite = {'"true"': "false", '"false"': "true"}.get(comparison.field_text("right"))
     return Default(opposite, comparison.location) if opposite else None
+
+
+def _value_beside_empty_case(switch: SyntaxNode) -> Default | None:
+    """Return `x` for a switch with `case "", "x":`, since no value then does what `x` does."""
+    for case in switch.children:
+        values = case.field_children("value") if case.type == "expression_case" else []
+        others = [value for value in values if value.text != '""']
+        if len(values) == 2 and len(others) == 1:
+            return GoFolder().default(others[0])
+    return None
 
 
 def _compared_later(variable: SyntaxNode) -> Default | None:

@@ -22,6 +22,7 @@ CUE = r"derive\([^)]{0,400}\b(?:Parser|Args|Subcommand)\b"
 _COMMAND = DeclarationKind.COMMAND
 _OPTION = DeclarationKind.OPTION
 _TRAITS = ("Parser", "Args", "Subcommand")
+_IMPLIED_DEFAULTS = {"bool": "false", "Option": "null", "Vec": "null"}
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
@@ -120,8 +121,9 @@ def _read_field(field: SyntaxNode, parent: str, style: str) -> Iterator[IndexEnt
     is_switch = nodes.type_name(field_type) == "bool"
     variants = _value_names(field_type) if "value_parser" not in keywords else {}
     default = _enum_default(keywords, variants)
-    if is_switch and not any(key.startswith(("default", "action")) for key in keywords):
-        default = Default("false", field.location)
+    implied_default = _IMPLIED_DEFAULTS.get(nodes.type_name(field_type))
+    if implied_default and not any(key.startswith(("default", "action")) for key in keywords):
+        default = Default(implied_default, field.location)
     option = Declaration(
         _OPTION,
         tuple(implied_names),

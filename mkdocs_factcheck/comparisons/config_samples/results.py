@@ -30,6 +30,7 @@ class AbsentKey:
         belongs: Where the code has it instead, in words, with that declaration.
         is_among_declared: So many keys around it are declared that it can only be meant as one too.
         is_case_sensitive: Another letter case is known to be wrong.
+        is_in_own_file: The sample's title or table names the project.
     """
 
     page: Page
@@ -40,6 +41,7 @@ class AbsentKey:
     belongs: tuple[str, Declaration] | None = None
     is_among_declared: bool = False
     is_case_sensitive: bool = False
+    is_in_own_file: bool = False
 
 
 class SettingResults:
@@ -137,7 +139,7 @@ class SettingResults:
             name = key.span.text
             siblings = [declaration for group in key.allowed.by_name.values() for declaration in group]
             old = removed.get(name)
-            if old and self._was_the_same_key(old.declaration, siblings):
+            if old and self._was_the_same_key(key, old.declaration, siblings):
                 advice = f"it was {old.summary}"
                 findings.append(
                     Finding("unknown-setting", key.span, _problem(key), advice, evidence=(old.evidence,))
@@ -150,10 +152,13 @@ class SettingResults:
                 )
         return findings
 
-    def _was_the_same_key(self, old: Declaration, siblings: list[Declaration]) -> bool:
-        if not siblings:  # The place is not known, so the name must be gone altogether.
-            return not self._trees.is_word_in_code(old.name)
-        return any(sibling.parent == old.parent for sibling in siblings)
+    def _was_the_same_key(self, key: AbsentKey, old: Declaration, siblings: list[Declaration]) -> bool:
+        if siblings:
+            return any(sibling.parent == old.parent for sibling in siblings)
+        # The place is not known, so the name must be gone altogether, or at least as a key.
+        if key.is_in_own_file and self._trees.keys_in([old.parent]).by_name:
+            return not self._trees.is_looked_up(key.span.text)
+        return not self._trees.is_word_in_code(old.name)
 
 
 def _problem(key: AbsentKey) -> str:

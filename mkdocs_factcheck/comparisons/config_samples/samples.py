@@ -66,7 +66,8 @@ def _ask_history(
         is_telling = is_named or COMPOUND_NAME.search(key.name)
         if is_telling and not key.mappings and not trees.scopes_with(key.name) and span.text == key.name:
             allowed = trees.misspelt_keys(key.name) if is_named else AllowedKeys({})
-            results.add_absent(AbsentKey(example.page, example.code.block.start, span, "", allowed))
+            offset = example.code.block.start
+            results.add_absent(AbsentKey(example.page, offset, span, "", allowed, is_in_own_file=is_named))
         for inner in key.mappings if is_named else []:
             _ask_history(example, inner, trees, results, is_named=True)
 

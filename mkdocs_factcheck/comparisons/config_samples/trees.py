@@ -66,6 +66,14 @@ class SettingTrees:
             return AllowedKeys({})
         return AllowedKeys({key: self.keys_in(self.scopes_with(key)).by_name[key] for key in meant})
 
+    def is_looked_up(self, name: str) -> bool:
+        """Whether the code has the name as a string where a key may stand: in a call, an index or a map."""
+        string = rf"""["']{re.escape(name)}["']"""
+        as_key = re.compile(
+            rf"(?i:get\w*|pop|key\w*|setdefault)\(\s*{string}|\w\[{string}\]|{string}(?:: | in )"
+        )
+        return any(as_key.search(file.text) for file in self.words.files_by_string.get(name, ()))
+
     def is_word_in_code(self, name: str) -> bool:
         """Whether a source file or a manifest has the name, as it would a key that no reader knows."""
         as_word = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")

@@ -43,7 +43,8 @@ def find_unknown_names(subjects: Subjects, groups: Sequence[MatchedGroup]) -> It
         for name in _undeclared_names(subjects, group):
             by_kind[group.kind].append(_Undeclared(group, name))
     for kind, undeclared in by_kind.items():
-        yield from _judge(subjects, kind, undeclared)
+        if not subjects.project.options.ignores(_RULE_BY_KIND[kind]):
+            yield from _judge(subjects, kind, undeclared)
 
 
 def find_wrong_shorthand(project: Project, group: MatchedGroup, match: EntryMatch) -> Iterator[Finding]:

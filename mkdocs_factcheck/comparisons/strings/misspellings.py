@@ -1,15 +1,16 @@
-"""A word in a code span that is a slip away from a string of the code."""
+"""A word in a code span or an example that is a slip away from a string of the code."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from mkdocs_factcheck.comparisons.suggestions import suggesting
 from mkdocs_factcheck.comparisons.symbols.typos import typo_corrections
-from mkdocs_factcheck.findings import Finding
+from mkdocs_factcheck.findings import Finding, Span
 from mkdocs_factcheck.mentions.entries import StatedText
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
@@ -18,6 +19,8 @@ from mkdocs_factcheck.project import Project
 _WORD = re.compile(r"(?<![\w<{$-])[A-Za-z][a-z][A-Za-z_-]{5,}+(?![>}\d])")
 _SEPARATED = re.compile(r"[a-z]+(?:[-_][a-z\d]+)+")
 _CALLED_KEY = re.compile(r" (?:field|key|option|setting)\b")
+_COPIED_LANGUAGES = ("sh", "bash", "shell", "console", "yaml", "yml", "toml", "json", "ini")
+_COMMENT_BEFORE = re.compile(r"(?:^|\s)(?:#|//)", re.MULTILINE)
 # A shorter word must be spelt right elsewhere on its page, since it may be near a string by chance.
 _LONG_WORD = 10
 
@@ -26,27 +29,41 @@ class Misspellings:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._words = project.code.words
+        self._near: dict[str, list[str]] = {}
 
     def find(self, page: Page) -> Iterator[Finding]:
-        for code in page.layout.code_spans:
-            stated = StatedText(page, *code)
-            if _SEPARATED.fullmatch(stated.text) and _CALLED_KEY.match(page.masked_prose, code.prose_end):
+        in_examples = Counter(word for code in page.code_blocks for word in _WORD.findall(code.text))
+        for code_span in page.layout.code_spans:
+            stated = StatedText(page, *code_span)
+            is_called_key = _CALLED_KEY.match(page.masked_prose, stated.prose_end)
+            # A spelling that the page's examples use may be a name of their own.
+            if is_called_key and _SEPARATED.fullmatch(stated.text) and stated.text not in in_examples:
                 yield from self._wrong_separator(stated)
             for word in _WORD.finditer(stated.text):
-                yield from self._typo(stated.part(*word.span()))
+                meant = [] if word[0] in in_examples else self._corrections(word[0], page)
+                if meant:
+                    yield self._finding(stated.part(*word.span()).span, meant)
+        for code in page.code_blocks:
+            for word in _WORD.finditer(code.text) if code.language in _COPIED_LANGUAGES else ():
+                meant = self._corrections(word[0], page) if in_examples[word[0]] == 1 else []
+                if meant and not _COMMENT_BEFORE.search(
+                    code.text, code.text.rfind("\n", 0, word.start()) + 1, word.start()
+                ):
+                    yield self._finding(code.span(*word.span()), meant)
 
-    def _typo(self, word: StatedText) -> Iterator[Finding]:
-        text, page = word.text, word.page
-        if text in self._words.files_by_string:
-            return
-        lengths = range(len(text) - 1, len(text) + 2)
-        similar = [other for length in lengths for other in self._strings.get((text[0], length), ())]
-        near = [other for other in similar if OSA.distance(text, other, score_cutoff=1) == 1]
-        meant = [
-            other for other in typo_corrections(text, near) if len(text) >= _LONG_WORD or other in page.source
-        ]
-        if meant and not _is_in_example(word) and not self._words.has_in_any_spelling(text):
-            yield self._finding(word, meant)
+    def _corrections(self, word: str, page: Page) -> list[str]:
+        if word not in self._near:
+            self._near[word] = self._strings_one_edit_away(word)
+        return [other for other in self._near[word] if len(word) >= _LONG_WORD or other in page.source]
+
+    def _strings_one_edit_away(self, word: str) -> list[str]:
+        if word in self._words.files_by_string:
+            return []
+        lengths = range(len(word) - 1, len(word) + 2)
+        similar = [other for length in lengths for other in self._strings.get((word[0], length), ())]
+        near = process.extract(word, similar, scorer=OSA.distance, score_cutoff=1)
+        meant = typo_corrections(word, [other for other, _, _ in near]) if near else []
+        return meant if meant and not self._words.has_in_any_spelling(word) else []
 
     def _wrong_separator(self, name: StatedText) -> Iterator[Finding]:
         """Report `max-items` if the page calls it a key, and both the page and the code have `max_items`."""
@@ -54,17 +71,17 @@ class Misspellings:
         meant = text.replace("-", "_") if "-" in text else text.replace("_", "-")
         if text in self._words.files_by_string or meant not in self._words.files_by_string:
             return
-        if not re.search(rf"(?<![\w#/-]){meant}(?![\w-])", page.source) or _is_in_example(name):
+        if not re.search(rf"(?<![\w#/-]){meant}(?![\w-])", page.source):
             return
         # As an attribute, a parameter or a flag, this spelling is right too.
         other_use = re.compile(rf"(?:\.|--|def |^[ \t]+(?=\w+: )){text}\b|[(,] ?{text}[=:]", re.MULTILINE)
         if not any(other_use.search(file.text) for file in self._words.files_by_string[meant]):
-            yield self._finding(name, [meant])
+            yield self._finding(name.span, [meant])
 
-    def _finding(self, word: StatedText, meant: list[str]) -> Finding:
+    def _finding(self, span: Span, meant: list[str]) -> Finding:
         evidence = (self._project.code_evidence(self._words.location(meant[0])),)
         return suggesting(
-            Finding("unknown-name", word.span, f"the code has no `{word.text}`", evidence=evidence), meant
+            Finding("unknown-name", span, f"the code has no `{span.text}`", evidence=evidence), meant
         )
 
     @cached_property
@@ -74,8 +91,3 @@ class Misspellings:
         for string in self._words.files_by_string:
             strings[string[0], len(string)].append(string)
         return strings
-
-
-def _is_in_example(word: StatedText) -> bool:
-    """Whether the page's examples use this spelling, so that it may be a name of their own."""
-    return any(word.text in code.text for code in word.page.code_blocks)
