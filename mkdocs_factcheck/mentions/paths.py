@@ -28,15 +28,28 @@ _SYSTEM_FOLDERS = frozenset(
     "app bin data dev etc home lib media mnt opt proc root run sbin srv sys tmp usr var".split()  # noqa: SIM905
 )
 _EXTENSION = re.compile(r"\.[a-zA-Z]\w{0,5}$")
-_FILE_ON_MAIN_BRANCH = re.compile(r"(?:/-)?/(?:blob|tree|raw)/(?:main|master|HEAD)/(?P<path>[^#?]+)")
+_MAIN_BRANCH = r"(?:refs/heads/)?(?:main|master|HEAD)"
+_FILE_ON_MAIN_BRANCH = re.compile(rf"(?:/-)?/(?:blob|tree|raw)/{_MAIN_BRANCH}/(?P<path>[^#?]+)")
+# The path in an address outside a link. With a variable or a placeholder in it, it does not match.
+_ADDRESS_PATH = r"""(?P<path>[\w@+-]*+(?>(?:[./]++[\w@+-]++)*))/?(?=[.,]?(?:[\s"'`)>#?]|$))"""
 _CODE_BLOCK_TITLE = re.compile(r"""title=["']([\w.@+/-]{1,300})""")
 
-_SHELLS = frozenset({"sh", "bash", "shell", "console", "zsh"})
-_FOR_CONTRIBUTORS = re.compile(r"contribut|develop|hacking", re.IGNORECASE)
+_SHELLS = frozenset({"", "sh", "bash", "shell", "console", "zsh", "shell-session"})
+_FOR_CONTRIBUTORS = re.compile(r"contribut|hacking", re.IGNORECASE)
+# Such a page may also be about developing the reader's own plugin.
+_FOR_DEVELOPERS = re.compile(r"develop", re.IGNORECASE)
 _BEFORE_SCRIPT = re.compile(r"^[ \t]*+(?:\$ )?(?:(?:python3?|bash|sh|node|source) )?(?=[\w.])", re.MULTILINE)
+# What comes before a file or folder that a command reads: `cd examples/basic`, `pip install -r dev.txt`.
+_BEFORE_INPUT = re.compile(
+    r"(?: -[frce]| --(?:file|filename|config|requirements?)"
+    r"|(?<!\S)(?:cd|cp|cat|run|test|pytest|python3?))[ =]"
+)
+_FILE_NAME = re.compile(
+    r"(?:\./)?(?P<path>[\w.-]+\.(?:txt|ya?ml|toml|json|cfg|ini|lock|sh|py|js|ts|go|rs))(?![^\s`])"
+)
 
 _READERS_FILE = r"creat\w+|your|named|called|generat\w+|sav(?:e|ed|es)|writ(?:es|ten) to|add an?|a new"
-_EXAMPLE = r"example|e\.g|such as|like|bad|wrong"
+_EXAMPLE = r"for example|example(?! (?:\w+ ){0,3}(?:in|at|under)\b)|e\.g|such as|like|bad|wrong"
 _GONE = (
     r"previous\w*|former\w*|old|legacy|used to|no longer|was|were|moved|renamed|removed|deleted|replac\w+"
     r"|deprecated|instead of"
@@ -50,7 +63,7 @@ _PURPOSE_OF_EDIT = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class PathMention:
-    """A path with a folder in it.
+    """A path that may be the repository's.
 
     Attributes:
         start: Where it starts in the page's source.
@@ -96,15 +109,39 @@ class PathMention:
 
 
 def find_paths(page: Page, subjects: Subjects) -> Iterator[PathMention]:
-    """Yield the paths that have a folder in them. A bare `setup.py` is as likely to be the reader's."""
+    """Yield the paths. A bare `setup.py` is as likely to be the reader's, unless they work in a clone."""
+    page_name = f"{page.file.parent.name}/{page.file.name}"
+    is_for_contributors = _FOR_CONTRIBUTORS.search(page_name) is not None
+    found = [*_in_code_spans(page), *_beside_nouns(page)]
+    if is_for_contributors:
+        found += [*_file_names_in_code_spans(page), *_in_commands(page, _BEFORE_INPUT, _FILE_NAME)]
+    if is_for_contributors or _FOR_DEVELOPERS.search(page_name) or _clones_repository(page, subjects):
+        found += [*_in_commands(page, _BEFORE_SCRIPT, _PATH), *_in_commands(page, _BEFORE_INPUT, _PATH)]
     readers_paths = _paths_in_titles(page)
-    in_sentences = [*_in_code_spans(page), *_beside_nouns(page)]
-    unique = {mention.start: mention for mention in in_sentences}
+    unique = {mention.start: mention for mention in found}
     yield from (mention for mention in unique.values() if mention.path not in readers_paths)
     if subjects.repo_url:
         yield from _in_links(page, subjects.repo_url)
-    if _FOR_CONTRIBUTORS.search(f"{page.file.parent.name}/{page.file.name}"):
-        yield from _in_commands(page)
+        yield from _in_addresses(page, subjects.repo_url)
+
+
+def _clones_repository(page: Page, subjects: Subjects) -> bool:
+    owner_and_name = _owner_and_name(subjects.repo_url)
+    return bool(
+        owner_and_name
+        and re.search(rf"git clone .{{0,100}}{re.escape(owner_and_name)}(?![\w-])", page.source)
+    )
+
+
+def _owner_and_name(repo_url: str) -> str:
+    return "/".join(repo_url.split("/")[3:])
+
+
+def _file_names_in_code_spans(page: Page) -> Iterator[PathMention]:
+    for code_span in page.layout.code_spans:
+        match = _FILE_NAME.fullmatch(page.layout.prose, code_span.prose_start, code_span.prose_end)
+        if match:
+            yield _in_sentence(page, match["path"], match.start("path"))
 
 
 def _in_code_spans(page: Page) -> Iterator[PathMention]:
@@ -156,12 +193,22 @@ def _in_links(page: Page, repo_url: str) -> Iterator[PathMention]:
             yield PathMention(page, path, link.start, link.end, "link")
 
 
-def _in_commands(page: Page) -> Iterator[PathMention]:
-    """Yield the scripts that the page's shell blocks run."""
+def _in_addresses(page: Page, repo_url: str) -> Iterator[PathMention]:
+    """Yield the files of the main branch that are downloaded raw, or whose address is in a code block."""
+    raw = re.escape(f"https://raw.githubusercontent.com/{_owner_and_name(repo_url)}")
+    pattern = rf"(?:(?P<raw>{raw})|{re.escape(repo_url)}/(?:blob|tree|raw))/{_MAIN_BRANCH}/{_ADDRESS_PATH}"
+    for match in re.finditer(pattern, page.source):
+        block = page.block_at(match.start())
+        if match["path"] and (match["raw"] or (block and block.kind == "code" and match.start() < block.end)):
+            yield PathMention(page, match["path"], match.start("path"), match.end("path"), "link")
+
+
+def _in_commands(page: Page, before: re.Pattern[str], path: re.Pattern[str]) -> Iterator[PathMention]:
+    """Yield the paths in the page's shell blocks that come right after a match of `before`."""
     for block in page.layout.blocks:
         if block.kind != "code" or block.label not in _SHELLS:
             continue
-        for opening in _BEFORE_SCRIPT.finditer(page.source, block.start, block.end):
-            script = _PATH.match(page.source, opening.end(), block.end)
-            if script:
-                yield PathMention(page, script["path"], script.start("path"), script.end("path"), "command")
+        for opening in before.finditer(page.source, block.start, block.end):
+            found = path.match(page.source, opening.end(), block.end)
+            if found:
+                yield PathMention(page, found["path"], found.start("path"), found.end("path"), "command")

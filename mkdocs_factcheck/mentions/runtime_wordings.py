@@ -23,6 +23,8 @@ _RUNTIME_VERSIONS = (
     rf"(?:only |an? |all |any )?{_AT_LEAST}?{RUNTIME}:? ?\(?(?:versions? (?:of )?)?\(?"
     rf"{_SIGN}?{_VERSION_LIST}(?![\w%])"
 )
+# "Python 3.9+", but not "Python 3.9"
+_OPEN_RANGE = rf"(?=\w+(?:\.js)? {NUMBER}{OR_LATER}){_RUNTIME_VERSIONS}"
 
 _ADVERBS = r"(?:(?:currently|now|only|officially|also|still|itself) ){0,2}"
 _REQUIRES = r"(?P<needs>requires|needs)"
@@ -56,6 +58,9 @@ WITH_SUBJECT = (
     # "Acme is a Python 3.9+ library"
     rf"^<who> is (?=an? ){_RUNTIME_VERSIONS} (?:library|package|application|app|tool|framework|module)"
     r"(?=[.,;]| (?:for|that)\b)",
+    # "Acme is a web framework for Python 3.9+", "Acme works on Linux with Python 3.9 or later"
+    rf"^<who> (?:is (?:an?|written|built)|works on|runs on)\b[^;:]{{0,100}}? "
+    rf"(?:for|with|in|on) {_OPEN_RANGE}",
     # "To install Acme, you need Python 3.9"
     rf"<start>{_TO_USE_IT},? (?P<needs>{_YOU_NEED}) {_RUNTIME_VERSIONS}",
     # "You need Python 3.9 to run Acme."
@@ -75,7 +80,11 @@ WITHOUT_SUBJECT = (
     rf"^\W*(?:{_REQUIRES_OR_SUPPORTS}|{_YOU_NEED}|we (?:currently )?(?:support|require)"
     rf"|(?:requirements?|prerequisites?):) {_RUNTIME_VERSIONS}",
     # "Python 3.9 is required"
-    rf"^{_RUNTIME_VERSIONS} (?:is|are) (?:required|needed|supported)",
+    rf"^(?:(?:currently|note|only)[,:]? )?{_RUNTIME_VERSIONS} (?:is|are) (?:required|needed|supported)",
+    # "Make sure that Python 3.9 is installed"
+    rf"^(?:first,? )?(?:make sure|ensure)(?: that)? {_RUNTIME_VERSIONS} is (?:installed|available)",
+    # "A fast importer for Python 3.9+."
+    rf"^an? [^;:]{{1,100}}? for {_OPEN_RANGE}\W*$",
     # "The minimum Python version is 3.9"
     rf"^\W*(?:the |our )?(?:current )?{_MINIMUM_IS}",
     # "MSRV: 1.70"

@@ -17,6 +17,7 @@ _RUNTIME_NAMES = {"python": "Python", "node": "Node.js", "go": "Go", "rust": "Ru
 _CUES = ("python", "node", "go 1", "go v", "go >", "go ≥", "go (", "golang", "rust", "msrv")
 _RUNTIME_BEFORE_DIGIT = re.compile(rf"\b(?:{wordings.RUNTIME}|msrv)(?![a-z]).{{0,45}}\d", re.IGNORECASE)
 _NUMBER = re.compile(wordings.NUMBER)
+_MINIMUM_IN_CELL = re.compile(rf"(?:>= ?|≥ ?)?v?({wordings.NUMBER}){wordings.OR_LATER}?")
 _OR_LATER = re.compile(wordings.OR_LATER)
 
 _PAST_OR_SUPPOSED = re.compile(
@@ -30,6 +31,7 @@ _OTHER_VERSION = re.compile(r"\d\.[\dx]|\bv\d")
 _WORDS_AFTER_REQUIREMENT = (
     r"and|or|but|so|to|for|on|in|at|with|without|because|since|due|plus|when|which|only|now"
     r"|as (?:of|well|a minimum)|installed|interpreters?|runtimes?|environments?|toolchain|compiler"
+    r"|based|that"
     r"|minimum|upwards?|before|after|across|out of|natively|too|via|using|from|including|as an? runtime"
 )
 _DESCRIBED_NOUN = re.compile(rf"[ -](?!(?:{_WORDS_AFTER_REQUIREMENT})\b)[a-z]", re.IGNORECASE)
@@ -49,7 +51,8 @@ _SETUP_WORDS = frozenset(
     """about and basic before begin first get getting guide home how index install installation installing
     intro introduction overview prerequisites quick quickstart readme requirements set setup start started
     steps system the to up user welcome you compatibility dependencies supported versions version python
-    minimum rust msrv""".split()  # noqa: SIM905
+    minimum rust msrv build building contribute contributing developer development environment from local
+    locally source""".split()  # noqa: SIM905
 )
 
 
@@ -78,6 +81,8 @@ class RuntimeMention:
 
 def find_runtimes(page: Page, subjects: Subjects) -> Iterator[RuntimeMention]:
     for sentence in page.sentences_with(*_CUES):
+        if sentence.block.kind == "cell":
+            yield from _in_table_of_requirements(sentence, subjects)
         if sentence.block.kind == "title" or not _RUNTIME_BEFORE_DIGIT.search(sentence.text):
             continue
         if _PAST_OR_SUPPOSED.search(sentence.masked_text) or cites_fact(sentence):
@@ -121,6 +126,26 @@ def _without_subject(masked: MaskedSentence, subjects: Subjects) -> Iterator[Run
             subject = masked.subject(match, refers_back=False)
     if match and subject and not _describes_noun(match):
         yield _mention(masked, match, subject, is_unconditional=False)
+
+
+def _in_table_of_requirements(cell: Sentence, subjects: Subjects) -> Iterator[RuntimeMention]:
+    """Yield the requirement in a row such as `| Python | 3.9+ |`."""
+    page = cell.page
+    runtime = _RUNTIME_NAMES.get(cell.text.lower().removesuffix(".js"))
+    blocks = page.row_at(cell.block.start).blocks if runtime else []
+    if not runtime or len(blocks) < 2 or blocks[0] != cell.block:
+        return
+    value = page.sentence_at(blocks[1].prose_start)
+    match = _MINIMUM_IN_CELL.fullmatch(value.text)
+    is_requirement = "requi" in "".join(page.headings_above(cell.block)[-1:]).lower()
+    if not match or not is_requirement or cites_fact(value) or not _is_in_setup_section(cell, subjects):
+        return
+    subject = subjects.implied(cell, refers_back=False)
+    if subject:
+        version = WrittenVersion(version_numbers(match[1]), match[1], value.span(*match.span(1)))
+        yield RuntimeMention(
+            subject, runtime, (version,), is_minimum=False, allows_later=match[0] != match[1]
+        )
 
 
 def _describes_noun(match: re.Match[str]) -> bool:

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Finding, Level, skipped
 from mkdocs_factcheck.mentions import page_kinds
@@ -66,7 +69,12 @@ def _check_in_repository(
         # A file may be missing from a work tree by accident. `since` asks about the work tree's changes.
         if project.options.since:
             yield from _deleted_since_last_commit(candidates, subjects.history(subject))
-        yield from _stale_paths(candidates, subjects.history(subject))
+        stale = list(_stale_paths(candidates, subjects.history(subject)))
+        yield from stale
+        if subject == OWN:
+            reported = {finding.span for finding in stale}
+            others = [mention for mention in candidates if mention.span not in reported]
+            yield from _misspelt_paths(others, subjects.history(subject))
     except SourceError as error:
         for mention in candidates:
             if mention.is_link or mention.top_folder in top_names or not top_names:
@@ -114,6 +122,24 @@ def _stale_paths(mentions: list[PathMention], history: History) -> Iterator[Find
     for mention in stale:
         file = removed_file[mention.path]
         yield _finding(mention, history, file, removals[file], destinations.get(file, ""))
+
+
+def _misspelt_paths(mentions: list[PathMention], history: History) -> Iterator[Finding]:
+    """Report a path that is a slip away from one in the repository. One in a sentence may be the reader's."""
+    mentions = [mention for mention in mentions if mention.form != "sentence" and "/" in mention.path]
+    if not mentions:
+        return
+    paths = sorted({path for file in history.files_in() for path in with_parent_folders(file)})
+    for mention in mentions:
+        near = [
+            path for path, *_ in process.extract(mention.path, paths, scorer=OSA.distance, score_cutoff=1)
+        ]
+        # With only another number, it is the next of a series.
+        if len(near) != 1 or re.sub(r"\d", "", near[0]) == re.sub(r"\d", "", mention.path):
+            continue
+        if mention.path not in _ignored_paths(history, [mention.path]):
+            problem = f"the repository has no {mention.path}"
+            yield Finding("stale-path", mention.span, problem, f"did you mean {near[0]}?", near[0])
 
 
 def _listing(files: Iterable[str]) -> str:

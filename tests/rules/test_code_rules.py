@@ -46,6 +46,47 @@ def test_a_deleted_script_is_found_in_a_contributors_commands(moved):
     assert "removed on 2026-02-12" in moved.findings("stale-path")[0].message
 
 
+@pytest.mark.parametrize(
+    "command", ["cat scripts/check.sh", "run-all --file=scripts/check.sh", "scripts/check.sh"]
+)
+def test_a_command_reads_the_repositorys_files_once_it_is_cloned(moved, command):
+    moved.configure({"repo_url": "https://example.com/org/acme"})
+    assert found(moved, f"```\n{command}\n```") == []
+    cloned = f"```\ngit clone https://example.com/org/acme.git\n{command}\n```"
+    assert found(moved, cloned) == [("scripts/check.sh", None)]
+
+
+@pytest.mark.parametrize("text", ["Install what `dev.txt` lists.", "```sh\npip install -r dev.txt\n```"])
+def test_a_bare_file_name_is_the_repositorys_only_for_contributors(moved, text):
+    moved.write("dev.txt", "pytest\n")
+    moved.commit()
+    move(moved, "dev.txt", "requirements/all.txt")
+    assert found(moved, text) == []
+    assert found(moved, text, "docs/contributing.md") == [("dev.txt", "requirements/all.txt")]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("main/scripts/check.sh", [("scripts/check.sh", None)]),
+        ("main/src/acme/conf/bsae.py", [("src/acme/conf/bsae.py", "src/acme/conf/base.py")]),
+        ("main/src/acme/conf/base.py", []),
+        ("main/scripts/$NAME.sh", []),
+        ("v1.0/scripts/check.sh", []),
+    ],
+)
+def test_a_download_from_the_main_branch(moved, path, expected):
+    moved.configure({"repo_url": "https://github.com/org/acme"})
+    assert (
+        found(moved, f"```sh\ncurl https://raw.githubusercontent.com/org/acme/{path} | sh\n```") == expected
+    )
+
+
+def test_an_example_that_is_said_to_be_in_a_file_is_the_repositorys(moved):
+    assert found(moved, "See the example in `scripts/check.sh`.") == [("scripts/check.sh", None)]
+    assert found(moved, "For example in `scripts/check.sh`.") == []
+
+
 def test_a_link_to_the_main_branch_is_a_path_too(moved):
     moved.configure({"repo_url": "https://example.com/org/acme"})
     link = "[the script](https://example.com/org/acme/blob/{}/scripts/check.sh)"
