@@ -1,7 +1,8 @@
-"""`stale-version`: an install command that pins an older release, or an "added in" that git refutes."""
+"""`stale-version`: an old pin, a dependency's old version, or an "added in" that git refutes."""
 
 from collections.abc import Iterator
 
+from mkdocs_factcheck.comparisons import dependencies
 from mkdocs_factcheck.comparisons.versions import OwnVersions
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Finding, Level, skipped
@@ -12,6 +13,7 @@ from mkdocs_factcheck.rules import Context, Rule
 
 def check(context: Context) -> Iterator[Finding]:
     subjects = context.subjects
+    yield from dependencies.compare(subjects, context.pages)
     versions = OwnVersions(subjects)
     in_examples = list(find_pinned_versions(subjects, context.pages))
     yield from versions.stale_floors([version for version in in_examples if version.floor_of])

@@ -32,6 +32,7 @@ class PackageMetadata:
         version: The package's version, if it is written out.
         classifiers: Its trove classifiers.
         full_name: The name that users install, such as `@scope/name`.
+        dependencies: The Python packages that it requires, each with its versions: `django>=4.2`.
     """
 
     file: Path
@@ -43,6 +44,7 @@ class PackageMetadata:
     version: str = ""
     classifiers: tuple[str, ...] = ()
     full_name: str = ""
+    dependencies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class _ManifestFormat:
     requires: tuple[str, ...]
     version: tuple[str, ...] = ()
     classifiers: tuple[str, ...] = ()
+    dependencies: tuple[str, ...] = ()
 
 
 def _parse_setup_py(text: str) -> dict[str, Any]:
@@ -96,6 +99,8 @@ def _parse_setup_cfg(text: str) -> dict[str, Any]:
     sections: dict[str, Any] = {section: dict(parser[section]) for section in parser.sections()}
     metadata = sections.get("metadata", {})
     metadata["classifiers"] = metadata.get("classifiers", "").strip().splitlines()
+    options = sections.get("options", {})
+    options["install_requires"] = options.get("install_requires", "").strip().splitlines()
     if metadata.get("version", "").startswith(("attr:", "file:")):
         del metadata["version"]
     return sections
@@ -115,6 +120,7 @@ _FORMATS = (
         requires=("project.requires-python", "tool.poetry.dependencies.python"),
         version=("project.version", "tool.poetry.version"),
         classifiers=("project.classifiers", "tool.poetry.classifiers"),
+        dependencies=("project.dependencies",),
     ),
     _ManifestFormat(
         "setup.py",
@@ -124,6 +130,7 @@ _FORMATS = (
         requires=("python_requires",),
         version=("version",),
         classifiers=("classifiers",),
+        dependencies=("install_requires",),
     ),
     _ManifestFormat(
         "setup.cfg",
@@ -133,6 +140,7 @@ _FORMATS = (
         requires=("options.python_requires", "options.python-requires"),
         version=("metadata.version",),
         classifiers=("metadata.classifiers",),
+        dependencies=("options.install_requires",),
     ),
     _ManifestFormat(
         "package.json",
@@ -176,6 +184,7 @@ def _with_fields(manifest: PackageMetadata, data: Any, keys: _ManifestFormat) ->
     _, full_name = _first_of_type(str, data, keys.name)
     _, version = _first_of_type(str, data, keys.version)
     _, classifiers = _first_of_type(list, data, keys.classifiers)
+    _, dependencies = _first_of_type(list, data, keys.dependencies)
     requires_key, requires = _first_of_type(str, data, keys.requires)
 
     name = full_name
@@ -189,6 +198,7 @@ def _with_fields(manifest: PackageMetadata, data: Any, keys: _ManifestFormat) ->
         requires=requires,
         version=version,
         classifiers=tuple(str(classifier) for classifier in classifiers),
+        dependencies=tuple(str(dependency) for dependency in dependencies),
     )
 
 

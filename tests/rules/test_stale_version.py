@@ -122,3 +122,34 @@ def test_a_shallow_clone_says_that_it_cannot_tell(released, tmp_path):
     output = released.cli("check", "-f", tmp_path / "shallow/mkdocs.yml").output
     assert "the clone is shallow" in output
     assert RULE not in output
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("pyproject.toml", "[project]\nname = 'acme'\ndependencies = ['django>=4.2', 'not valid!', 'yarl']"),
+        ("setup.py", "setup(name='acme', install_requires=['Django >= 4.2, < 6'])"),
+        ("setup.cfg", "[metadata]\nname = acme\n[options]\ninstall_requires =\n  django~=4.2"),
+    ],
+)
+def test_a_dependency_that_is_older_than_the_manifest_allows(site, name, text):
+    site.write(name, text)
+    assert found(site, "Acme requires Django 3.2 or later.") == [("3.2", "4.2")]
+    assert found(site, "## Requirements\n\n- Django (4.1, 4.2)\n- `django>=3`") == [
+        ("4.1", "4.2"),
+        ("3", "4.2"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme requires Django 4.2+, and Django 5.0 works too.",
+        "Async views require Django 3.1+.",
+        "## Requirements\n\nFor Django 3.2 and up to 4.1, install the first release.",
+        "## Requirements\n\n- pytest-django 3.0+",
+    ],
+)
+def test_a_dependency_that_may_be_right(site, text):
+    site.write("pyproject.toml", "[project]\nname = 'acme'\ndependencies = ['django>=4.2']")
+    assert found(site, text) == []
