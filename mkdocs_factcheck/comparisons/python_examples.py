@@ -9,11 +9,16 @@ from mkdocs_factcheck.codebase.python.api.members import is_for_type_checkers_on
 from mkdocs_factcheck.codebase.python.api.page_scope import PageScope
 from mkdocs_factcheck.codebase.python.api.project_api import ProjectApi, Symbol
 from mkdocs_factcheck.codebase.python.bindings import STAR
+from mkdocs_factcheck.comparisons.symbols.bare_names import names_defined_by_examples
 from mkdocs_factcheck.comparisons.symbols.calls import check_call
 from mkdocs_factcheck.comparisons.symbols.members import check_member, has_member
-from mkdocs_factcheck.comparisons.symbols.outcomes import Outcomes, Place
+from mkdocs_factcheck.comparisons.symbols.misuse import property_problem, with_problem
+from mkdocs_factcheck.comparisons.symbols.outcomes import MissingName, Outcomes, Place
 from mkdocs_factcheck.comparisons.symbols.paths import check_package_path
+from mkdocs_factcheck.comparisons.symbols.subclasses import check_subclass
+from mkdocs_factcheck.comparisons.symbols.typos import is_compound
 from mkdocs_factcheck.findings import Confirmation, Finding, Span
+from mkdocs_factcheck.mentions.example_syntax.python_names import defined_names
 from mkdocs_factcheck.mentions.examples import Example, find_examples
 from mkdocs_factcheck.mentions.python_examples import PythonSnippet, read_python
 from mkdocs_factcheck.mentions.subjects import Subjects
@@ -53,6 +58,7 @@ class _ExampleCheck:
         self._inference = scope.read(snippet.module)
         nodes = snippet.module.parents
         attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+        self._bound_names = defined_names(snippet.module.tree)
         self._assigned_attributes = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
 
     def run(self) -> None:
@@ -66,9 +72,13 @@ class _ExampleCheck:
                 case ast.Attribute(ctx=ast.Load()):
                     self._check_attribute(node)
                 case ast.Call():
-                    callee = self._inference.symbol_of(node.func)
-                    if callee and not self._snippet.is_meant_to_fail(node):
-                        check_call(callee, node, self._snippet, self._place, self._outcomes)
+                    self._check_call(node)
+                case ast.ClassDef():
+                    self._check_class(node)
+                case ast.With() | ast.AsyncWith():
+                    self._check_with(node)
+                case ast.Name(ctx=ast.Load()) if node.id[0].isupper() and node.id not in self._bound_names:
+                    self._check_loose_name(node, node.id, node)
                 case ast.Constant(value=str(text)) if _IMPORT_PATH.fullmatch(text):
                     parts = self._parts(node.lineno, node.col_offset, text)
                     if parts:
@@ -129,10 +139,61 @@ class _ExampleCheck:
 
     def _check_attribute(self, node: ast.Attribute) -> None:
         owner = self._inference.symbol_of(node.value)
-        if owner is None or node.attr in self._assigned_attributes:
+        if node.attr in self._assigned_attributes:
+            return
+        if owner is None:
+            self._check_loose_name(node, node.attr, node)
             return
         if has_member(owner, node.attr, self._api) or not self._snippet.is_meant_to_fail(node):
             span = self._snippet.name_span(node)
             if check_member(owner, span, self._place, self._outcomes) and owner.is_module:
                 member = self._api.member(owner, node.attr) or owner
                 self._outcomes.confirm("name", span, self._api.location_of(member))
+
+    def _check_call(self, call: ast.Call) -> None:
+        callee = self._inference.symbol_of(call.func)
+        if callee:
+            if not self._snippet.is_meant_to_fail(call):
+                check_call(callee, call, self._snippet, self._place, self._outcomes)
+            return
+        for keyword in call.keywords:
+            self._check_loose_name(keyword, keyword.arg or "", call)
+        if isinstance(call.func, ast.Attribute):
+            owner = self._inference.symbol_of(call.func.value)
+            if owner:
+                self._report_misuse(owner, call.func, property_problem(owner, call.func.attr, self._api))
+
+    def _check_with(self, statement: ast.With | ast.AsyncWith) -> None:
+        for item in statement.items:
+            expression = item.context_expr
+            manager = self._inference.symbol_of(expression)
+            if manager:
+                problem = with_problem(manager, isinstance(statement, ast.AsyncWith), self._api)
+                self._report_misuse(manager, getattr(expression, "func", expression), problem)
+
+    def _report_misuse(self, symbol: Symbol, node: ast.expr, problem: str) -> None:
+        location = self._api.location_of(symbol) if problem and symbol.is_certain else None
+        if location and not self._snippet.is_meant_to_fail(node):
+            finding = Finding("wrong-call", self._snippet.name_span(node), problem)
+            self._outcomes.report(self._place, finding, location)
+
+    def _check_class(self, node: ast.ClassDef) -> None:
+        symbols = [self._inference.symbol_of(base) for base in node.bases]
+        bases = [base for base in symbols if base and base.is_class and self._api.location_of(base)]
+        if bases and len(bases) == len(symbols):
+            check_subclass(node, bases, self._snippet, self._place, self._outcomes)
+
+    def _check_loose_name(self, node: ast.AST, name: str, expression: ast.expr) -> None:
+        """Check a name whose owner is unknown, as one in the prose is: by a typo, or by its removal."""
+        vocabulary = self._api.vocabulary
+        if not self._api.is_python_project or name in vocabulary.words or name.isupper():
+            return
+        if not is_compound(name) or name.startswith("_") or self._inference.is_foreign(expression):
+            return
+        if name in names_defined_by_examples(self._place.page) or self._snippet.is_meant_to_fail(expression):
+            return
+        span = self._snippet.name_span(node)
+        problem = f"the code has no `{name}`"
+        self._outcomes.missing(
+            MissingName(self._place, span, problem, vocabulary.declared, is_bare=True, is_code=False)
+        )

@@ -18,6 +18,7 @@ _LOOKS_LIKE_PYTHON = re.compile(
     r"^ *(?:>>> |from [\w.]+ import |import [\w.]+$|class \w+.*:$|def \w+\()", re.M
 )
 _PROMPT = re.compile(r" *(?:>>>|\.\.\.)(?: |$)")
+_DEF = re.compile(r"(?:async +)?def +")
 _STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[\w@]")
 _SHOWS_ERROR = re.compile(r"Traceback \(most|^\W*\w*(?:Error|Exception)\b:", re.M)
 _WARNING_COMMENT = re.compile(
@@ -39,8 +40,11 @@ class PythonSnippet:
         return self.locate(line - 1, column, column + length)
 
     def name_span(self, node: ast.AST) -> Span:
-        """Return the span of the name in a keyword, an alias, a name or an attribute."""
+        """Return the span of the name in a keyword, an alias, a name, an attribute or a `def`."""
         match node:
+            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+                keyword = _DEF.match(self.module.lines[node.lineno - 1], node.col_offset)
+                return self.span(node.lineno, keyword.end() if keyword else node.col_offset, len(name))
             case ast.Attribute(attr=name, end_lineno=int(line), end_col_offset=int(end)):
                 return self.span(line, end - len(name.encode()), len(name))
             case ast.keyword(arg=str(name)) | ast.alias(name=name) | ast.Name(id=name):

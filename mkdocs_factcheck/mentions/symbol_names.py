@@ -19,6 +19,8 @@ _SYMBOL = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_ONLY_IN_SIGNATURES = re.compile(r"(?:^|, )(?:\w+: \w|\*,)")
+_CROSS_REFERENCE = re.compile(r"\]\[(?P<path>\w+(?:\.\w+)+)\]|\[`?(?P<text>\w+(?:\.\w+)+)`?\]\[\]")
 _DIRECTIVE = re.compile(
     r"^[ \t]*:::[ \t]+(?P<path>\w+(?:\.\w+)*)[ \t\r]*$(?P<options>(?:\n[ \t]+\S.*)*)", re.M
 )
@@ -53,6 +55,13 @@ class SymbolMention:
     @property
     def name(self) -> str:
         return ".".join(part.text for part in self.parts)
+
+    @property
+    def shows_signature(self) -> bool:
+        """Whether its arguments are parameters with their defaults, and no sample values."""
+        if self.is_definition or _ONLY_IN_SIGNATURES.search(self.arguments or ""):
+            return True
+        return self.page.text_of(self.block).lower().startswith("signature")
 
 
 @dataclass(frozen=True)
@@ -155,6 +164,16 @@ def find_api_directives(page: Page) -> Iterator[ApiDirective]:
             listed = _LISTED_MEMBER.finditer(page.source, *option.span(1))
             members = [page.span(*member.span(1)) for member in listed]
         yield ApiDirective(split_dotted(page, page.span(*match.span("path"))), tuple(members))
+
+
+def find_cross_references(page: Page) -> Iterator[tuple[Span, ...]]:
+    """Yield the parts of the target of each `[text][package.module.name]`, as autorefs reads them."""
+    for match in _CROSS_REFERENCE.finditer(page.source):
+        target = page.span(*match.span("path" if match["path"] else "text"))
+        block = page.block_at(match.start())
+        is_defined = f"[{target.text}]:" in page.source
+        if block and block.kind in TEXT_KINDS and not is_defined:
+            yield split_dotted(page, target)
 
 
 def find_extras(page: Page) -> Iterator[tuple[str, Span]]:

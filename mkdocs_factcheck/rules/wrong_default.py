@@ -1,6 +1,6 @@
 """`wrong-default`: a stated default that differs from the code's."""
 
-from mkdocs_factcheck.comparisons import command_lines, config_samples, entries
+from mkdocs_factcheck.comparisons import command_lines, config_samples, entries, symbols
 from mkdocs_factcheck.findings import Level
 from mkdocs_factcheck.rules import Rule
 
@@ -8,7 +8,7 @@ RULE = Rule(
     id="wrong-default",
     level=Level.INFO,
     summary="A stated default differs from the code's",
-    comparisons=(entries.compare, command_lines.compare, config_samples.compare),
+    comparisons=(entries.compare, command_lines.compare, config_samples.compare, symbols.compare),
     cacheable=True,
     fixable=True,
     skips_generated=True,

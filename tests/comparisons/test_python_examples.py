@@ -2,7 +2,7 @@ import pytest
 
 CLIENT = """
     from dataclasses import dataclass
-    from typing import overload
+    from typing import Literal, overload
 
     import pydantic
     from elsewhere import Base, magic
@@ -12,6 +12,9 @@ CLIENT = """
             self.status_code = status_code
 
         def iter_lines(self): ...
+
+        @property
+        def text(self) -> str: ...
 
     class Client:
         def __init__(self, url, /, *, follow_redirects=False): ...
@@ -36,6 +39,22 @@ CLIENT = """
 
     class Plugin(Base):
         def activate(self): ...
+
+    class Handler:
+        allowed_methods = ()
+
+        def handle_request(self, request, context): ...
+
+        def run(self) -> None:
+            self.handle_request(1, 2)
+
+    class Stream:
+        def __init__(self, mode: Literal["text", "binary"] = "text"): ...
+
+        async def __aenter__(self):
+            return self
+
+        async def read(self): ...
 
     @dataclass
     class Limits:
@@ -77,6 +96,12 @@ def check(site):
         ("acme.Client('x').get('/').iter_line()", "iter_line", "did you mean `iter_lines`"),
         ("with acme.Client('x') as client:\n    client.post('/')", "post", "`Client` has no `post`"),
         ("acme.Plugin().activte()", "activte", "did you mean `activate`"),
+        ("class Mine(acme.Handler):\n    allowed_method = ['GET']", "allowed_method", "`allowed_methods`"),
+        ("class Mine(Handler):\n    def handle_reqest(self, a, b): ...", "handle_reqest", "to override"),
+        ("make_handler().handle_reqest(1, 2)", "handle_reqest", "did you mean `handle_request`"),
+        ("make_client(folow_redirects=True)", "folow_redirects", "did you mean `follow_redirects`"),
+        ("RetryinClient()", "RetryinClient", "did you mean `RetryingClient`"),
+        ("client.Respons(200)", "Respons", "did you mean `Response`"),
         ("CLIENT = 'acme.client.Session'", "Session", "`acme.client` has no `Session`"),
     ],
 )
@@ -99,6 +124,13 @@ def test_an_unknown_symbol(check, example, text, says):
         ("acme.RetryingClient(verify=False)", "verify", "takes no argument `verify`"),
         ("acme.Limits(idle=1)", "Limits", "without `connections`"),
         ("acme.Account(userName='a', age=3)", "age", "takes no argument `age`"),
+        ("acme.Stream(mode='bytes')", "mode", "use `text` or `binary`"),
+        ("with acme.Stream() as stream: ...", "Stream", "needs `async with`"),
+        ("async with acme.Client('x'): ...", "Client", "needs `with`"),
+        ("async def main():\n    data = acme.Stream().read()\n    data.strip()", "read", "is not awaited"),
+        ("await acme.Handler().run()", "run", "no coroutine function"),
+        ("acme.Client('x').get('/').text()", "text", "is a property"),
+        ("class Mine(acme.Handler):\n    def handle_request(self, r): ...", "handle_request", "takes fewer"),
         ("acme.connect('x', timeuot=1)", "timeuot", "did you mean `timeout`"),
     ],
 )
@@ -125,6 +157,11 @@ def test_a_wrong_call(check, example, text, says):
         "with pytest.raises(TypeError):\n    acme.Client()",
         "acme.Client()  # raises an error",
         "from acme._version import VERSION\nfrom acme import my_plugin",
+        "async def main():\n    job = acme.Stream().read()\n    await gather(job, acme.Stream().read())",
+        "asyncio.run(acme.Stream(mode='binary').read())",
+        "class Mine(acme.Handler):\n    def handle_requests(self): ...\nMine().handle_requests()",
+        "class Mine(acme.Handler):\n    def handle_request(self, *args): ...\n    def own_helper(self): ...",
+        "import other\nthing = other.make()\nthing.handle_reqest(folow_redirects=True)",
         "logging.getLogger('acme.client.requests')",
     ],
 )
@@ -135,6 +172,25 @@ def test_what_may_be_right_is_not_reported(check, example):
 def test_an_import_holds_for_the_examples_below(check):
     [finding] = check("from acme import Limits as L", "L(1, 2, 3)")
     assert finding.text == "L"
+
+
+def test_a_later_example_may_give_an_imported_name_another_meaning(check):
+    assert check("from acme import Limits", "from other import Limits", "Limits(1, 2, 3)") == []
+    assert check("from acme import Limits", "def Limits(*values): ...", "Limits(1, 2, 3)") == []
+
+
+@pytest.mark.parametrize(
+    "example", ["make_handler().on_start()", "class Mine(acme.Handler):\n    def on_start(self): ..."]
+)
+def test_a_method_that_was_renamed_after_the_example_was_written(site, check, example):
+    site.write("acme/client.py", CLIENT.replace("def run(", "def on_start("))
+    assert check(example) == []
+    site.commit()
+    site.write("acme/client.py", CLIENT)
+    renamed = site.commit()
+    [finding] = check(example)
+    assert finding.text == "on_start"
+    assert f"removed in {renamed[:8]}" in finding.message
 
 
 def test_an_example_of_the_past_is_not_reported(check):

@@ -18,6 +18,8 @@ CLIENT = """
 
     def get_limits(): ...
 
+    def load_default_limits(): ...
+
     def use_sha256(): ...
 """
 MEMBERS = "## `Client`\n\n* `.base_url`\n* `.retries`\n* `def .close()`\n"
@@ -43,6 +45,9 @@ def check(site):
         ("See `acme.client.Session`.", "Session", None),
         ("Decorate it with `@acme.clinet.get_limits`.", "clinet", "client"),
         ("Pass a `RetyPolicy`.", "RetyPolicy", "RetryPolicy"),
+        ("Pass a `RETRYPolicy`.", "RETRYPolicy", "RetryPolicy"),
+        ("Call `get_limit()`.", "get_limit", "get_limits"),
+        ("Call `load_limits_default()`.", "load_limits_default", "load_default_limits"),
         ("Make an `Enivornment`.", "Enivornment", "Environment"),
         ("It accepts a `frozonset`.", "frozonset", "frozenset"),
         ("Set `sub_title`. At first, `sub-title` is empty.", "sub-title", "sub_title"),
@@ -52,6 +57,7 @@ def check(site):
         ("## Client options\n\n|Name|\n|-|\n|`url`|\n|`timeout`|\n|`retries`|\n|`proxies`|", "proxies", None),
         ("# Client\n\n## `close()`\n\n## `retries`\n\n## `base_url`\n\n## `reopen()`", "reopen", None),
         ("::: acme.client.Session", "Session", None),
+        ("See [the session][acme.client.Session].", "Session", None),
         ("::: acme.Client\n    options:\n      members:\n        - close\n        - open", "open", None),
         ("```sh\npip install 'acme[http2,socks]'\n```", "socks", None),
     ],
@@ -80,6 +86,23 @@ def test_what_may_be_right_is_not_reported(check, page):
     assert check(page) == []
 
 
+@pytest.mark.parametrize(
+    ("page", "wrong"),
+    [
+        ("**Signature:** `Client(url, timeout=10)`", ["10"]),
+        ("### `acme.Client(url: str, timeout: int = 10)`", ["10"]),
+        (MEMBERS + "* `def __init__(url, timeout=None)`", ["None"]),
+        ("**Signature:** `Client(url, timeout=5.0)`", []),
+        ("To wait longer, use `Client(url, timeout=10)`.", []),
+    ],
+)
+def test_the_defaults_of_a_signature(site, check, page, wrong):
+    check(page)
+    assert [(finding.text, finding.expected) for finding in site.findings("wrong-default")] == [
+        (text, "5") for text in wrong
+    ]
+
+
 def test_a_near_name_that_another_file_has_is_no_typo(site, check):
     site.write("templates/page.html", "{{ RetyPolicy }}")
     site.commit()
@@ -99,6 +122,12 @@ def test_a_removed_name_is_reported_with_its_commit(check, removed):
     [finding] = check("Call `prepare_batch()` first.\n\nYour tool may call it `wait_a_bit()`.\n")
     assert finding.text == "prepare_batch"
     assert f"removed in {removed[:8]} on 2026-02-10" in finding.message
+
+
+def test_a_removed_name_may_live_on_in_a_project_that_the_page_links_to(check, removed):
+    assert (
+        check("Call `prepare_batch()` first.\n\nSee [Jobs](https://jobs.example) on `prepare_batch`.\n") == []
+    )
 
 
 def test_a_line_written_after_the_removal_means_something_else(check, removed):

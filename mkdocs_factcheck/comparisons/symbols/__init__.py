@@ -30,6 +30,8 @@ def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirm
             _check_prose(page, outcomes)
             _check_directives(page, outcomes)
             _check_extras(page, outcomes)
+            for parts in symbol_names.find_cross_references(page):
+                check_package_path(parts, False, Place(page, parts[0].start), outcomes)
     return outcomes.finish()
 
 

@@ -33,7 +33,8 @@ def check_bare_names(page: Page, mentions: Sequence[SymbolMention], outcomes: Ou
     other_than_entries = candidates - {mention.name for mention in mentions if mention.starts_block}
     examples = "\n".join(code.text for code in page.code_blocks)
     in_examples = set(re.findall(r"\w+", examples))
-    defined_by_examples = {match[1] or match[2] for match in _DEFINITION.finditer(examples)}
+    defined_by_examples = names_defined_by_examples(page)
+    linked_elsewhere = {mention.name for mention in unknown if _is_beside_foreign_link(mention, outcomes)}
     for mention in unknown:
         span = mention.parts[0]
         if span.text in defined_by_examples:
@@ -44,9 +45,24 @@ def check_bare_names(page: Page, mentions: Sequence[SymbolMention], outcomes: Ou
             f"the code has no `{span.text}`",
             other_than_entries if mention.starts_block else candidates,
             could_be_typo=span.text not in in_examples,
+            former_owners=() if span.text in linked_elsewhere else None,
             is_bare=True,
+            is_code=mention.arguments is not None,
         )
         outcomes.missing(missing)
+
+
+def names_defined_by_examples(page: Page) -> set[str]:
+    """Return, generously, the names that the page's code blocks define in any language."""
+    return {match[1] or match[2] for code in page.code_blocks for match in _DEFINITION.finditer(code.text)}
+
+
+def _is_beside_foreign_link(mention: SymbolMention, outcomes: Outcomes) -> bool:
+    """Whether its paragraph sends the reader to another site, where a name that left the code may be now."""
+    links = mention.page.links_between(mention.block.prose_start, mention.block.prose_end)
+    addresses = [link.url for link in links if link.url.startswith(("http://", "https://"))]
+    repo_url = outcomes.subjects.repo_url
+    return any(not repo_url or not address.startswith(repo_url) for address in addresses)
 
 
 def check_hyphenated_names(page: Page, outcomes: Outcomes) -> None:

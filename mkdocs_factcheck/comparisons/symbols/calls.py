@@ -3,10 +3,13 @@
 import ast
 from collections.abc import Sequence
 
+from mkdocs_factcheck.codebase.python.annotations import allowed_values
 from mkdocs_factcheck.codebase.python.api.project_api import Symbol
 from mkdocs_factcheck.codebase.python.api.signatures import Signature
 from mkdocs_factcheck.codebase.python.definitions import is_method
+from mkdocs_factcheck.codebase.python.functions import Function, all_parameters
 from mkdocs_factcheck.comparisons.symbols.members import owner_names
+from mkdocs_factcheck.comparisons.symbols.misuse import await_problem
 from mkdocs_factcheck.comparisons.symbols.outcomes import MissingName, Outcomes, Place
 from mkdocs_factcheck.findings import Finding, Span
 from mkdocs_factcheck.mentions.python_examples import PythonSnippet
@@ -26,10 +29,34 @@ def check_call(
     location = outcomes.api.location(signatures[0].definition)
     span = snippet.name_span(call.func)
     problems = [_count_problem(callee, signature, call, snippet) for signature in signatures]
-    if not all(problems):
+    problem = problems[0] if all(problems) else await_problem(callee, call, snippet.module, outcomes.api)
+    if not problem:
         outcomes.confirm("example", span, location)
     elif callee.is_exact:
-        outcomes.report(place, Finding(_RULE, span, problems[0]), location)
+        outcomes.report(place, Finding(_RULE, span, problem), location)
+    if callee.is_certain and len(signatures) == 1:
+        _check_literals(signatures[0], call, snippet, place, outcomes)
+
+
+def _check_literals(
+    signature: Signature, call: ast.Call, snippet: PythonSnippet, place: Place, outcomes: Outcomes
+) -> None:
+    """Report a string that the `Literal` of its parameter does not list."""
+    function = signature.definition
+    if not isinstance(function.node, Function):
+        return
+    parameters = all_parameters(function.node)
+    for keyword in call.keywords:
+        parameter = parameters.get(keyword.arg or "")
+        value = keyword.value.value if isinstance(keyword.value, ast.Constant) else None
+        if not isinstance(value, str) or not parameter or not parameter.annotation:
+            continue
+        allowed = allowed_values(function.sibling(parameter.annotation), outcomes.api)
+        if allowed and value.isidentifier() and value not in allowed:
+            problem = f"`{keyword.arg}` cannot be `{value}`"
+            advice = "use " + " or ".join(f"`{choice}`" for choice in allowed)
+            finding = Finding(_RULE, snippet.name_span(keyword), problem, advice)
+            outcomes.report(place, finding, outcomes.api.location(function.sibling(parameter)))
 
 
 def check_keywords(

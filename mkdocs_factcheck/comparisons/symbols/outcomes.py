@@ -41,6 +41,8 @@ class MissingName:
         could_be_typo: Whether a near name is reason enough.
         former_owners: The scopes in which an old declaration of it counts; None for any.
         is_bare: Whether nothing ties it to the project, so that it may be anyone's name.
+        is_code: Whether it is written as it would be run, so that a plural is a typo too.
+        is_defined_here: Whether an example defines it, so that it may be the reader's own.
     """
 
     place: Place
@@ -52,6 +54,8 @@ class MissingName:
     could_be_typo: bool = True
     former_owners: Collection[str] | None = None
     is_bare: bool = False
+    is_code: bool = True
+    is_defined_here: bool = False
     rule: str = "unknown-symbol"
 
 
@@ -64,7 +68,9 @@ class Outcomes:
         self._outcomes: dict[Span, Finding | Confirmation] = {}
         self._missing: list[MissingName] = []
 
-    def confirm(self, kind: Literal["name", "example"], span: Span, location: CodeLocation | None) -> None:
+    def confirm(
+        self, kind: Literal["name", "default", "example"], span: Span, location: CodeLocation | None
+    ) -> None:
         evidence = self.subjects.project.code_evidence(location) if location else None
         self._outcomes.setdefault(span, Confirmation(kind, span, evidence))
 
@@ -87,7 +93,9 @@ class Outcomes:
             name = missing.span.text
             if missing.is_bare and name in used_elsewhere:
                 continue
-            corrections = typo_corrections(name, missing.candidates) if missing.could_be_typo else []
+            corrections = []
+            if missing.could_be_typo:
+                corrections = typo_corrections(name, missing.candidates, is_code=missing.is_code)
             if missing.is_proven or corrections:
                 self._outcomes[missing.span] = self._finding(missing, corrections, None)
             if not corrections:
@@ -121,11 +129,13 @@ class Outcomes:
         if not declaration.location.path.endswith(".py"):
             return False
         if missing.former_owners is not None:
-            return not set(re.findall(r"\w+", declaration.parent)).isdisjoint(missing.former_owners)
+            if set(re.findall(r"\w+", declaration.parent)).isdisjoint(missing.former_owners):
+                return False
         # `class Filter(library.Filter)` only passed on a name, which the library still has.
-        if re.search(rf"\.{declaration.name}\b", declaration.location.quote.removeprefix("self.")):
+        elif re.search(rf"\.{declaration.name}\b", declaration.location.quote.removeprefix("self.")):
             return False
-        return not missing.is_bare or self._was_written_before(removed, missing)
+        may_be_another = missing.is_bare or missing.is_defined_here
+        return not may_be_another or self._was_written_before(removed, missing)
 
     def _was_written_before(self, removed: RemovedDeclaration, missing: MissingName) -> bool:
         """Whether the line is older than the removal. A newer one often says where the name went."""

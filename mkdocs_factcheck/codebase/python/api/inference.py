@@ -10,6 +10,8 @@ from mkdocs_factcheck.codebase.python.functions import Function, positional_para
 from mkdocs_factcheck.codebase.python.modules import PythonModule
 from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 
+_MAX_STEPS = 20
+
 
 class Inference:
     """Infers the symbols of one example.
@@ -38,6 +40,25 @@ class Inference:
             self._symbols[node] = None  # An expression may be defined by itself.
             self._symbols[node] = self._infer(node)
         return self._symbols[node]
+
+    def is_foreign(self, node: ast.AST) -> bool:
+        """Whether an expression starts from a built-in, a literal, or an import of another package."""
+        for _ in range(_MAX_STEPS):
+            match node:
+                case ast.Attribute(value=inner) | ast.Subscript(value=inner) | ast.Await(value=inner):
+                    node = inner
+                case ast.Call(func=inner) | ast.arg(annotation=ast.expr() as inner):
+                    node = inner
+                case ast.With(items=items) | ast.AsyncWith(items=items):
+                    node = items[0].context_expr
+                case ast.Name(id=name):
+                    bound = self._api.definitions.bound_to(ScopedNode.locate(self._example, node), name)
+                    if not bound or self._api.is_in_project(bound[0]):
+                        return False
+                    node = bound[0].node
+                case _:
+                    return not isinstance(node, ast.arg | ast.stmt)
+        return True
 
     def final_value(self, name: str) -> Symbol | None:
         """Return what a name is at the end of the example."""

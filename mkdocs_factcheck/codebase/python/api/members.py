@@ -39,7 +39,7 @@ _STANDARD_BASES: dict[str, object] = {
     "typing.NamedTuple": collections.namedtuple("_", ()),
     "typing.TypedDict": dict,
     "typing_extensions.TypedDict": dict,
-    "enum.Enum": enum.Enum,
+    **{f"enum.{name}": getattr(enum, name) for name in ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")},
     "contextlib.AbstractContextManager": contextlib.AbstractContextManager,
     **{f"builtins.{cls.__name__}": cls for cls in (object, dict, list, set, tuple, str, int, Exception)},
     **{f"collections.abc.{name}": getattr(collections.abc, name) for name in collections.abc.__all__},

@@ -13,6 +13,7 @@ _CLASS = re.compile(r"class (\w+) ?[(:\[]")
 _FUNCTION = re.compile(r"def (\w+) ?[(\[]")
 _ASSIGNED = re.compile(r"\n *(?:self\.)?(\w+)(?:: | ?= ?[^=])")
 _IMPORTED = re.compile(r"import (\([^()]*\)|.*)")
+_PARAMETERS = re.compile(r"def \w+\(([^()\"']*)")
 _SET_ATTRIBUTE = re.compile(r"\.(\w+)(?:: [^=\n]*)? = ")
 
 
@@ -30,9 +31,9 @@ class Vocabulary:
 
     @cached_property
     def declared(self) -> set[str]:
-        """The names that are defined, assigned or imported anywhere."""
-        imported = set(_WORD.findall(" ".join(self._find_all(_IMPORTED))))
-        return {*self._classes, *self._functions, *self._find_all(_ASSIGNED), *imported}
+        """The names that are defined, assigned, imported or taken as parameters anywhere."""
+        listed = _WORD.findall(" ".join(self._find_all(_IMPORTED) | self._find_all(_PARAMETERS)))
+        return {*self._classes, *self._functions, *self._find_all(_ASSIGNED), *listed}
 
     @cached_property
     def assigned_attributes(self) -> set[str]:
