@@ -51,6 +51,7 @@ def check(site):
         ("Make an `Enivornment`.", "Enivornment", "Environment"),
         ("It accepts a `frozonset`.", "frozonset", "frozenset"),
         ("Set `sub_title`. At first, `sub-title` is empty.", "sub-title", "sub_title"),
+        ("Set `sub_title`.\n\nAt first, `sub-title` is empty.", "sub-title", "sub_title"),
         ("Call `acme.Client(url, verify=False)`.", "verify", None),
         (MEMBERS + "* `.protocol`", "protocol", None),
         (MEMBERS + "* `def .stream_lines([size], [decode])`", "decode", None),

@@ -4,6 +4,7 @@ import builtins
 import re
 from collections.abc import Sequence
 
+from mkdocs_factcheck.codebase.python.api.project_api import ProjectApi
 from mkdocs_factcheck.comparisons.symbols.outcomes import MissingName, Outcomes, Place
 from mkdocs_factcheck.findings import Span
 from mkdocs_factcheck.mentions.symbol_names import SymbolMention
@@ -66,23 +67,35 @@ def _is_beside_foreign_link(mention: SymbolMention, outcomes: Outcomes) -> bool:
 
 
 def check_hyphenated_names(page: Page, outcomes: Outcomes) -> None:
-    """Report `sub-title` in a paragraph that also has `sub_title`, an attribute of the code."""
+    """Report `sub-title` on a page that also has `sub_title`, an attribute or a key of the code."""
     api = outcomes.api
-    for block in page.text_blocks:
-        spans = page.code_spans_between(block.prose_start, block.prose_end)
-        texts = {page.text_of(span) for span in spans}
-        for span in spans:
-            text = page.text_of(span)
-            attribute = text.replace("-", "_")
-            if not _HYPHENATED.fullmatch(text) or attribute not in texts:
-                continue
-            uses = [f'"{text}', f"'{text}", f"--{text}"]
-            is_used = any(api.tree.paths_containing(use, ".py") for use in uses)
-            if attribute in api.vocabulary.assigned_attributes and not is_used:
-                source = page.prose_span(span.prose_start, span.prose_end)
-                problem = f"the code has no `{text}`"
-                place = Place(page, source.start)
-                outcomes.missing(MissingName(place, source, problem, [attribute], is_proven=True))
+    texts = {page.text_of(span) for span in page.layout.code_spans}
+    for span in page.layout.code_spans:
+        text = page.text_of(span)
+        name = text.replace("-", "_")
+        if not _HYPHENATED.fullmatch(text) or name not in texts:
+            continue
+        is_declared = name in api.vocabulary.assigned_attributes or _is_in_code(
+            [f'"{name}"', f"'{name}'"], api
+        )
+        if not is_declared or _is_in_code([f'"{text}', f"'{text}", f"--{text}"], api):
+            continue
+        source = page.prose_span(span.prose_start, span.prose_end)
+        block = page.block_at(source.start)
+        is_side_by_side = block is not None and name in page.text_of(block)
+        missing = MissingName(
+            Place(page, source.start),
+            source,
+            f"the code has no `{text}`",
+            [name],
+            is_proven=is_side_by_side,
+            is_bare=not is_side_by_side,
+        )
+        outcomes.missing(missing)
+
+
+def _is_in_code(texts: list[str], api: ProjectApi) -> bool:
+    return any(api.tree.paths_containing(text, ".py") for text in texts)
 
 
 def _confirm(span: Span, outcomes: Outcomes) -> None:

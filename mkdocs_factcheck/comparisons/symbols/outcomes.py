@@ -114,9 +114,10 @@ class Outcomes:
             return set()
         history = self.subjects.history(OWN)
         try:
-            return set(search_code(history, sorted(names), r"\w+")) & names
+            found = search_code(history, sorted(names), r"\w[\w-]*")
         except SourceError:
             return set()
+        return names.intersection(word for text in found for word in (text, *text.split("-")))
 
     def _removals(self, names: list[str]) -> dict[str, RemovedDeclaration]:
         if not names or self.api.tree.repo is not None or not self.api.is_python_project:
