@@ -20,9 +20,6 @@ class Excerpt(NamedTuple):
     after: str
 
 
-SentenceInContext = Excerpt  # TEMPORARY
-
-
 def prose_offset(page: Page, offset: int) -> int:
     """Return the offset in the prose of an offset in the source. The inverse of `Page.source_offset`."""
     return bisect_left(range(len(page.layout.prose)), offset, key=page.source_offset)
