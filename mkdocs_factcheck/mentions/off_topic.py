@@ -25,6 +25,10 @@ _KIND_OF_NAME = (
     r"(?:(?:environment|env|command[ -]line|config\w*)[ ])?"
     r"(?:variable|var|option|flag|setting|key|field|command|argument|parameter|class|function|method|module)s?"
 )
+_REPLACED = re.compile(
+    rf"\b(?:replaces|supersedes|instead[ ]of|in[ ]place[ ]of|rather[ ]than)[ ](?:the[ ])?{_CODE}",
+    re.IGNORECASE,
+)
 _PAST = re.compile(
     rf"""
       \b (?: deprecat\w+ | obsolete\w* | renamed | superseded | legacy | formerly | previously
@@ -35,7 +39,7 @@ _PAST = re.compile(
     | {_CODE} [ ] (?:{_KIND_OF_NAME}[ ])?
       (?: was | were | used[ ]to | (?:is|are) [ ] (?: removed | gone | replaced[ ]by ) ) \b
     | \b (?: it | this | that | we | you | they ) [ ] used[ ]to \b | \b used[ ]to[ ]be \b
-    | \b (?: replaces | supersedes | instead[ ]of | in[ ]place[ ]of | rather[ ]than ) [ ] (?:the[ ])? {_CODE}
+    | {_REPLACED.pattern}
     | \b (?: old | older | former | previous | earlier | past | prior ) [ ]
       (?: {_CODE} | {_KIND_OF_NAME} | names? | versions? | releases? | syntax | style | way | format | api )
     | \b (?: before | prior[ ]to | until | up[ ]to[ ]version ) [ ] (?:\w+[ ])? v?\d+\.[\dx]
@@ -95,6 +99,8 @@ def why_off_topic(subjects: Subjects, page: Page, offset: int) -> OffTopic | Non
     if block is None:
         return None
     text = text_around(page, offset)
+    if block.kind == "code":  # It shows what to use, and not what that replaces.
+        text = _REPLACED.sub("", text)
     if _PAST.search(text) or (block.kind == "code" and _PAST_LABEL.fullmatch(text)):
         return OffTopic.PAST
     if _READERS_OWN.search(text):

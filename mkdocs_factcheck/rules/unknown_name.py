@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mkdocs_factcheck.comparisons import config_samples, entries, strings, symbols, variables
+from mkdocs_factcheck.comparisons import command_lines, config_samples, entries, strings, symbols, variables
 from mkdocs_factcheck.findings import Finding, Level
 from mkdocs_factcheck.rules import Context, Rule
 
@@ -17,9 +17,11 @@ def check_strings(context: Context) -> Iterator[Finding]:
 
 def _has_better_finding(context: Context, finding: Finding) -> bool:
     """Whether a comparison that knows what kind of name it is reports it too."""
-    for compare in (entries.compare, variables.compare, config_samples.compare, symbols.compare):
-        for other in context.outcomes_of(compare):
-            if isinstance(other, Finding) and other.rule != "cannot-check" and other.span == finding.span:
+    span = finding.span
+    for comparison in (entries, variables, command_lines, config_samples, symbols):
+        for other in context.outcomes_of(comparison.compare):
+            is_report = isinstance(other, Finding) and other.rule != "cannot-check"
+            if is_report and (other.span.file, other.span.end) == (span.file, span.end):
                 return True
     return False
 

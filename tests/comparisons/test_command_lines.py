@@ -237,3 +237,21 @@ def test_unknown_flags_of_a_parent_do_not_hide_a_mistake_where_none_are_inherite
     """
     site.write("main.go", code)
     assert wrong_words(site, fenced("acme --any scan --quiet --input")) == ["--input"]
+
+
+def test_a_list_of_flags_belongs_to_the_command_in_its_heading(acme):
+    flags = fenced("-n, --dry-run   change nothing\n    --retry-limit int  (default 5)\n    --everything", "")
+    assert wrong_words(acme, f"## acme sync\n\n### Options\n\n{flags}") == ["5", "--everything"]
+    assert wrong_words(acme, f"## acme in CI\n\n{flags}") == []
+
+
+def test_a_list_of_flags_with_no_command_may_have_a_typo(acme):
+    flags = "--dry-run  change nothing\n--retry-limit  how often\n--log_level  how much\n--colour  paint"
+    assert wrong_words(acme, fenced(flags, "")) == ["--log_level"]
+
+
+def test_a_command_is_checked_though_its_lead_in_names_what_it_replaces(acme):
+    page = "Use this rather than `rsync`:\n\n" + fenced(
+        "RUN --mount=type=cache acme sync --force", "dockerfile"
+    )
+    assert wrong_words(acme, page) == ["--force"]

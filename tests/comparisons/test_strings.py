@@ -102,3 +102,10 @@ def test_a_name_is_reported_once(site):
     reads = "".join(f'os.getenv("ACME_{word}")\n' for word in ("HOME", "PORT", "USER"))
     site.write("acme/env.py", f"import os\n{reads}")
     assert len(found(site, "- `ACME_HOME`\n- `ACME_PORT`\n- `ACME_USER`\n- `ACME_COLOUR`")) == 1
+
+
+def test_a_typo_of_a_flag_is_found_anywhere_and_reported_once(site):
+    options = '@click.command()\n@click.option("--keep-logs")\ndef main(keep_logs): ...'
+    site.write("acme/cli.py", f"import click\n{options}")
+    assert len(found(site, "Pass `--keep-lgos`.")) == 1
+    assert len(found(site, "```sh\n./start.sh --keep-lgos\n```")) == 1

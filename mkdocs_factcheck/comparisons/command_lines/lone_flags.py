@@ -1,4 +1,4 @@
-"""Check flags that a page shows without their program: in prose, or as a container's `args`.
+"""Check flags that a page shows without their program: in prose, in pasted help, or as a container's `args`.
 
 Such a flag may be any tool's. It is taken for the project's only if it is a slip away from one of its flags,
 was one itself, or shares a sentence with its command, and neither the page nor the code passes it to another
@@ -69,7 +69,7 @@ class LoneFlags:
                     yield wrong
 
     def _may_be_own(self, line: CommandLine) -> bool:
-        """Whether it is flags in prose, or a container's arguments of which most are the project's."""
+        """Whether it is flags in prose, or else help or a container's arguments, mostly the project's."""
         if not self._options.found:
             return False
         if not line.code:
@@ -79,7 +79,7 @@ class LoneFlags:
             name for name in flags if "-" in name.lstrip("-") and self._code.lookup(_OPTION, name).found
         ]
         is_container = line.code.language in ("yaml", "yml")
-        return is_container and len(declared) >= 2 and 2 * len(declared) >= len(flags)
+        return (is_container or line.is_help_entry) and len(declared) >= 2 and 2 * len(declared) >= len(flags)
 
     def _check_absent(self, line: CommandLine, flag: ShellWord) -> Iterator[AbsentName]:
         name = flag.text

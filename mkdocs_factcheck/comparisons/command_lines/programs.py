@@ -11,7 +11,8 @@ from mkdocs_factcheck.mentions.subjects import Subjects, compact
 # The words that may stand before a program, each followed by a space.
 _RUNNERS = re.compile(
     r"""
-    (?: (?: sudo (?:[ ]-u[ ]\S+ | [ ]-[A-Z]+)* | env | time | exec | nohup | watch | xargs | RUN | \w+=\S*
+    (?: (?: sudo (?:[ ]-u[ ]\S+ | [ ]-[A-Z]+)* | env | time | exec | nohup | watch | xargs | \w+=\S*
+          | RUN (?:[ ]--\S+)*
           | npx | bunx | uvx | (?:uv|pipx|poetry|pdm|hatch|pipenv|go)[ ]run
           | (?:\S*/)? (?: python[\d.]* (?:[ ]-m)? | manage\.py | django-admin )
         ) [ ]

@@ -8,6 +8,7 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from mkdocs_factcheck.codebase.model import CodeLocation, DeclarationKind
 from mkdocs_factcheck.comparisons.suggestions import suggesting
 from mkdocs_factcheck.comparisons.symbols.typos import typo_corrections
 from mkdocs_factcheck.findings import Finding, Span
@@ -15,13 +16,14 @@ from mkdocs_factcheck.mentions.entries import StatedText
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
 
-# Flags, variables and blanks to fill in are no such words.
-_WORD = re.compile(r"(?<![\w<{$-])[A-Za-z][a-z][A-Za-z_-]{5,}+(?![>}\d])")
+# A flag counts without its dashes. A blank to fill in is no such word.
+_WORD = re.compile(r"(?:(?<![\w<{$-])|(?<=--))[A-Za-z]{2}[A-Za-z_-]{5,}+(?![>}\d])")
+_COMPOUND = re.compile(r"[a-z][A-Z]|\w[-_]\w")
 _SEPARATED = re.compile(r"[a-z]+(?:[-_][a-z\d]+)+")
 _CALLED_KEY = re.compile(r" (?:field|key|option|setting)\b")
-_COPIED_LANGUAGES = ("sh", "bash", "shell", "console", "yaml", "yml", "toml", "json", "ini")
+_COPIED_LANGUAGES = ("", "sh", "bash", "shell", "console", "yaml", "yml", "toml", "json", "ini", "dockerfile")
 _COMMENT_BEFORE = re.compile(r"(?:^|\s)(?:#|//)", re.MULTILINE)
-# A shorter word must be spelt right elsewhere on its page, since it may be near a string by chance.
+# A shorter, single word must be spelt right elsewhere on its page, since it may be near a string by chance.
 _LONG_WORD = 10
 
 
@@ -54,10 +56,12 @@ class Misspellings:
     def _corrections(self, word: str, page: Page) -> list[str]:
         if word not in self._near:
             self._near[word] = self._strings_one_edit_away(word)
-        return [other for other in self._near[word] if len(word) >= _LONG_WORD or other in page.source]
+        is_distinctive = len(word) >= _LONG_WORD or _COMPOUND.search(word)
+        return [other for other in self._near[word] if is_distinctive or other in page.source]
 
     def _strings_one_edit_away(self, word: str) -> list[str]:
-        if word in self._words.files_by_string:
+        is_put_together = "__" in word  # As a path through nested objects is.
+        if is_put_together or word in self._words.files_by_string or word in self._declared:
             return []
         lengths = range(len(word) - 1, len(word) + 2)
         similar = [other for length in lengths for other in self._strings.get((word[0], length), ())]
@@ -79,15 +83,25 @@ class Misspellings:
             yield self._finding(name.span, [meant])
 
     def _finding(self, span: Span, meant: list[str]) -> Finding:
-        evidence = (self._project.code_evidence(self._words.location(meant[0])),)
+        location = self._declared.get(meant[0]) or self._words.location(meant[0])
+        evidence = (self._project.code_evidence(location),)
         return suggesting(
             Finding("unknown-name", span, f"the code has no `{span.text}`", evidence=evidence), meant
         )
 
     @cached_property
+    def _declared(self) -> dict[str, CodeLocation]:
+        """The names that the index knows, many of which a library derives from those of fields."""
+        locations = {}
+        for kind in (DeclarationKind.SETTING, DeclarationKind.ENV, DeclarationKind.OPTION):
+            for declaration in self._project.code.all(kind).found:
+                locations |= {name.lstrip("-"): declaration.location for name in declaration.names}
+        return locations
+
+    @cached_property
     def _strings(self) -> dict[tuple[str, int], list[str]]:
         """The strings of the code, by their first letter and their length."""
         strings = defaultdict(list)
-        for string in self._words.files_by_string:
-            strings[string[0], len(string)].append(string)
+        for string in self._words.files_by_string.keys() | self._declared.keys():
+            strings[string[:1], len(string)].append(string)
         return strings

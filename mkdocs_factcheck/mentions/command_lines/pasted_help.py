@@ -9,6 +9,7 @@ from mkdocs_factcheck.mentions.command_lines import shell
 from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
 from mkdocs_factcheck.mentions.examples import Example
 
+LIST_OF_FLAGS = re.compile(r"\s*(?:(?:\w+ )?(?:options|flags):\s*)?--?[a-z][\w-]*[ ,=\n]", re.IGNORECASE)
 _USAGE_LABEL = re.compile(r"\s*usage: +", re.IGNORECASE)
 # A command that asks for help, or a usage line with its optional parts.
 _INTRODUCES_HELP = re.compile(r" (?:--help|-h)\s*$| \[")
@@ -42,22 +43,39 @@ class _Help:
 
 
 def entries_in_help(example: Example, programs: re.Pattern[str]) -> Iterator[CommandLine]:
-    """Yield each flag and subcommand that the help lists, after the words of the command that it is for."""
+    """Yield each flag and subcommand that the help lists, after the words of the command that it is for.
+
+    Flags whose command is not known make one command line together.
+    """
     page, code = example.page, example.code
     text = _FRAME.sub(lambda frame: " " * len(frame[0]), code.text)
-    for pasted in _find_help(text, programs):
+    for pasted in _find_help(text, programs, _command_of_section(example, programs)):
+        if not pasted.command:
+            flags = [words[0] for entry in pasted.flag_entries for words in _flags_and_choices(entry)]
+            yield CommandLine(page, code, tuple(dict.fromkeys(flags)), is_help_entry=True)
+            continue
         for entry in pasted.flag_entries:
             default = _stated_default(entry)
             for words in _flags_and_choices(entry):
                 yield CommandLine(page, code, pasted.command + words, True, None if words[1:] else default)
         for subcommand in pasted.subcommands:
             yield CommandLine(page, code, (*pasted.command, subcommand), is_help_entry=True)
-        if pasted.subcommands and not _ELISION.search(text):
+        if pasted.subcommands and pasted.command[0].is_literal and not _ELISION.search(text):
             yield CommandLine(page, code, pasted.command, listed_subcommands=tuple(pasted.subcommands))
 
 
-def _find_help(text: str, programs: re.Pattern[str]) -> list[_Help]:
-    found = [_Help(())]
+def _command_of_section(example: Example, programs: re.Pattern[str]) -> tuple[ShellWord, ...]:
+    """Return the command in the nearest heading that is one. Its words have no place in the code."""
+    for heading in reversed(example.page.headings_above(example.code.block)):
+        if programs.match(heading):
+            return tuple(ShellWord(word, 0, is_literal=False) for word in heading.split())
+    return ()
+
+
+def _find_help(text: str, programs: re.Pattern[str], of_section: tuple[ShellWord, ...]) -> list[_Help]:
+    """Flags at the very start of a block are those of its section's command, or of an unknown one."""
+    leading = _Help(of_section)
+    found = [leading if LIST_OF_FLAGS.match(text) else _Help(())]
     is_listing_commands = False
     for offset, line in shell.logical_lines(text):
         current = found[-1]
@@ -68,13 +86,14 @@ def _find_help(text: str, programs: re.Pattern[str]) -> list[_Help]:
         flags = _FLAGS_OF_ENTRY.match(text, offset)
         subcommand = _COMMAND_ENTRY.match(line) if is_listing_commands else None
         starts_anew = shell.prompt_width(line) or (is_unindented and _INTRODUCES_HELP.search(line))
-        if current.command and flags:
+        is_open = bool(current.command) or current is leading
+        if is_open and flags:
             current.flag_entries.append(flags)
-        elif current.command and subcommand:
+        elif is_open and subcommand:
             current.subcommands.append(ShellWord(subcommand[1], offset + subcommand.start(1)))
-        elif not current.command or starts_anew:
+        elif not is_open or starts_anew:
             found.append(_Help(_helped_command(line, offset) if programs.search(line) else ()))
-    return [pasted for pasted in found if pasted.command]
+    return [pasted for pasted in found if pasted.flag_entries or pasted.subcommands]
 
 
 def _flags_and_choices(entry: re.Match[str]) -> Iterator[tuple[ShellWord, ...]]:

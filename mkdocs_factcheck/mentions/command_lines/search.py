@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mkdocs_factcheck.mentions.command_lines import shell
 from mkdocs_factcheck.mentions.command_lines.containers import container_commands
 from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
-from mkdocs_factcheck.mentions.command_lines.pasted_help import entries_in_help
+from mkdocs_factcheck.mentions.command_lines.pasted_help import LIST_OF_FLAGS, entries_in_help
 from mkdocs_factcheck.mentions.examples import Example
 from mkdocs_factcheck.pages import Page
 
@@ -28,7 +28,9 @@ def commands_in_example(example: Example, programs: re.Pattern[str]) -> Iterator
         if "--" in code.text:
             commands += container_commands(code.text)
         commands += _commands_in_yaml_lines(code.text, programs)
-    elif _SHELL_LANGUAGE.fullmatch(code.language) and programs.search(code.text):
+    elif _SHELL_LANGUAGE.fullmatch(code.language) and (
+        programs.search(code.text) or LIST_OF_FLAGS.match(code.text)
+    ):
         commands += _commands_in_session(code.text, programs)
         yield from entries_in_help(example, programs)
     yield from (CommandLine(example.page, code, words) for words in commands if words)
