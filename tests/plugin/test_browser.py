@@ -52,6 +52,15 @@ It waits for 32<!-- fact: timeout --> seconds, and tries 4<!-- fact: retries -->
 TODO: more
 """
 FINDINGS = 6
+OTHER = """\
+---
+description: "Tries 3<!-- fact: retries --> times"
+---
+# Other
+
+It waits 45<!-- fact: file=limits.toml key=timeout --> seconds for 2<!-- fact: file=gone.toml key=n --> hosts.
+"""
+FINDINGS_ON_OTHER_PAGES = 3
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +78,7 @@ def built_site(tmp_path_factory):
             site.configure(settings, facts=facts, annotate=annotate)
             site.write("limits.toml", "timeout = 45\nretries = 3\n")
             site.write("docs/guide.md", GUIDE)
-            site.write("docs/other.md", "# Other\n")
+            site.write("docs/other.md", OTHER)
             site.write(f"docs/{'long_name_' * 12}.md", f"<!-- HUMAN_INPUT: {'word' * 50} -->\n")
             build = site.build()
             assert build.returncode == 0, build.stderr
@@ -161,6 +170,21 @@ def test_a_right_value_is_shown_as_right_and_tab_reaches_the_link_to_the_wrong_o
     expect(open_card(tab).locator("del")).to_have_text("4")
 
 
+def test_a_fact_in_place_has_a_readable_label(built_site, tab):
+    tab.goto(f"{built_site('material')}other/")
+    tab.locator("mark.fc-ok").hover()
+    expect(open_card(tab).locator(".fc-head")).to_have_text("OK timeout in limits.toml")
+
+
+def test_the_counter_reaches_a_broken_source_and_a_marker_in_front_matter(built_site, tab):
+    tab.goto(f"{built_site('material')}other/")
+    expect(tab.locator(".fc-counter")).to_contain_text("2 findings")
+    for problem, advice in (("cannot read gone.toml", "source or selector"), ("front matter", "Move it")):
+        tab.get_by_label("Next finding").click()
+        expect(open_card(tab).locator(".fc-problem")).to_contain_text(problem)
+        expect(open_card(tab).locator(".fc-advice")).to_contain_text(advice)
+
+
 @pytest.mark.parametrize("theme", THEMES)
 @pytest.mark.parametrize(("width", "height"), [(375, 560), (844, 340)])
 def test_on_a_phone_every_card_is_whole_and_the_counter_stays_free(built_site, browser, theme, width, height):
@@ -207,7 +231,7 @@ def test_the_filters_survive_back_and_a_reload(built_site, tab, theme):
 def test_the_report_reads_on_a_phone_without_javascript(built_site, browser, theme):
     with open_tab(browser, java_script_enabled=False, viewport={"width": 360, "height": 700}) as tab:
         tab.goto(f"{built_site(theme)}{REPORT}/")
-        expect(tab.locator(".fc-finding:visible")).to_have_count(FINDINGS + 1)  # And the long name's.
+        expect(tab.locator(".fc-finding:visible")).to_have_count(FINDINGS + FINDINGS_ON_OTHER_PAGES)
         expect(tab.locator(".fc-filters")).to_be_hidden()
         assert tab.locator(".fc-report").evaluate("report => report.scrollWidth <= report.clientWidth")
 
