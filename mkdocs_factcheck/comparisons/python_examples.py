@@ -16,7 +16,7 @@ from mkdocs_factcheck.comparisons.symbols.misuse import property_problem, with_p
 from mkdocs_factcheck.comparisons.symbols.outcomes import MissingName, Outcomes, Place
 from mkdocs_factcheck.comparisons.symbols.paths import check_package_path
 from mkdocs_factcheck.comparisons.symbols.subclasses import check_subclass
-from mkdocs_factcheck.comparisons.symbols.typos import is_compound
+from mkdocs_factcheck.comparisons.typos import is_compound
 from mkdocs_factcheck.findings import Confirmation, Finding, Span
 from mkdocs_factcheck.mentions.example_syntax.python_names import defined_names
 from mkdocs_factcheck.mentions.examples import Example, find_examples

@@ -79,7 +79,7 @@ def _run_in_parallel(rules: Sequence[Rule], context: Context) -> list[Outcome]:
             return run_rule(task, context), project.watched
         return context.outcomes_of(task), project.watched
 
-    tasks = [*comparisons, *(rule for rule in rules if not rule.comparisons)]
+    tasks: list[Compare | Rule] = [*comparisons, *(rule for rule in rules if not rule.comparisons)]
     project.cache.close()  # A database connection must not cross a fork.
     results = parallel.map_in_processes(run_task, tasks, characters=size)
 

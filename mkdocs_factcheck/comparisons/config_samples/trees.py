@@ -8,7 +8,7 @@ from functools import cached_property
 
 from mkdocs_factcheck.codebase.model import ANY_KEY, Declaration, DeclarationKind, UnknownNames
 from mkdocs_factcheck.codebase.source_words import SourceWords
-from mkdocs_factcheck.comparisons.symbols.typos import typo_corrections
+from mkdocs_factcheck.comparisons.typos import typo_corrections
 from mkdocs_factcheck.project import Project
 
 # A name of several words, which two tools are less likely to share.

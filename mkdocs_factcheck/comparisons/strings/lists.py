@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mkdocs_factcheck.codebase.source_tree import SourceFile
 from mkdocs_factcheck.codebase.source_words import StringSeries
 from mkdocs_factcheck.comparisons.suggestions import suggesting
-from mkdocs_factcheck.comparisons.symbols.typos import typo_corrections
+from mkdocs_factcheck.comparisons.typos import typo_corrections
 from mkdocs_factcheck.findings import Finding
 from mkdocs_factcheck.mentions.entries import StatedText
 from mkdocs_factcheck.mentions.word_lists import WordList

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from mkdocs_factcheck.codebase.model import CodeLocation, DeclarationKind
 from mkdocs_factcheck.comparisons.suggestions import suggesting
-from mkdocs_factcheck.comparisons.symbols.typos import typo_corrections
+from mkdocs_factcheck.comparisons.typos import typo_corrections
 from mkdocs_factcheck.findings import Finding, Span
 from mkdocs_factcheck.mentions.entries import StatedText
 from mkdocs_factcheck.pages import Page
@@ -92,7 +92,7 @@ class Misspellings:
     @cached_property
     def _declared(self) -> dict[str, CodeLocation]:
         """The names that the index knows, many of which a library derives from those of fields."""
-        locations = {}
+        locations: dict[str, CodeLocation] = {}
         for kind in (DeclarationKind.SETTING, DeclarationKind.ENV, DeclarationKind.OPTION):
             for declaration in self._project.code.all(kind).found:
                 locations |= {name.lstrip("-"): declaration.location for name in declaration.names}

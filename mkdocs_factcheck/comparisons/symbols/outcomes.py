@@ -9,7 +9,7 @@ from typing import Literal
 from mkdocs_factcheck.codebase.history import RemovedDeclaration
 from mkdocs_factcheck.codebase.model import CodeLocation, DeclarationKind
 from mkdocs_factcheck.codebase.python.api.project_api import ProjectApi
-from mkdocs_factcheck.comparisons.symbols.typos import typo_corrections
+from mkdocs_factcheck.comparisons.typos import typo_corrections
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Confirmation, Edit, Evidence, Finding, Fix, Span
 from mkdocs_factcheck.mentions.off_topic import OffTopic, is_placeholder_name, why_off_topic

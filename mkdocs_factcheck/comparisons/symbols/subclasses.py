@@ -7,7 +7,7 @@ from mkdocs_factcheck.codebase.python.api.signatures import function_signatures
 from mkdocs_factcheck.codebase.python.functions import Function
 from mkdocs_factcheck.comparisons.symbols.members import owner_names
 from mkdocs_factcheck.comparisons.symbols.outcomes import MissingName, Outcomes, Place
-from mkdocs_factcheck.comparisons.symbols.typos import is_compound
+from mkdocs_factcheck.comparisons.typos import is_compound
 from mkdocs_factcheck.findings import Finding, Span
 from mkdocs_factcheck.mentions.python_examples import PythonSnippet
 

@@ -15,7 +15,7 @@ _DIRECTIONS = {"to", "from", "by", "as", "in", "per"}
 _ENDINGS = ("s", "es", "d", "ed", "r", "er")
 
 
-def typo_corrections(name: str, candidates: Collection[str], *, is_code: bool) -> list[str]:
+def typo_corrections(name: str, candidates: Collection[str], *, is_code: bool = False) -> list[str]:
     """Return the declared names of which the name is a misspelling.
 
     Prose may put a name in the plural, or in the case of a variable. What `is_code` must be exact.
