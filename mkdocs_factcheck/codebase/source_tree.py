@@ -78,6 +78,16 @@ class SourceTree:
         self._by_suffix: dict[str, list[SourceFile]] = {}
         self._recordings: list[set[TreeQuery]] = []
 
+    @cached_property
+    def folders(self) -> frozenset[str]:
+        """Every folder that contains a file, at any depth. As with `paths`, access is not recorded."""
+        folders: set[str] = set()
+        for folder in self._by_folder:
+            while folder and folder not in folders:
+                folders.add(folder)
+                folder = posixpath.dirname(folder)
+        return frozenset(folders)
+
     def read(self, path: str) -> SourceFile:
         """Return a file of the tree. Raises SourceError if it is not there, too large or no text."""
         self._record({("file", path)})

@@ -5,19 +5,29 @@ import re
 from mkdocs_factcheck.codebase.text_search.blocks import is_under_key
 from mkdocs_factcheck.codebase.text_search.kinds import MANIFEST
 from mkdocs_factcheck.codebase.text_search.source_text import SourceText, word_parts
+from mkdocs_factcheck.values import spelling
 
-_UNIT_SPELLINGS = (
-    "ms milli millis millisecond milliseconds",
-    "s sec secs second seconds",
-    "m min mins minute minutes",
-    "h hr hour hours",
-    "d day days",
-    "kb kib kilobytes",
-    "mb mib megabytes",
-    "gb gib gigabytes",
-)
-# The shortest spelling of each unit, by every spelling.
-UNITS = {word: spellings.split()[0] for spellings in _UNIT_SPELLINGS for word in spellings.split()}
+_SIZE_PREFIXES = ("k", "m", "g", "t", "p")
+# The symbol of each unit of time or size, by its name in `values`. A plan's "10 MB" may well be `10Mi`.
+_SYMBOLS = {
+    "ns": "ns",
+    "µs": "µs",
+    "ms": "ms",
+    "second": "s",
+    "minute": "m",
+    "hour": "h",
+    "day": "d",
+    "week": "w",
+    "month": "mo",
+    "year": "y",
+    **{f"{prefix}b": f"{prefix}b" for prefix in _SIZE_PREFIXES},
+    **{f"{prefix}ib": f"{prefix}b" for prefix in _SIZE_PREFIXES},
+}
+# The symbol of each unit, by every spelling of it in lower case.
+UNITS = {word: _SYMBOLS[name] for word, name in spelling.UNITS.items() if name in _SYMBOLS}
+UNITS |= {"m": "m", "w": "w", "y": "y", "us": "µs", "milli": "ms", "millis": "ms"}
+# These are units only after a number. In a name, `min` is a minimum and `ns` a namespace.
+_AMBIGUOUS_UNITS = {"min", "ns", "us", "mo", "pi", "pb", "ti"}
 
 _NEXT_SETTING = re.compile(r", *['\"]?(?!default|value|version)[\w-]+['\"]? *(?:=(?!=)|:)[^,]*")
 # What follows a name that is read, and not set.
@@ -75,6 +85,8 @@ def _agrees_in_unit(line: str, value: str, unit: str) -> bool:
     if not unit:
         return True
     suffixes = re.findall(rf"{re.escape(value)} ?([a-z]+)", line.lower())
-    words = [word for word in word_parts(line) if len(word) > 1 and word != "min"]
+    words = [word for word in word_parts(line) if len(word) > 1 and word not in _AMBIGUOUS_UNITS]
     named = {UNITS[word] for word in (*suffixes, *words) if word in UNITS}
+    # A prefix alone is a size, as in `10G`. So `10m` is minutes or megabytes.
+    named.update(f"{suffix}b" for suffix in suffixes if suffix in _SIZE_PREFIXES)
     return not named or unit in named

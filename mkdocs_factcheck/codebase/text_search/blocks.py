@@ -23,6 +23,14 @@ _EMPTY_TEST = re.compile(r"\s*(?:it|test)(?:\.todo\(|\(.*=> *\{\s*\}\);?$)")
 _SKIP_MARK = re.compile(r"\s*+(?:@(?:pytest\.mark\.skip|unittest\.skip|Disabled|Ignore)\b|#\[ignore)")
 _FUNCTION_OR_TEST = r"^\s*+(?:(?:\w+ ){0,3}(?:def|function|func|fn) |(?:it|test)[.(])"
 ASSIGNS_NOTHING = re.compile(r"= *(?:lambda[^:]*: *)?(?:None|null|nil|undefined|NotImplemented|\.\.\.);?\s*$")
+_EMPTY_VARIABLE = re.compile(
+    r"""
+    ^\s*+ var[ ]\w+[ ]func\( [^=]* (?<!\{) $                              # var purge func()
+    | ^\s*+ (?:export[ ])? (?:let|var)[ ]\w+ (?: :(?:[^={]|=>)* )? ;? $   # let purge: () => void;
+    | (?: =[ ]func\([^{]* | =>[ ]? ) \{\s*\} ;? $                         # purge := func() {}
+    """,
+    re.VERBOSE,
+)
 
 
 def defines(source: SourceText, name: str) -> bool:
@@ -83,8 +91,11 @@ def is_stub(source: SourceText, number: int) -> bool:
         return bool(_PROMISED_TEXT.match(line))
     if _EMPTY_TEST.match(line) or (number > 1 and _SKIP_MARK.match(source.line(number - 1))):
         return True
+    has_todo = bool(re.search(_TODO, source.written_lines[number - 1]))
     if ASSIGNS_NOTHING.search(line):
-        return bool(re.search(_TODO, source.written_lines[number - 1]))
+        return has_todo
+    if has_todo and _EMPTY_VARIABLE.search(line):
+        return True
     keyword = re.search(r"\b(def|function|func|fn|class) ", line)
     if not keyword or not line.endswith((":", "{", "}", "pass", "...")):
         return False

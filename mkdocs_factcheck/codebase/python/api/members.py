@@ -87,7 +87,7 @@ def may_be_unlisted_submodule(module: PythonModule, name: str, code: PythonCode)
     folder = (module.path.parent / name).as_posix()
     if _GENERATED_MODULE.fullmatch(name) or not is_code(f"{folder}/module.py") or not is_code(f"{folder}.py"):
         return True
-    return any(path.startswith(f"{folder}/") for path in code.tree.paths)
+    return folder in code.tree.folders
 
 
 def is_for_type_checkers_only(module: PythonModule, name: str) -> bool:
