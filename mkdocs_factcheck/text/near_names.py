@@ -1,4 +1,4 @@
-"""Find the declared name that a wrong one was meant to be."""
+"""Find the known name that a misspelt one was meant to be."""
 
 import re
 from collections.abc import Collection
@@ -6,26 +6,26 @@ from collections.abc import Collection
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-# Short names are all near each other, so they may differ less.
+# Unrelated short names are often only an edit apart, so fewer edits are allowed for them.
 _MIN_LENGTH_FOR_ONE_EDIT = 4
 _MIN_LENGTH_FOR_TWO_EDITS = 12
 
 
 def near_names(name: str, known: Collection[str]) -> list[str]:
-    """Return the known names that are the smallest slip away: other separators or case, or a typo."""
-    letters = _letters(name)
+    """Return the known names that are closest to this one: they differ in case, separators or a typo."""
+    letters = _normalized(name)
     allowed_edits = 0
     if len(letters) >= _MIN_LENGTH_FOR_TWO_EDITS:
         allowed_edits = 2
     elif len(letters) >= _MIN_LENGTH_FOR_ONE_EDIT:
         allowed_edits = 1
     matches = process.extract(
-        name, list(known), scorer=OSA.distance, processor=_letters, score_cutoff=allowed_edits, limit=None
+        name, list(known), scorer=OSA.distance, processor=_normalized, score_cutoff=allowed_edits, limit=None
     )
     edits_by_name = {other: edits for other, edits, _ in matches if other != name}
     fewest = min(edits_by_name.values(), default=0)
     return sorted(other for other, edits in edits_by_name.items() if edits == fewest)
 
 
-def _letters(name: str) -> str:
+def _normalized(name: str) -> str:
     return re.sub(r"[-_]", "", name).lower()

@@ -46,7 +46,7 @@ class TermIndex(Generic[T]):
         return [self._items[position] for position in ranked[:limit]]
 
     def _candidates(self, query: frozenset[str]) -> set[int]:
-        """Return the positions worth scoring. Their number does not grow with the size of the index."""
+        """Return the positions worth scoring. Their number is bounded, however large the index."""
         postings = [self._postings[term] for term in sorted(query)]
         rare = [positions for positions in postings if len(positions) <= _COMMON_TERM]
         if rare:

@@ -13,7 +13,7 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-# Chinese, Japanese and Korean, where spaces do not mark off words.
+# Chinese, Japanese and Korean, where words are not separated by spaces.
 _CJK = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af"
 _CJK_LETTER = re.compile(f"[{_CJK}]")
 _WORD = re.compile(rf"(?:(?=\w)[{_CJK}])+|[^\W_{_CJK}]+")
@@ -25,7 +25,7 @@ _CAMEL_CASE_GAP = re.compile(
     """,
     re.VERBOSE,
 )
-# A longer run of letters is a hash or encoded data, which has no ending to remove.
+# A longer run of letters is a hash or encoded data, which has no suffix to remove.
 _LONGEST_WORD = 40
 
 
@@ -35,7 +35,7 @@ def stem(word: str) -> str:
     word = word.casefold()
     if len(word) > _LONGEST_WORD:
         return word
-    import snowballstemmer  # It loads some thirty languages, a twentieth of the start of `check`.
+    import snowballstemmer  # Imported late: it loads some thirty languages, 5% of the start-up time.
 
     # A stemmer keeps state while it works, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))
@@ -47,7 +47,7 @@ def stems(text: str, stop_words: frozenset[str] = STOP_WORDS) -> list[str]:
 
 
 def split_words(text: str) -> list[str]:
-    """Return the runs of letters and digits, without accents. CJK text gives overlapping pairs."""
+    """Return the runs of letters and digits, without accents. CJK text is split into bigrams."""
     if text.isascii():
         return _WORD.findall(text)
     words = []
