@@ -13,7 +13,7 @@ from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
 NANOSECONDS_IN = {"h": 3600 * 10**9, "m": 60 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
-# These end the evaluation of constants that refer to each other, or that double at every step.
+# These limits stop the evaluation of circular constants, and of those that double at every step.
 _MAX_STEPS = 2000
 _MAX_DEPTH = 40
 _MAX_BITS = 256
@@ -35,7 +35,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 
 @dataclass(frozen=True, slots=True)
 class Nanoseconds:
-    """A length of time."""
+    """A duration. It prints as in Go, such as `1h30m`."""
 
     count: int
 
@@ -53,11 +53,11 @@ ConstantValue = bool | int | float | str | Nanoseconds | tuple["ConstantValue", 
 
 
 class NotConstantError(Exception):
-    """The code does not show the value of an expression."""
+    """The value of an expression cannot be determined without running the code."""
 
 
-class ConstantFolder(ABC):
-    """Evaluates expressions that need nothing to be run. Each language supplies the two abstract steps."""
+class ConstantEvaluator(ABC):
+    """Evaluates constant expressions. Each language implements `follow` and `compute`."""
 
     def __init__(self) -> None:
         self._steps = 0
@@ -65,7 +65,7 @@ class ConstantFolder(ABC):
 
     @abstractmethod
     def follow(self, node: SyntaxNode) -> SyntaxNode | None:
-        """Return the expression that a node only refers to or wraps, if it does."""
+        """Return the expression that a node refers to or wraps, or None if there is none."""
 
     @abstractmethod
     def compute(self, node: SyntaxNode) -> ConstantValue:
@@ -85,7 +85,7 @@ class ConstantFolder(ABC):
         finally:
             self._depth -= 1
 
-    def source(self, node: SyntaxNode) -> SyntaxNode:
+    def follow_to_end(self, node: SyntaxNode) -> SyntaxNode:
         """Return the expression at the end of a chain of references."""
         for _ in range(_MAX_DEPTH):
             target = self.follow(node)
@@ -95,15 +95,16 @@ class ConstantFolder(ABC):
         return node
 
     def default(self, node: SyntaxNode | None) -> Default | None:
-        """Return the value as a default, with the line that spells it out."""
+        """Return the value as a default, located at the line where it is written."""
         if not node:
             return None
         try:
-            return Default(format_constant(self.value(node)), self.source(node).location)
+            return Default(format_constant(self.value(node)), self.follow_to_end(node).location)
         except NotConstantError:
             return None
 
     def string(self, node: SyntaxNode | None) -> str | None:
+        """Return the value of an expression if it is a constant string."""
         try:
             value = self.value(node)
         except NotConstantError:
@@ -120,11 +121,12 @@ class ConstantFolder(ABC):
         return tuple(map(format_constant, items))
 
     def values(self, nodes: Iterable[SyntaxNode]) -> tuple[ConstantValue, ...]:
+        """Return the value of each expression. Raises NotConstantError."""
         return tuple(self.value(node) for node in nodes)
 
 
 def format_constant(value: ConstantValue) -> str:
-    """Return a value as `Default.text` has it."""
+    """Return a value in the format of `Default.text`."""
     match value:
         case None:
             return "null"
@@ -151,7 +153,10 @@ def parse_number(literal: str) -> int | float:
 
 
 def unescape(text: str) -> str:
-    """Return the content of a string literal. Rare escapes differ between languages, and are unknown."""
+    """Return the content of a string literal with its escapes decoded.
+
+    Raises NotConstantError for the rarer escapes, which differ between languages.
+    """
     try:
         return re.sub(r"(?s)\\(.)", lambda escape: _ESCAPES[escape[1]], text)
     except KeyError:
@@ -159,7 +164,7 @@ def unescape(text: str) -> str:
 
 
 def calculate(left: ConstantValue, sign: str, right: ConstantValue) -> ConstantValue:
-    """Apply a binary operator. Whole numbers divide as in Go and Rust, without a remainder."""
+    """Apply a binary operator. Integer division truncates toward zero, as in Go and Rust."""
     if isinstance(left, Nanoseconds) or isinstance(right, Nanoseconds):
         if sign == "/" and isinstance(right, Nanoseconds):  # A ratio, which has no unit.
             raise NotConstantError

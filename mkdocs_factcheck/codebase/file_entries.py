@@ -18,7 +18,11 @@ from mkdocs_factcheck.sources.cache import Cache, cache_key
 
 
 class _CachedEntries(BaseModel):
-    """`answers` has each question that the reader asked of the tree, with a digest of the answer."""
+    """What a reader found in one file.
+
+    `answers` has each query that the reader made of the tree: its method, its argument and a digest of its
+    result.
+    """
 
     model_config = ConfigDict(defer_build=True)
 
@@ -34,7 +38,10 @@ class _CachedEntries(BaseModel):
 
 
 def entries_of(reader: CodeReader, path: str, tree: SourceTree, cache: Cache) -> list[IndexEntry]:
-    """Return what the reader finds in a file. In a file that cannot be read, any name is unknown."""
+    """Return what the reader finds in a file, from the cache if possible.
+
+    A file that cannot be read might declare any name, so its entries are `UnknownNames`.
+    """
     try:
         file = tree.read(path)
     except SourceError as error:

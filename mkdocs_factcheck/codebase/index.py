@@ -20,7 +20,7 @@ from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.codebase.source_words import SourceWords
 from mkdocs_factcheck.sources.cache import Cache
 
-# The names of a reader and a repository, and a path.
+# A reader's name, a repository's name and a path.
 _ReaderAndFile = tuple[str, str | None, str]
 
 
@@ -58,14 +58,14 @@ class CodeIndex:
         self._entries: dict[_ReaderAndFile, list[IndexEntry]] = {}
 
     def all(self, kind: DeclarationKind) -> Lookup:
-        """Return every declaration of a kind, and all that is unknown about that kind."""
+        """Return every declaration of a kind, and all its `UnknownNames`."""
         table = self._table(kind)
         return Lookup(tuple(table.declarations), tuple(table.unknown))
 
     def lookup(self, kind: DeclarationKind, name: str) -> Lookup:
         """Return the declarations of a name, in any scope. A setting's name may be a path: `cache.ttl`.
 
-        What is unknown about one scope only does not count here. Ask `members` for that.
+        `UnknownNames` that are limited to one scope are left out. `members` returns those.
         """
         table = self._table(kind)
         found = table.by_name.get(name, [])
@@ -80,19 +80,24 @@ class CodeIndex:
         """Return the members of a scope, with those of the scopes that it includes."""
         table = self._table(kind)
         scopes = [scope]
-        for outer in scopes:  # It grows as inclusions are followed.
-            scopes += [inner for inner in dict.fromkeys(table.included.get(outer, [])) if inner not in scopes]
+        for outer in scopes:  # The list grows as inclusions are followed.
+            for inner in table.included.get(outer, []):
+                if inner not in scopes:
+                    scopes.append(inner)
         found = [declaration for parent in scopes for declaration in table.by_parent.get(parent, [])]
         unknown = [names for names in table.unknown if names.parent is None or names.parent in scopes]
         return Lookup(tuple(found), tuple(unknown))
 
     def in_files(self, kind: DeclarationKind, is_wanted: Callable[[SourceTree, str], bool]) -> Lookup:
-        """Return what some files declare. No other file is read, unless one of these refers to it."""
+        """Return what the wanted files declare. Other files are read only if these refer to them."""
         table = self._build_table(kind, is_wanted)
         return Lookup(tuple(table.declarations), tuple(table.unknown))
 
     def read_in_parallel(self, kinds: set[DeclarationKind], characters: int) -> None:
-        """Read what declares these kinds now, in a pool of processes, so that later lookups need not."""
+        """Index these kinds now, in a process pool, so that later lookups parse nothing.
+
+        `characters` is the size of the work, from which `parallel` decides whether to use a pool.
+        """
         readers = [reader for reader in all_readers() if reader.kinds & kinds]
         files = [(tree, path) for tree in self.trees for path in tree.paths]
 
@@ -109,6 +114,7 @@ class CodeIndex:
             self._entries.update(entries)
 
     def _lookup_path(self, path: str) -> Lookup:
+        """Look up a dotted setting such as `cache.ttl`, one key at a time."""
         kind = DeclarationKind.SETTING
         first, *rest = path.split(".")
         found = self._table(kind).by_name.get(first, [])

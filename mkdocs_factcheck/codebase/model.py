@@ -11,7 +11,7 @@ from enum import StrEnum
 
 # The parent of a program, of an environment variable, and of a setting whose name is its whole path.
 TOP_LEVEL = ""
-# The name of a setting that stands for every key of a mapping.
+# The name of a wildcard setting, which matches every key of a mapping.
 ANY_KEY = "*"
 
 
@@ -35,7 +35,7 @@ class CodeLocation:
 
 @dataclass(frozen=True, slots=True)
 class Default:
-    """A default value, and the line that gives it.
+    """A default value, and the line where it is written.
 
     `text` is `true`, `false`, `null`, a number, a string without its quotes, a duration with its unit
     (`45s`, `1h30m`), or a list with its items joined by `, `.
@@ -53,9 +53,9 @@ class Declaration:
         names: What users type, the usual name first. Options have their dashes.
         parent: The scope that it is a member of.
         scope: The scope of its own members; empty if it has none. For a list, that of its items.
-        default: None where the code does not show it. Having no default is `null`.
-        choices: The allowed values; None unless the code shows all of them.
-        takes_value: Whether an option is followed by a value; None where the code does not show it.
+        default: None if it cannot be determined. If the code sets no default, its text is `null`.
+        choices: The allowed values; None unless all of them are known.
+        takes_value: Whether an option is followed by a value; None if that is not known.
         is_inherited: Whether an option also applies to the subcommands of its command.
         is_hidden: Whether the code hides it from users or marks it as deprecated.
     """
@@ -101,6 +101,7 @@ class UnknownNames:
     is_inherited: bool = True
 
     def could_be(self, name: str) -> bool:
+        """Whether the name matches the pattern."""
         if self.pattern.isidentifier():  # Most are plain names, and too many for the cache of `re`.
             return self.pattern == name
         return re.fullmatch(self.pattern, name) is not None
@@ -111,13 +112,14 @@ IndexEntry = Declaration | ScopeInclusion | UnknownNames
 
 @dataclass(frozen=True, slots=True)
 class Lookup:
-    """One of three answers: found, certainly absent, or unknown."""
+    """The result of a lookup: declarations were found, the name is certainly absent, or it is unknown."""
 
     found: tuple[Declaration, ...] = ()
     unknown: tuple[UnknownNames, ...] = ()
 
     @property
     def is_absent(self) -> bool:
+        """Whether the code certainly has no such declaration."""
         return not self.found and not self.unknown
 
     @property
@@ -130,6 +132,6 @@ class Lookup:
         return list(by_default.values())
 
     def named(self, name: str) -> "Lookup":
-        """Narrow the answer to one name."""
+        """Return only the declarations of this name, and the `UnknownNames` that match it."""
         found = tuple(declaration for declaration in self.found if name in declaration.names)
         return Lookup(found, tuple(names for names in self.unknown if names.could_be(name)))

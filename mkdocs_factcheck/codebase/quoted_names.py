@@ -1,7 +1,7 @@
 """Strings that are spelled like environment variables.
 
-Such a string is no declaration. But it may be read through code that cannot be followed, or be set for
-a child process, so a variable of that name is not certainly absent.
+Such a string is not a declaration. But the variable may be read by code that cannot be followed, or be set
+for a child process, so it must not be reported as absent.
 """
 
 import re
@@ -12,13 +12,14 @@ from mkdocs_factcheck.codebase.reader import CodeReader
 from mkdocs_factcheck.codebase.source_tree import SourceFile, SourceTree
 
 _PLACEHOLDER = r"%[sdv]|\$?\{\w*\}"
-# A whole string, or the name in "NAME=value". One that ends with an underscore is a prefix,
-# unless a name is added to it right there, as in a wrapper whose callers are read.
+# Matches "LOG_LEVEL", "LOG_LEVEL=debug", "ACME_%s_URL" and the prefix "ACME_". It skips `"ACME_" + name`:
+# that is a wrapper, and the full names are read from its callers.
 _QUOTED_NAME = re.compile(rf"""["'`]([A-Z][A-Z\d]*_(?:[A-Z\d_]|{_PLACEHOLDER})*)(?!(?<=_)" ?\+)["'`=]""")
-_SAYS_PREFIX = re.compile(r"(?i)prefix|env")
+_MENTIONS_PREFIX = re.compile(r"(?i)prefix|env")
 
 
 def quoted_names_reader(name: str, paths: str) -> CodeReader:
+    """Return a reader that yields `UnknownNames` for such strings, in the files that match `paths`."""
     kinds = frozenset({DeclarationKind.ENV})
     return CodeReader(name=name, kinds=kinds, paths=re.compile(paths), cue=_QUOTED_NAME, read=_read)
 
@@ -29,7 +30,7 @@ def _read(file: SourceFile, _tree: SourceTree) -> Iterator[UnknownNames]:
             continue
         for name in _QUOTED_NAME.findall(line):
             is_bare_prefix = name.index("_") == len(name) - 1
-            if is_bare_prefix and not (_SAYS_PREFIX.search(line) or "env::vars" in file.text):
+            if is_bare_prefix and not (_MENTIONS_PREFIX.search(line) or "env::vars" in file.text):
                 continue
             pattern = re.sub(rf"(?:{_PLACEHOLDER})+|(?<=_)$", ".*", name)
             reason = "the code has this name in a string"

@@ -21,9 +21,9 @@ class CodeReader:
         name: Unique among readers, such as `go.cobra`.
         kinds: The kinds of entry that it yields. It runs only when one of them is asked for.
         paths: Matches the paths of the files that it reads.
-        cue: Matches somewhere in every file in which it could find something. Others are not parsed.
+        cue: A cheap test of a file's text. A file in which it does not match is not parsed.
         read: Yields the file's entries. Raises SourceError if the file does not parse.
-        skips_unreadable: `paths` also matches files of other kinds, so skip one that cannot be read.
+        skips_unreadable: Whether to ignore unreadable files, because `paths` also matches unrelated ones.
     """
 
     name: str

@@ -1,7 +1,7 @@
 """The source files of one repository, as the readers of code see them.
 
-Every question that a reader asks here is recorded with its answer. What the reader found is cached
-together with that record, and stays valid while each question still has the same answer.
+Every query that a reader makes here is recorded with its result. The reader's entries are cached together
+with that record, and stay valid as long as each query has the same result.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ _HEADER_CHARACTERS = 2000
 
 @dataclass(frozen=True, eq=False)
 class SourceFile:
-    """`path` starts at the top of the repository. `text` has `\\n` for every line end."""
+    """A file's text, with `\\n` for every line end. `path` is relative to the repository's root."""
 
     path: str
     text: str = field(repr=False)
@@ -49,6 +49,7 @@ class SourceFile:
 
     @cached_property
     def is_generated(self) -> bool:
+        """Whether the file's header says that a tool generated it."""
         header = self.text[:_HEADER_CHARACTERS].lower()
         return "generated" in header and _GENERATED.search(header) is not None
 
@@ -57,19 +58,19 @@ class SourceFile:
         return self.text.split("\n")
 
     def location(self, line: int) -> CodeLocation:
-        """Return the place of a line, counted from 1."""
+        """Return the location of a line, counted from 1."""
         quote = self.lines[line - 1].strip()[:_MAX_QUOTE]
         return CodeLocation(self.path, line, quote, self.repo)
 
 
 class SourceTree:
-    """The files at `paths`, which `read_text` reads or refuses with a SourceError."""
+    """The source files at `paths`. `read_text` returns the text of one, or raises SourceError."""
 
     def __init__(
         self, paths: Iterable[str], read_text: Callable[[str], str], repo: str | None = None
     ) -> None:
         self.repo = repo
-        # For the index. A reader asks through the methods, so that its questions are recorded.
+        # Readers must use the methods instead, so that their queries are recorded.
         self.paths = dict.fromkeys(sorted(paths))
         self._read_text = read_text
         self._files: dict[str, SourceFile | SourceError] = {}
@@ -89,7 +90,7 @@ class SourceTree:
         return frozenset(folders)
 
     def read(self, path: str) -> SourceFile:
-        """Return a file of the tree. Raises SourceError if it is not there, too large or no text."""
+        """Return a file of the tree. Raises SourceError if it is missing, too large or binary."""
         self._record({("file", path)})
         if path not in self._files:
             self._files[path] = self._load(path)
@@ -106,7 +107,7 @@ class SourceTree:
             return None
 
     def paths_in(self, folder: str) -> list[str]:
-        """Return the files that stand directly in a folder."""
+        """Return the files directly in a folder."""
         self._record({("paths_in", folder)})
         return self._by_folder.get(folder, [])
 
@@ -116,14 +117,14 @@ class SourceTree:
         return self._by_name.get(name, [])
 
     def paths_containing(self, text: str, suffix: str) -> list[str]:
-        """Return the files whose name ends in the suffix and that hold the text."""
+        """Return the files that contain the text, among those whose name ends in the suffix."""
         return self._search(f"{suffix} {text}")
 
     def derived(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """Return `compute(self, *arguments)`, computed once in a run.
 
-        Readers keep what they learn from other files here and nowhere else, since a later caller must
-        depend on those files too.
+        The queries that `compute` made are recorded for every caller. Readers must therefore use this, and
+        no other cache, for anything that depends on other files.
         """
         key = (compute, arguments)
         if key not in self._derived:
@@ -137,7 +138,7 @@ class SourceTree:
 
     @contextmanager
     def recording(self) -> Iterator[set[TreeQuery]]:
-        """Collect the questions that are asked within."""
+        """Collect the queries that are made inside the `with` block."""
         queries: set[TreeQuery] = set()
         self._recordings.append(queries)
         try:
@@ -147,7 +148,7 @@ class SourceTree:
             self._record(queries)
 
     def answer_digest(self, method: str, argument: str) -> str:
-        """Return a digest of today's answer to a recorded question."""
+        """Return a digest of the current result of a recorded query."""
         if method == "file":
             file = self.file(argument)
             return file.fingerprint if file else ""
@@ -167,7 +168,7 @@ class SourceTree:
 
     def _files_ending(self, suffix: str) -> list[SourceFile]:
         if suffix not in self._by_suffix:
-            self._recordings.append(set())  # A search depends on its answer, and not on each file searched.
+            self._recordings.append(set())  # A search depends on its result, not on each file searched.
             files = [self.file(path) for path in self.paths if path.endswith(suffix)]
             self._recordings.pop()
             self._by_suffix[suffix] = [file for file in files if file]

@@ -1,6 +1,6 @@
 """The words that the code has in quotes, found without parsing it.
 
-Whatever the language or library, a name that users type usually stands in the code as a string.
+Whatever the language or library, a name that users type usually appears in the code as a string.
 """
 
 import re
@@ -17,12 +17,12 @@ _DATA = re.compile(r"\.(?:ya?ml|toml|json|cfg|ini|html|tmpl|tpl|j2|jinja2?|t?css
 _WORD = r"[A-Za-z_][\w./-]{0,60}+"
 # A comma ends the name in a Go struct tag.
 _QUOTED = re.compile(rf"""["']({_WORD})["',]""", re.ASCII)
-# What stands between the strings of a list, of a union of types, or of a block of constants.
+# The text between consecutive strings of a list, a union of types or a block of constants.
 _BETWEEN_STRINGS = re.compile(
     r"""
-    [ ,|]*+
-    (?> (?: (?: (?:\#|//) [^\n]*+ )? \n [ \t|]*+ )* )
-    (?: \w++ (?:[ ]++[\w.]++)? [ ]*+ = [ ] )?
+    [ ,|]*+                                             # separators
+    (?> (?: (?: (?:\#|//) [^\n]*+ )? \n [ \t|]*+ )* )   # line ends, perhaps after comments
+    (?: \w++ (?:[ ]++[\w.]++)? [ ]*+ = [ ] )?           # `JSON = `, or Go's `JSON Format = `
     """,
     re.VERBOSE,
 )
@@ -38,6 +38,8 @@ class StringSeries:
 
 
 class SourceWords:
+    """An index of the quoted words in the code of some repositories."""
+
     def __init__(self, trees: Sequence[SourceTree]) -> None:
         self._trees = trees
         self._series: dict[SourceFile, list[StringSeries]] = {}
@@ -53,36 +55,40 @@ class SourceWords:
         return dict(files)
 
     def has_in_any_spelling(self, name: str) -> bool:
-        """Whether any code, template or data has the name, in any case, even as part of a longer one."""
-        return _letters(name) in self._all_letters
+        """Whether any path, code, template or data contains the name, ignoring case, `-` and `_`."""
+        return _normalized(name) in self._normalized_text
 
     def location(self, word: str, file: SourceFile | None = None) -> CodeLocation:
-        """Return where a word stands in quotes."""
+        """Return where a word first appears in quotes, in the given file or else in any."""
         file = file or self.files_by_string[word][0]
         offset = next(match.start() for match in _QUOTED.finditer(file.text) if match[1] == word)
         return _locate(file, offset)
 
     def series_in(self, file: SourceFile) -> list[StringSeries]:
+        """Return each series of three or more consecutive strings in a file."""
         if file not in self._series:
             self._series[file] = [
                 StringSeries(tuple(string[1] for string in run), _locate(file, run[0].start()))
-                for run in _runs(file.text)
+                for run in _consecutive_strings(file.text)
                 if len(run) > 2
             ]
         return self._series[file]
 
     @cached_property
-    def _all_letters(self) -> str:
+    def _normalized_text(self) -> str:
         files = [*self._files(_PROGRAM), *self._files(_DATA)]
         paths = [path for tree in self._trees for path in tree.paths]
-        return "\n".join(map(_letters, [*paths, *(file.text for file in files)]))
+        return "\n".join(map(_normalized, [*paths, *(file.text for file in files)]))
 
     def _files(self, paths: re.Pattern[str]) -> Iterable[SourceFile]:
         for tree in self._trees:
-            yield from filter(None, map(tree.file, filter(paths.search, tree.paths)))
+            for path in filter(paths.search, tree.paths):
+                file = tree.file(path)
+                if file:
+                    yield file
 
 
-def _letters(text: str) -> str:
+def _normalized(text: str) -> str:
     return text.replace("-", "").replace("_", "").lower()
 
 
@@ -90,7 +96,7 @@ def _locate(file: SourceFile, offset: int) -> CodeLocation:
     return file.location(file.text.count("\n", 0, offset) + 1)
 
 
-def _runs(text: str) -> Iterator[list[re.Match[str]]]:
+def _consecutive_strings(text: str) -> Iterator[list[re.Match[str]]]:
     run: list[re.Match[str]] = []
     for string in _WHOLE_STRING.finditer(text):
         if run and not _BETWEEN_STRINGS.fullmatch(text, run[-1].end(), string.start()):

@@ -12,7 +12,7 @@ def declare_symbol(
     default: Default | None = None,
     choices: tuple[str, ...] | None = None,
 ) -> Declaration:
-    """Return the symbol at a path within its file, such as `LIMITS`, `pageSize`."""
+    """Return the declaration of a symbol. `path` names it within its file: `["LIMITS", "pageSize"]`."""
     file = node.file.source.path
     dotted = ".".join(path)
     return Declaration(

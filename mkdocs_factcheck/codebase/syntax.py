@@ -20,13 +20,13 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Grammar:
-    """The module of a grammar's wheel, and its function that returns the language."""
+    """A tree-sitter grammar: the module that provides it, and the function that returns its language."""
 
     module: str
     function: str = "language"
 
     def parse(self, code: bytes, only: Range | None = None) -> Node:
-        """Return the root node of some code, or of one stretch of it."""
+        """Return the root node of some code, or of one range of it."""
         return Parser(_load(self), included_ranges=[only] if only else None).parse(code).root_node
 
     def find(self, node: Node, *types: str) -> list[Node]:
@@ -86,8 +86,8 @@ class SyntaxNode:
         return self.file.source.location(self.raw.start_point[0] + 1)
 
     @property
-    def place(self) -> str:
-        """An id that is unique in the repository."""
+    def scope_id(self) -> str:
+        """The node's path and byte range, which is unique in the repository and so can name a scope."""
         return f"{self.file.source.path}:{self.raw.start_byte}-{self.raw.end_byte}"
 
     @property
@@ -104,18 +104,22 @@ class SyntaxNode:
         return self.file.root
 
     def field(self, name: str) -> SyntaxNode | None:
+        """Return the child in a field of the grammar, such as `name` or `body`."""
         child = self.raw.child_by_field_name(name)
         return SyntaxNode(child, self.file) if child else None
 
     def fields(self, name: str) -> list[SyntaxNode]:
+        """Return all the children in a field that can repeat."""
         children = self.raw.children_by_field_name(name)
         return [SyntaxNode(child, self.file) for child in children if child.is_named]
 
     def field_text(self, name: str) -> str:
+        """Return the text of a field, or an empty string if the node lacks it."""
         child = self.field(name)
         return child.text if child else ""
 
     def field_children(self, name: str) -> list[SyntaxNode]:
+        """Return the children of the node in a field, such as the items of `arguments`."""
         child = self.field(name)
         return child.children if child else []
 
@@ -136,13 +140,14 @@ class SyntaxNode:
             node = node.parent
 
     def enclosing(self, *types: str) -> SyntaxNode | None:
+        """Return the nearest ancestor of one of these types."""
         return next((node for node in self.ancestors() if node.type in types), None)
 
     def contains(self, other: SyntaxNode) -> bool:
         return self.file is other.file and self.raw.start_byte <= other.raw.start_byte < self.raw.end_byte
 
     def preceding(self, *types: str) -> list[SyntaxNode]:
-        """Return the unbroken run of nodes of these types just before this one, such as its comments."""
+        """Return the consecutive siblings of these types just before this node, such as its comments."""
         nodes = []
         sibling = self.raw.prev_named_sibling
         while sibling and sibling.type in types:
@@ -190,8 +195,8 @@ def syntax_reader(
 ) -> CodeReader:
     """Return a reader that passes a file's root node to `read`.
 
-    A grammar lags behind its language, so a file with a syntax error is still read. Names are unknown
-    only if the cue matches in the lines that did not parse.
+    A file with a syntax error is still read, since the grammar may lack the language's newest syntax. The
+    reader also yields `UnknownNames` if the cue matches in the lines that did not parse.
     """
     cue_pattern = re.compile(cue)
 

@@ -30,7 +30,7 @@ _SAMPLES = re.compile(r"^(?:docs?|docs_src|examples?|samples?|benchmarks?|benche
 
 @lru_cache(maxsize=100_000)  # Each earlier commit that is searched asks about the same paths.
 def is_code(path: str, docs_folder: str | None = None) -> bool:
-    """Whether a file may declare something. Tests, vendored code, samples and the docs do not."""
+    """Whether a file is part of the product's code, and not a test, vendored code, a sample or docs."""
     if docs_folder and path.startswith(f"{docs_folder}/"):
         return False
     return not (_VENDORED.search(path) or _TESTS.search(path) or _SAMPLES.search(path))
@@ -52,7 +52,7 @@ def open_work_tree(repository: Repository, guard: PathGuard, docs_dir: Path | No
 
 
 def list_files(repository: Repository, guard: PathGuard) -> list[str]:
-    """Return every file of the work tree that git does not ignore, from the top of the repository."""
+    """Return the path of every file that git does not ignore, relative to the repository's root."""
     root = repository.root
     try:
         listed = repository.run("ls-files", "-z", "--cached", "--recurse-submodules").split("\0")[:-1]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mkdocs_factcheck.codebase.go import flag_sets, nodes
 from mkdocs_factcheck.codebase.go.definitions import is_external, top_level_definitions
 from mkdocs_factcheck.codebase.go.origins import origins_of
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import (
     TOP_LEVEL,
     Declaration,
@@ -26,6 +26,7 @@ _ACCEPTS_ANY_FLAG = ("DisableFlagParsing", "FParseErrWhitelist")
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield a file's programs and subcommands, and the commands that accept any flag."""
     for literal in filter(flag_sets.is_command_literal, root.find("composite_literal")):
         yield from _read_literal(literal)
     for name, call in nodes.calls_in(root):
@@ -41,7 +42,7 @@ def read(root: SyntaxNode) -> Iterator[IndexEntry]:
 
 def _read_literal(literal: SyntaxNode) -> Iterator[IndexEntry]:
     """Yield what a command accepts besides the flags and subcommands that are added to it."""
-    scope = literal.place
+    scope = literal.scope_id
     fields = nodes.keyed_values(literal)
     yield ScopeInclusion(_OPTION, scope, flag_sets.UNATTACHED)
     if any(name in fields and fields[name].text != "false" for name in _ACCEPTS_ANY_FLAG):
@@ -89,19 +90,20 @@ def _declare(origin: SyntaxNode, parent: str) -> IndexEntry:
     fields = nodes.keyed_values(origin)
     is_hidden = "Deprecated" in fields or ("Hidden" in fields and fields["Hidden"].text == "true")
     return Declaration(
-        _COMMAND, names, fields["Use"].location, parent=parent, scope=origin.place, is_hidden=is_hidden
+        _COMMAND, names, fields["Use"].location, parent=parent, scope=origin.scope_id, is_hidden=is_hidden
     )
 
 
 def _names(origin: SyntaxNode) -> tuple[str, ...]:
-    """Return a command's name and aliases, or nothing unless the code shows them all."""
+    """Return a command's name and aliases, or an empty tuple if any of them is computed."""
     fields = nodes.keyed_values(origin) if flag_sets.is_command_literal(origin) else {}
     if "Use" not in fields:
         return ()
-    folder = GoFolder()
+    evaluator = GoEvaluator()
     # The first word of the usage line is enough, even if the rest is computed.
-    first_word = re.match(r"((?:\w|\\[-.])+)(?:\\ |$)", folder.pattern(fields["Use"]))
-    aliases = folder.strings(fields["Aliases"]) if "Aliases" in fields else ()
+    # `pattern` escapes its result, so `serve [flags]` arrives as `serve\ \[flags\]`.
+    first_word = re.match(r"((?:\w|\\[-.])+)(?:\\ |$)", evaluator.pattern(fields["Use"]))
+    aliases = evaluator.strings(fields["Aliases"]) if "Aliases" in fields else ()
     if not first_word or aliases is None:
         return ()
     return (first_word[1].replace("\\", ""), *aliases)

@@ -96,7 +96,7 @@ def called_function(call: SyntaxNode) -> SyntaxNode | None:
 
 
 def find_in_package(tree: SourceTree, folder: str, name: str) -> GoDefinition | None:
-    """Return a package's definition of a name. One that differs by platform has no single definition."""
+    """Return a package's definition of a name, or None if it has several, as for different platforms."""
     paths = tree.derived(packages.defining_paths, folder).get(name, [])
     definitions = [top_level_definitions(parse_file(tree, nodes.GO, path)).get(name) for path in paths]
     found = [definition for definition in definitions if definition]
@@ -105,6 +105,7 @@ def find_in_package(tree: SourceTree, folder: str, name: str) -> GoDefinition | 
 
 @cached_per_node
 def top_level_definitions(root: SyntaxNode) -> dict[str, GoDefinition]:
+    """Return a file's package-level constants, variables, types and functions, by name."""
     definitions: dict[str, GoDefinition] = {}
     pending = root.children[::-1]
     while pending:
@@ -158,7 +159,7 @@ def _definitions_in(node: SyntaxNode) -> Iterator[GoDefinition]:
 
 @cached_per_node
 def _assignments(root: SyntaxNode) -> dict[str, list[tuple[SyntaxNode, SyntaxNode]]]:
-    """Return each target and its value, by the target's text. For `+=`, the value is the statement."""
+    """Return each assignment's target and value, by the target's text. `+=` has itself as its value."""
     by_target = defaultdict(list)
     for statement in root.find("assignment_statement", "inc_statement", "dec_statement"):
         values = statement.field_children("right") if statement.field_text("operator") == "=" else []

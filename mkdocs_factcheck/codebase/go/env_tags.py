@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mkdocs_factcheck.codebase.go import nodes
 from mkdocs_factcheck.codebase.go.struct_fields import StructField, fields_of
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Default, IndexEntry, UnknownNames
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
@@ -16,12 +16,15 @@ _DEFAULT_TAGS = ("envDefault", "env-default", "default")
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield the variables that a file's struct tags name, and a pattern for those that envconfig derives."""
     for struct in root.find("struct_type"):
         for field in fields_of(struct):
             yield from _read_field(field)
     for name, call in nodes.calls_in(root):
         if name in ("Process", "MustProcess") and call.text.startswith("envconfig."):
-            for prefix in filter(None, map(GoFolder().string, nodes.arguments_of(call)[:1])):
+            arguments = nodes.arguments_of(call)
+            prefix = GoEvaluator().string(arguments[0]) if arguments else None
+            if prefix:
                 pattern = re.escape(prefix.upper()) + "_.*"
                 yield UnknownNames(_ENV, "envconfig derives names from fields", call.location, pattern)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from mkdocs_factcheck.codebase.go import nodes
 from mkdocs_factcheck.codebase.go.definitions import called_function, imported_package, resolve
 from mkdocs_factcheck.codebase.go.origins import origins_of
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Default, IndexEntry, UnknownNames
 from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
@@ -22,7 +22,10 @@ _MAX_WRAPPERS = 3
 
 @dataclass(frozen=True)
 class _EnvRead:
-    """The expressions for a variable's name and default, with the arguments of the wrappers passed."""
+    """The expressions for a variable's name and default.
+
+    `arguments` maps each parameter of the wrappers in between to the argument passed for it.
+    """
 
     name: SyntaxNode
     default: SyntaxNode | None = None
@@ -30,6 +33,7 @@ class _EnvRead:
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield the environment variables that a file reads."""
     lines = root.file.source.lines
     lines_with_cue = {number for number, line in enumerate(lines) if _CUE.search(line)}
     for call in root.find("call_expression"):
@@ -43,25 +47,25 @@ def default_of(node: SyntaxNode | None) -> Default | None:
     if node and node.type == "call_expression":
         env_reads = _reads_of(node)
         if len(env_reads) == 1:
-            return GoFolder(env_reads[0].arguments).default(env_reads[0].default)
-    return GoFolder().default(node)
+            return GoEvaluator(env_reads[0].arguments).default(env_reads[0].default)
+    return GoEvaluator().default(node)
 
 
 def _entries(call: SyntaxNode, env_read: _EnvRead) -> Iterator[IndexEntry]:
-    folder = GoFolder(env_read.arguments)
-    name = folder.string(env_read.name)
+    evaluator = GoEvaluator(env_read.arguments)
+    name = evaluator.string(env_read.name)
     if name:
-        default = folder.default(env_read.default) or _default_around(call)
+        default = evaluator.default(env_read.default) or _default_around(call)
         yield Declaration(DeclarationKind.ENV, (name,), call.location, default=default)
         return
     if _depends_on_parameter(env_read, call.enclosing("function_declaration")):
-        return  # This is a wrapper, and its callers give the names.
-    for origin in origins_of(folder.source(env_read.name)):
-        name = folder.string(origin)
-        pattern = folder.pattern(origin)
+        return  # This is a wrapper, and its callers supply the names.
+    for origin in origins_of(evaluator.follow_to_end(env_read.name)):
+        name = evaluator.string(origin)
+        pattern = evaluator.pattern(origin)
         if name:
             yield Declaration(DeclarationKind.ENV, (name,), origin.location)
-        elif re.search("[A-Za-z]", pattern):  # With no fixed part, the name is the user's own.
+        elif re.search("[A-Za-z]", pattern):  # With no fixed part, the user chooses the name.
             yield UnknownNames(DeclarationKind.ENV, "the name is computed", call.location, pattern)
 
 
@@ -71,7 +75,7 @@ def _reads_of(call: SyntaxNode, depth: int = 0) -> list[_EnvRead]:
     if not arguments:
         return []
     is_within_wrapper_package = depth > 0 and not nodes.receiver_of(call)
-    if not is_within_wrapper_package and not _CUE.search(call.text, 0, _end_of_head(call, arguments)):
+    if not is_within_wrapper_package and not _CUE.search(call.text, 0, _head_length(call, arguments)):
         return []
     if call.field_text("function") in _STANDARD_FUNCTIONS:
         return [_EnvRead(arguments[0])]
@@ -85,7 +89,7 @@ def _reads_of(call: SyntaxNode, depth: int = 0) -> list[_EnvRead]:
     return [_EnvRead(inner.name, inner.default, {**inner.arguments, **passed}) for inner in inner_reads]
 
 
-def _end_of_head(call: SyntaxNode, arguments: list[SyntaxNode]) -> int:
+def _head_length(call: SyntaxNode, arguments: list[SyntaxNode]) -> int:
     """Return the length of a call up to its first argument, or through the strings that it starts with."""
     end = arguments[0].raw.start_byte
     for argument in arguments[:2]:
@@ -115,7 +119,7 @@ def _name_inputs(env_read: _EnvRead) -> set[SyntaxNode]:
     """Return the variables and parameters from which a variable's name is computed."""
     inputs = set()
     pending = [env_read.name]
-    for expression in pending:  # It grows as variables are followed.
+    for expression in pending:  # The list grows as variables are followed.
         for definition in map(resolve, expression.find("identifier")):
             if definition and definition.name not in inputs:
                 inputs.add(definition.name)
@@ -126,7 +130,7 @@ def _name_inputs(env_read: _EnvRead) -> set[SyntaxNode]:
 
 
 def _returned_parameter(function: SyntaxNode, env_read: _EnvRead) -> SyntaxNode | None:
-    """Return the one parameter that a wrapper returns as it is, which is the default."""
+    """Return the one parameter that a wrapper returns unchanged, which is the default."""
     candidates = set(nodes.parameters_of(function)) - _name_inputs(env_read)
     returned = set()
     for value in nodes.returned_values(function):
@@ -142,41 +146,41 @@ def _default_around(call: SyntaxNode) -> Default | None:
     if not parent:
         return None
     if parent.type == "binary_expression":
-        return _switch_default(parent)
+        return _boolean_default(parent)
     if parent.type == "expression_switch_statement":
         return _value_beside_empty_case(parent)
     outer = parent.parent
     if outer and outer.field_text("function") == "cmp.Or" and parent.children[:-1] == [call]:
-        return GoFolder().default(parent.children[-1])
+        return GoEvaluator().default(parent.children[-1])
     if outer and outer.type == "short_var_declaration":
         variables = outer.field_children("left")
         return _fallback(variables) or _compared_later(variables[0])
     return None
 
 
-def _switch_default(comparison: SyntaxNode) -> Default | None:
-    """Return `false` for `… == "true"`: only the value that is compared with changes anything."""
+def _boolean_default(comparison: SyntaxNode) -> Default | None:
+    """Return the default that a comparison implies: `false` for `… == "true"`, and the reverse."""
     opposite = {'"true"': "false", '"false"': "true"}.get(comparison.field_text("right"))
     return Default(opposite, comparison.location) if opposite else None
 
 
 def _value_beside_empty_case(switch: SyntaxNode) -> Default | None:
-    """Return `x` for a switch with `case "", "x":`, since no value then does what `x` does."""
+    """Return `x` for a switch with `case "", "x":`, where an unset variable acts like `x`."""
     for case in switch.children:
         values = case.field_children("value") if case.type == "expression_case" else []
         others = [value for value in values if value.text != '""']
         if len(values) == 2 and len(others) == 1:
-            return GoFolder().default(others[0])
+            return GoEvaluator().default(others[0])
     return None
 
 
 def _compared_later(variable: SyntaxNode) -> Default | None:
-    """Return the default of a switch whose variable is used just once, in a comparison."""
+    """Return the boolean default of a variable whose only use is a comparison with "true" or "false"."""
     function = variable.enclosing(*nodes.FUNCTIONS)
     names = function.find("identifier") if function else []
     uses = [name.parent for name in names if name.text == variable.text and name != variable]
     if len(uses) == 1 and uses[0] and uses[0].type == "binary_expression":
-        return _switch_default(uses[0])
+        return _boolean_default(uses[0])
     return None
 
 
@@ -190,5 +194,5 @@ def _fallback(variables: list[SyntaxNode]) -> Default | None:
     body = check.field("consequence") if check else None
     conditions = (f'{variables[0].text} == ""', f"!{variables[-1].text}")
     if check and body and body.contains(assigned[0]) and check.field_text("condition") in conditions:
-        return GoFolder().default(assigned[0])
+        return GoEvaluator().default(assigned[0])
     return None

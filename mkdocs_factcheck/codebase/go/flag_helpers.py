@@ -25,6 +25,7 @@ _LIBRARY_FLAGS = {
     ),
 }
 _ADDS_FLAGS = re.compile(r"(?i)flag|^(?:add|register|install|init|setup|bind)")
+# A "holder" is a value that holds flags: a command or a flag set.
 _HOLDER_WORD = re.compile(r"Command|Cmd|Flag|Execute")
 _HOLDER_NAME = re.compile(r"(?:[Cc]md|[Cc]ommand|CommandLine|Flags)$")
 _HOLDER_VARIABLE = re.compile(
@@ -41,6 +42,7 @@ _ONLY_READS_FLAGS = re.compile(r"BindPFlags?|AddCommand|Mark\w+|RegisterFlagComp
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield the scopes that a file's commands include, and patterns for flags that cannot be listed."""
     holder_names = _holder_names(root)
     for name, call in nodes.calls_in(root):
         receiver = nodes.receiver_of(call)
@@ -78,6 +80,7 @@ def _may_be_holder(argument: SyntaxNode, holder_names: set[str]) -> bool:
 
 
 def _passed_to(call: SyntaxNode, position: int, argument: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield what a command or flag set gains by being passed to a function."""
     adds_flags = _ADDS_FLAGS.search(nodes.called_name(call))
     scopes = flag_sets.scopes_of(argument)
     if not scopes and not adds_flags:

@@ -10,9 +10,9 @@ from mkdocs_factcheck.codebase.go.definitions import imported_package, resolve
 from mkdocs_factcheck.codebase.go.origins import origins_of
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
-# Flags whose command the code does not show. Every command includes them, since any may have them.
+# Flags whose command could not be determined. Every command includes them, since any may have them.
 UNATTACHED = "go:unattached"
-# The global flag set, as packages other than `main` fill it.
+# The global flags that packages other than `main` define.
 SHARED_COMMAND_LINE = "go:CommandLine"
 
 _FLAG_SET_METHODS = ("Flags", "PersistentFlags", "LocalFlags")
@@ -21,7 +21,7 @@ _MAX_DEPTH = 5
 
 
 def scopes_of(node: SyntaxNode, depth: int = 0) -> list[str]:
-    """Return the scopes of the commands or flag sets that an expression can be, as far as it shows."""
+    """Return the scopes of the commands or flag sets that an expression can be traced to."""
     if flag_package(node):
         return [command_line_scope(node)]
     scopes = []
@@ -32,7 +32,7 @@ def scopes_of(node: SyntaxNode, depth: int = 0) -> list[str]:
         elif origin.field_text("field") == "CommandLine":
             scopes.append(command_line_scope(origin))
         elif is_command_literal(origin) or nodes.called_name(origin) == "NewFlagSet":
-            scopes.append(origin.place)
+            scopes.append(origin.scope_id)
         elif origin.type == "identifier":
             scopes += _variable_scopes(origin)
     return list(dict.fromkeys(scopes))
@@ -47,6 +47,7 @@ def flag_package(node: SyntaxNode | None) -> str | None:
 
 
 def is_command_literal(node: SyntaxNode) -> bool:
+    """Whether the node is `cobra.Command{…}`."""
     literal_type = nodes.named_type(nodes.literal_type(node))
     return literal_type is not None and literal_type.text == "cobra.Command"
 
@@ -60,7 +61,7 @@ def command_line_scope(node: SyntaxNode) -> str:
 
 
 def parameter_scope(function: SyntaxNode, position: int) -> str:
-    """Return the scope of a parameter. Methods of one name share it, as receivers' types are not inferred."""
+    """Return the scope of a function's parameter."""
     name = function.field_text("name")
     if function.type == "method_declaration":
         return method_scope(name, position)
@@ -68,11 +69,15 @@ def parameter_scope(function: SyntaxNode, position: int) -> str:
 
 
 def method_scope(name: str, position: int) -> str:
+    """Return the scope of a method's parameter.
+
+    Methods of the same name share it, since the types of receivers are not inferred.
+    """
     return f"go:.{name}({position})"
 
 
 def uses_standard_flags(root: SyntaxNode) -> bool:
-    """Whether a file's flags are those of the standard library, where one dash is as good as two."""
+    """Whether a file's flags are those of the standard library, which accepts one dash or two."""
     import_paths = packages.imports_of(root).values()
     return "flag" in import_paths and not any(path.endswith(("/pflag", "/cobra")) for path in import_paths)
 

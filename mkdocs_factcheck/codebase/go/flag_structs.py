@@ -8,7 +8,7 @@ from mkdocs_factcheck.codebase.go import flag_sets, nodes
 from mkdocs_factcheck.codebase.go.definitions import is_external
 from mkdocs_factcheck.codebase.go.environment import default_of
 from mkdocs_factcheck.codebase.go.origins import origins_of
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import (
     TOP_LEVEL,
     Declaration,
@@ -32,6 +32,7 @@ _USAGE = ("Usage", "Description", "Help")
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield the options, environment variables and settings of a file's flag literals."""
     for literal in root.find("composite_literal"):
         candidates = [literal]
         if nodes.is_list_literal(literal):
@@ -46,6 +47,7 @@ def is_flag_type(node: SyntaxNode | None) -> bool:
 
 
 def is_flag_literal(node: SyntaxNode) -> bool:
+    """Whether the node is a struct literal that describes a flag, such as `cli.StringFlag{…}`."""
     if not is_flag_type(nodes.literal_type(node)):
         return False
     if _is_from_library(node):
@@ -63,9 +65,9 @@ def _is_from_library(literal: SyntaxNode) -> bool:
 
 
 def _read_flag(literal: SyntaxNode) -> Iterator[IndexEntry]:
-    """Yield the option, and the environment variables and the setting that give the same value."""
+    """Yield the option, and the environment variables and the setting that set the same value."""
     # A command of urfave/cli includes the scope of each flag that it lists.
-    parent = literal.place if _is_from_library(literal) else flag_sets.UNATTACHED
+    parent = literal.scope_id if _is_from_library(literal) else flag_sets.UNATTACHED
     name_node = nodes.keyed_values(literal).get("Name")
     option = Declaration(
         DeclarationKind.OPTION,
@@ -80,7 +82,7 @@ def _read_flag(literal: SyntaxNode) -> Iterator[IndexEntry]:
     )
     if option.names:
         yield option
-    elif name_node and GoFolder().string(name_node) is None:
+    elif name_node and GoEvaluator().string(name_node) is None:
         yield UnknownNames(DeclarationKind.OPTION, "the name is computed", literal.location, parent=parent)
 
     for kind, fields in ((DeclarationKind.ENV, _VARIABLES), (DeclarationKind.SETTING, _SETTINGS)):
@@ -109,7 +111,7 @@ def _names_in(node: SyntaxNode | None) -> list[str]:
     items = nodes.arguments_of(node) if nodes.called_name(node) == "EnvVars" else origins_of(node)
     names = []
     for item in items:
-        text = GoFolder().string(nodes.keyed_values(item).get("Name", item))
+        text = GoEvaluator().string(nodes.keyed_values(item).get("Name", item))
         names += re.findall(r"[^,\s]+", text or "")
     return names
 
@@ -142,11 +144,11 @@ def _choices(literal: SyntaxNode) -> tuple[str, ...] | None:
     has_aliases = any("Normalize" in name for name in nodes.keyed_values(literal))
     if has_aliases or _is_overridden(literal, _CHOICES):
         return None
-    return GoFolder().strings(_field(literal, _CHOICES)) or None
+    return GoEvaluator().strings(_field(literal, _CHOICES)) or None
 
 
 def _is_overridden(literal: SyntaxNode, fields: tuple[str, ...]) -> bool:
-    """Whether some code takes this flag's variable, or a copy of it, and sets one of the fields anew."""
+    """Whether any code reassigns one of the fields, on this flag's variable or on a copy of it."""
     spec = literal.enclosing("var_spec")
     field = next((name for name in fields if name in nodes.keyed_values(literal)), fields[0])
     if not spec:

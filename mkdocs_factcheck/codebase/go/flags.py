@@ -8,7 +8,7 @@ from mkdocs_factcheck.codebase.go import flag_sets, flag_structs, nodes, package
 from mkdocs_factcheck.codebase.go.definitions import imported_package, resolve
 from mkdocs_factcheck.codebase.go.environment import default_of
 from mkdocs_factcheck.codebase.go.origins import origins_of, passed_arguments
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import (
     Declaration,
     DeclarationKind,
@@ -21,6 +21,7 @@ from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
 CUE = r'Flags\(\)|FlagSet\b|flag"'
 
+# The methods that define a flag: `String`, `IntVar`, `DurationVarP`, `Var`.
 _DEFINING_METHOD = re.compile(
     r"""
     (?P<type>
@@ -37,6 +38,7 @@ _TYPES_WITHOUT_VALUE = ("Bool", "Count", "BoolFunc")
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield the flags that a file defines, and the program that calls `flag.Parse`."""
     hidden = _hidden_names(root)
     for method, call in nodes.calls_in(root):
         parts = _DEFINING_METHOD.fullmatch(method)
@@ -54,19 +56,22 @@ def _read_flag(call: SyntaxNode, method: re.Match[str], hidden: set[str]) -> Ite
     if imported_package(receiver) and not flag_sets.flag_package(receiver):
         return
     scopes = flag_sets.scopes_of(receiver) or [flag_sets.UNATTACHED]
-    folder = GoFolder()
-    name = folder.string(arguments["name"])
+    evaluator = GoEvaluator()
+    name = evaluator.string(arguments["name"])
     if not name:
         yield from _computed_flag(arguments["name"], scopes, has_shorthand="shorthand" in arguments)
         return
 
     flag_type = method["type"] or ""
     names = [f"--{name}"]
-    shorthand = folder.string(arguments.get("shorthand"))
+    shorthand = evaluator.string(arguments.get("shorthand"))
     if shorthand:
         names.append(f"-{shorthand}")
     if flag_sets.flag_package(receiver) == "flag" or flag_sets.uses_standard_flags(call.root):
         names.append(f"-{name}")
+    takes_value = None
+    if flag_type:
+        takes_value = flag_type not in _TYPES_WITHOUT_VALUE
     for scope in scopes:
         yield Declaration(
             DeclarationKind.OPTION,
@@ -74,14 +79,14 @@ def _read_flag(call: SyntaxNode, method: re.Match[str], hidden: set[str]) -> Ite
             arguments["name"].location,
             parent=scope,
             default=_default(arguments.get("default"), flag_type),
-            takes_value=flag_type not in _TYPES_WITHOUT_VALUE if flag_type else None,
+            takes_value=takes_value,
             is_inherited=not _is_local(receiver),
             is_hidden=name in hidden,
         )
 
 
 def _arguments_by_role(call: SyntaxNode, method: re.Match[str]) -> dict[str, SyntaxNode]:
-    """Return the arguments of a call such as `IntVarP`, or nothing if their number does not fit."""
+    """Return the arguments of a call such as `IntVarP`, or nothing if their number is wrong."""
     flag_type = method["type"] or ""
     roles = ["variable"] if method["variable"] else []
     roles.append("name")
@@ -99,8 +104,8 @@ def _arguments_by_role(call: SyntaxNode, method: re.Match[str]) -> dict[str, Syn
 def _computed_flag(name: SyntaxNode, scopes: list[str], *, has_shorthand: bool) -> Iterator[IndexEntry]:
     variable = resolve(name.field("operand"))
     if variable and flag_structs.is_flag_type(variable.type):
-        return  # The literals of that type give the names.
-    patterns = [GoFolder().pattern(argument) for argument in passed_arguments(name) or [name]]
+        return  # The literals of that type supply the names.
+    patterns = [GoEvaluator().pattern(argument) for argument in passed_arguments(name) or [name]]
     pattern = f"--?(?:{'|'.join(patterns)})"
     if has_shorthand:
         pattern += r"|-\w"
@@ -116,31 +121,33 @@ def _default(node: SyntaxNode | None, flag_type: str) -> Default | None:
 
 
 def _is_local(flag_set: SyntaxNode) -> bool:
-    """Whether it is `command.Flags()`. Any other flag set may be a persistent one."""
+    """Whether the flag set is `command.Flags()`. Any other flag set may be a persistent one."""
     return all(nodes.called_name(origin) == "Flags" for origin in origins_of(flag_set))
 
 
 def _hidden_names(root: SyntaxNode) -> set[str]:
     names: set[str] = set()
     for method, call in nodes.calls_in(root):
-        if method in ("MarkHidden", "MarkDeprecated"):
-            names.update(filter(None, map(GoFolder().string, nodes.arguments_of(call)[:1])))
+        if method in ("MarkHidden", "MarkDeprecated") and nodes.arguments_of(call):
+            name = GoEvaluator().string(nodes.arguments_of(call)[0])
+            if name:
+                names.add(name)
     return names
 
 
 def _read_program(parse_call: SyntaxNode) -> Iterator[IndexEntry]:
-    """Yield the command of a `main` package that has only the global flags. It is named for its folder."""
+    """Yield the command of a `main` package that uses only the global flags, named after its folder."""
     scope = flag_sets.command_line_scope(parse_call)
     tree, folder = parse_call.file.tree, parse_call.file.source.folder
     if scope == flag_sets.SHARED_COMMAND_LINE:
         return
-    if any(
-        re.search(r"NewFlagSet|cobra|\.Args?\(", file.text) for file in packages.package_files(tree, folder)
-    ):
-        return  # What follows the first argument may have flags of its own.
+    files = packages.package_files(tree, folder)
+    if any(re.search(r"NewFlagSet|cobra|\.Args?\(", file.text) for file in files):
+        return  # The program may have subcommands with their own flags.
     modules = {path: module for module, path in tree.derived(packages.module_folders).items()}
     name = packages.package_name(modules[folder]) if folder in modules else posixpath.basename(folder)
-    if name and (not folder or posixpath.basename(posixpath.dirname(folder)) == "cmd"):
+    is_under_cmd = posixpath.basename(posixpath.dirname(folder)) == "cmd"
+    if name and (not folder or is_under_cmd):
         yield Declaration(DeclarationKind.COMMAND, (name,), parse_call.location, scope=scope)
         yield ScopeInclusion(DeclarationKind.OPTION, scope, flag_sets.SHARED_COMMAND_LINE)
         yield ScopeInclusion(DeclarationKind.OPTION, scope, flag_sets.UNATTACHED)

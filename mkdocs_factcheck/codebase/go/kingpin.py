@@ -6,7 +6,7 @@ from dataclasses import replace
 from mkdocs_factcheck.codebase.go import nodes
 from mkdocs_factcheck.codebase.go.flag_sets import UNATTACHED
 from mkdocs_factcheck.codebase.go.origins import origins_of
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import (
     TOP_LEVEL,
     Declaration,
@@ -24,6 +24,7 @@ _OPTION = DeclarationKind.OPTION
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield a file's commands and flags, and the environment variables of those flags."""
     for name, call in nodes.calls_in(root):
         receiver = nodes.receiver_of(call)
         if not receiver or len(nodes.arguments_of(call)) != 2:
@@ -45,7 +46,7 @@ def _scope_of(receiver: SyntaxNode) -> str:
     call = origins[0] if len(origins) == 1 else None
     while call and not _makes_command(call):
         call = nodes.receiver_of(call)
-    return call.place if call else UNATTACHED
+    return call.scope_id if call else UNATTACHED
 
 
 def _chain(call: SyntaxNode) -> dict[str, list[SyntaxNode]]:
@@ -60,7 +61,7 @@ def _strings(arguments: list[SyntaxNode]) -> tuple[str, ...]:
     """Return the values of the arguments, or nothing unless all are constant."""
     values: list[str] = []
     for argument in arguments:
-        strings = GoFolder().strings(argument)
+        strings = GoEvaluator().strings(argument)
         if strings is None:
             return ()
         values += strings
@@ -70,23 +71,23 @@ def _strings(arguments: list[SyntaxNode]) -> tuple[str, ...]:
 def _read_command(call: SyntaxNode, parent: str) -> Iterator[IndexEntry]:
     chain = _chain(call)
     names = _strings([nodes.arguments_of(call)[0], *chain.get("Alias", [])])
-    yield ScopeInclusion(_OPTION, call.place, UNATTACHED)
+    yield ScopeInclusion(_OPTION, call.scope_id, UNATTACHED)
     if "Default" in chain:
-        yield ScopeInclusion(_OPTION, parent, call.place)
+        yield ScopeInclusion(_OPTION, parent, call.scope_id)
     if parent == UNATTACHED:
         yield UnknownNames(_COMMAND, "its parent command is not known", call.location)
     elif names:
-        yield Declaration(_COMMAND, names, call.location, parent, call.place, is_hidden="Hidden" in chain)
+        yield Declaration(_COMMAND, names, call.location, parent, call.scope_id, is_hidden="Hidden" in chain)
     elif parent != TOP_LEVEL:
         yield UnknownNames(_COMMAND, "the name is computed", call.location, parent=parent)
 
 
 def _read_flag(call: SyntaxNode, parent: str) -> Iterator[IndexEntry]:
-    folder = GoFolder()
+    evaluator = GoEvaluator()
     name_node = nodes.arguments_of(call)[0]
-    name = folder.string(name_node)
+    name = evaluator.string(name_node)
     if not name:
-        pattern = f"--(?:no-)?{folder.pattern(name_node)}"
+        pattern = f"--(?:no-)?{evaluator.pattern(name_node)}"
         yield UnknownNames(_OPTION, "the name is computed", call.location, pattern, parent)
         return
     chain = _chain(call)
@@ -101,7 +102,7 @@ def _read_flag(call: SyntaxNode, parent: str) -> Iterator[IndexEntry]:
         tuple(names),
         call.location,
         parent,
-        default=folder.default(defaults[0]) if len(defaults) == 1 else None,
+        default=evaluator.default(defaults[0]) if len(defaults) == 1 else None,
         choices=_strings(choices) or None,
         takes_value=not is_boolean and "Counter" not in chain,
         is_inherited=True,

@@ -30,7 +30,7 @@ def calls_in(node: SyntaxNode) -> list[tuple[str, SyntaxNode]]:
 
 
 def called_name(call: SyntaxNode) -> str:
-    """Return `Getenv` for `os.Getenv(…)`, and an empty string for a node that is no such call."""
+    """Return `Getenv` for `os.Getenv(…)`, and an empty string if the node is not a call of a name."""
     function = call.field("function")
     if not function:
         return ""
@@ -40,7 +40,7 @@ def called_name(call: SyntaxNode) -> str:
 
 
 def receiver_of(call: SyntaxNode) -> SyntaxNode | None:
-    """Return what stands before the dot in a call: a value or a package."""
+    """Return the value or package before the dot in a call."""
     function = call.field("function")
     return function.field("operand") if function else None
 
@@ -93,7 +93,7 @@ def type_name(node: SyntaxNode | None) -> str:
 
 
 def literal_type(literal: SyntaxNode) -> SyntaxNode | None:
-    """Return the type of a composite literal. An element of a list or map may take it from there."""
+    """Return the type of a composite literal. If it is elided, that is the container's element type."""
     if literal.type == "composite_literal":
         return literal.field("type")
     if literal.type != "literal_value":
@@ -106,6 +106,7 @@ def literal_type(literal: SyntaxNode) -> SyntaxNode | None:
 
 
 def is_list_literal(node: SyntaxNode) -> bool:
+    """Whether the node is a slice or array literal, such as `[]string{…}`."""
     list_type = node.field("type") if node.type == "composite_literal" else None
     return bool(list_type and list_type.field("element"))
 
@@ -133,5 +134,6 @@ def returned_values(function: SyntaxNode) -> list[SyntaxNode]:
 
 
 def receiver_type_name(method: SyntaxNode) -> str:
+    """Return `Server` for `func (s *Server) Run()`."""
     receivers = method.field_children("receiver")
     return type_name(receivers[0].field("type")) if receivers else ""

@@ -1,4 +1,4 @@
-"""Trace a value back through variables, lists and function results to where it was made."""
+"""Trace a value back through variables, lists and function results to where it was created."""
 
 from mkdocs_factcheck.codebase.go import nodes
 from mkdocs_factcheck.codebase.go.definitions import GoDefinition, called_function, resolve
@@ -17,7 +17,7 @@ def origins_of(node: SyntaxNode) -> list[SyntaxNode]:
 
 
 def passed_arguments(node: SyntaxNode) -> list[SyntaxNode]:
-    """Return what the repository's calls pass for a parameter. Empty if the node is no parameter."""
+    """Return what the repository's calls pass for a parameter. Empty if the node is not a parameter."""
     definition = resolve(node)
     function = node.enclosing(*nodes.NAMED_FUNCTIONS)
     if not definition or not function or definition.name not in nodes.parameters_of(function):
@@ -38,7 +38,7 @@ def _trace(_tree: SourceTree, start: SyntaxNode) -> list[SyntaxNode]:
     arguments: dict[SyntaxNode, list[SyntaxNode]] = {}
     seen = set()
     pending = [start]
-    for node in pending:  # It grows as values are followed.
+    for node in pending:  # The list grows as values are followed.
         node = nodes.unwrap(node)
         if node in seen:
             continue
@@ -54,7 +54,10 @@ def _trace(_tree: SourceTree, start: SyntaxNode) -> list[SyntaxNode]:
 
 
 def _sources(node: SyntaxNode, arguments: dict[SyntaxNode, list[SyntaxNode]]) -> list[SyntaxNode] | None:
-    """Return what a node takes its value from, or None if it is an origin. Records a call's arguments."""
+    """Return the nodes that a node takes its value from, or None if it is an origin.
+
+    For a call, also add its arguments to `arguments`, by parameter.
+    """
     if node.type == "nil":
         return []
     if nodes.is_list_literal(node):

@@ -52,6 +52,7 @@ def module_folders(tree: SourceTree) -> dict[str, str]:
 
 
 def package_files(tree: SourceTree, folder: str) -> list[SourceFile]:
+    """Return a package's Go files, except the generated ones."""
     files = [tree.file(path) for path in tree.paths_in(folder) if path.endswith(".go")]
     return [file for file in files if file and not file.is_generated]
 

@@ -6,7 +6,7 @@ from mkdocs_factcheck.codebase.go import nodes, packages
 from mkdocs_factcheck.codebase.go.definitions import GoDefinition, resolve, top_level_definitions
 from mkdocs_factcheck.codebase.go.struct_defaults import field_default
 from mkdocs_factcheck.codebase.go.struct_fields import StructField, fields_of, marker
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import (
     ANY_KEY,
     Declaration,
@@ -28,6 +28,7 @@ _UNMARSHALER = re.compile(r"\nfunc \((?:\w+ )?\*?(\w+)\) Unmarshal(?:JSON|YAML|T
 
 
 def read(root: SyntaxNode) -> list[IndexEntry]:
+    """Return the settings of a file's tagged structs."""
     reader = _StructReader()
     for definition in top_level_definitions(root).values():
         if definition.is_type and definition.type and _has_tags(definition.type):
@@ -76,7 +77,7 @@ class _StructReader:
             self.add_unknown(field.node, scope, "an embedded struct may have a key", f"(?i){field.name}")
 
     def _scope_of(self, field_type: SyntaxNode | None) -> str:
-        """Return the scope of the keys that a value of this type has, or of those of a list's items."""
+        """Return the scope of the keys of this type, or of its items if it is a list."""
         node = nodes.named_type(field_type)
         if not node or _SCALAR_TYPE.fullmatch(node.text):
             return ""
@@ -84,22 +85,22 @@ class _StructReader:
             return self._scope_of(node.field("element"))
         if node.type == "map_type":
             values = self._scope_of(node.field("value"))
-            self.entries.append(Declaration(_SETTING, (ANY_KEY,), node.location, node.place, values))
+            self.entries.append(Declaration(_SETTING, (ANY_KEY,), node.location, node.scope_id, values))
         elif node.type == "struct_type":
-            self.read_struct(node, node.place)
+            self.read_struct(node, node.scope_id)
         else:
             definition = resolve(node)
             if definition and definition.is_type:
                 return self._scope_of_named(definition)
-            self.add_unknown(node, node.place, f"the keys of `{node.text}` are not in this repository")
-        return node.place
+            self.add_unknown(node, node.scope_id, f"the keys of `{node.text}` are not in this repository")
+        return node.scope_id
 
     def _scope_of_named(self, definition: GoDefinition) -> str:
         if definition in self._scopes:
             return self._scopes[definition]
         scope = self._scopes[definition] = _scope_name(definition)
         underlying = definition.type
-        if not underlying or _has_tags(underlying):  # It is read with its own file.
+        if not underlying or _has_tags(underlying):  # A tagged struct is read with its own file.
             return scope
         if _has_unmarshaler(definition):
             self.add_unknown(definition.node, scope, "the type parses its own keys")
@@ -130,7 +131,7 @@ def _is_inline(field: StructField) -> bool:
 
 
 def _keys(field: StructField) -> tuple[str, ...]:
-    """Return a field's keys. Without a name in a tag, each library spells the field's name its own way."""
+    """Return a field's keys. If a tag has no name, return each spelling that a library may derive."""
     if not field.name[:1].isupper():
         return ()
     keys = []
@@ -163,7 +164,7 @@ def _marked_default(field: StructField) -> Default | None:
 
 
 def _choices(field: StructField) -> tuple[str, ...] | None:
-    """Return the allowed values, where a marker or a validation tag says that they are all."""
+    """Return the allowed values, if a kubebuilder marker or a validation tag restricts them."""
     one_of = re.search(r"(?:^|,)oneof=([\w .-]+)(?:,|$)", field.tags.get("validate", ""))
     if one_of:
         return tuple(one_of[1].split())
@@ -183,7 +184,7 @@ def _typed_constants(named_type: GoDefinition) -> tuple[str, ...] | None:
     values = []
     for definition in top_level_definitions(named_type.node.root).values():
         if definition.node.type == "const_spec" and nodes.type_name(definition.type) == named_type.name.text:
-            value = GoFolder().string(definition.value)
+            value = GoEvaluator().string(definition.value)
             if value is None:
                 return None
             values.append(value)

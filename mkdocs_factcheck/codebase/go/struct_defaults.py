@@ -1,4 +1,4 @@
-"""Defaults that a struct literal gives, such as the one that `DefaultConfig()` returns."""
+"""Defaults that are set in a struct literal, such as the one that `DefaultConfig()` returns."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ from mkdocs_factcheck.codebase.model import Default
 from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.codebase.syntax import SyntaxNode, parse_file
 
-_OPENINGS = (
+_DEFINITION_PREFIXES = (
     "func NewDefault",
     "func newDefault",
     "func Default",
@@ -51,8 +51,8 @@ def _is_set_later(literal: SyntaxNode, field: StructField) -> bool:
 def _default_literals(tree: SourceTree) -> dict[SyntaxNode, list[SyntaxNode]]:
     """Return the literals that hold defaults, by their struct type."""
     paths: set[str] = set()
-    for opening in _OPENINGS:
-        paths.update(tree.paths_containing(opening, ".go"))
+    for prefix in _DEFINITION_PREFIXES:
+        paths.update(tree.paths_containing(prefix, ".go"))
     literals: dict[SyntaxNode, list[SyntaxNode]] = defaultdict(list)
     for path in sorted(paths):
         if tree.read(path).is_generated:
@@ -66,7 +66,10 @@ def _default_literals(tree: SourceTree) -> dict[SyntaxNode, list[SyntaxNode]]:
 
 
 def _literals_of(definition: GoDefinition) -> Iterator[SyntaxNode]:
-    """Yield the literal of a function or variable that is named as the defaults of that literal's type."""
+    """Yield the struct literals of a function or variable with a name such as `DefaultConfig`.
+
+    After `Default`, the name must have the literal's type, a general word such as `Options`, or nothing.
+    """
     name = _DEFAULTS_NAME.fullmatch(definition.name.text)
     if not name:
         return

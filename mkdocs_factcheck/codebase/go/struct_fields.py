@@ -11,7 +11,7 @@ _TAG = re.compile(r'(?<![\w-])([\w-]+):"((?:[^"\\]|\\.)*)"')
 
 @dataclass(frozen=True, slots=True)
 class StructField:
-    """An embedded field is named for its type."""
+    """A field of a struct. An embedded field is named after its type."""
 
     name: str
     type: SyntaxNode
@@ -22,6 +22,7 @@ class StructField:
 
 @cached_per_node
 def fields_of(struct: SyntaxNode) -> list[StructField]:
+    """Return a struct type's fields, one for each name in `X, Y int`."""
     fields = []
     for field_list in struct.children:
         for node in field_list.children:
@@ -29,7 +30,9 @@ def fields_of(struct: SyntaxNode) -> list[StructField]:
             if not field_type:
                 continue
             tag = node.field_text("tag")
-            tags = dict(_TAG.findall(tag.replace('\\"', '"') if tag.startswith('"') else tag))
+            if tag.startswith('"'):
+                tag = tag.replace('\\"', '"')
+            tags = dict(_TAG.findall(tag))
             names = [name.text for name in node.fields("name")]
             for name in names or [nodes.type_name(field_type)]:
                 fields.append(StructField(name, field_type, tags, node, is_embedded=not names))

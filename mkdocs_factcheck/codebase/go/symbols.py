@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from mkdocs_factcheck.codebase.go import nodes
 from mkdocs_factcheck.codebase.go.definitions import GoDefinition, top_level_definitions
 from mkdocs_factcheck.codebase.go.struct_fields import fields_of
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import Declaration
 from mkdocs_factcheck.codebase.symbol_names import declare_symbol
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
 
 def read(root: SyntaxNode) -> Iterator[Declaration]:
+    """Yield a file's top-level symbols and their members."""
     for name, definition in top_level_definitions(root).items():
         if name != "_":
             yield from _read_definition(definition)
@@ -22,7 +23,7 @@ def read(root: SyntaxNode) -> Iterator[Declaration]:
 
 def _read_definition(definition: GoDefinition) -> Iterator[Declaration]:
     path = [definition.name.text]
-    default = GoFolder().default(definition.name) if definition.value else None
+    default = GoEvaluator().default(definition.name) if definition.value else None
     yield declare_symbol(definition.name, path, default)
     if definition.value:
         yield from _read_literal(nodes.unwrap(definition.value), path)
@@ -39,5 +40,5 @@ def _read_literal(literal: SyntaxNode, path: list[str]) -> Iterator[Declaration]
     """Yield the fields that a variable's literal sets, such as `Limits.PageSize`."""
     for key, value in nodes.keyed_values(literal).items():
         field_path = [*path, key.strip('"')]
-        yield declare_symbol(value, field_path, GoFolder().default(value))
+        yield declare_symbol(value, field_path, GoEvaluator().default(value))
         yield from _read_literal(value, field_path)

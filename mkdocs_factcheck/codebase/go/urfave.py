@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mkdocs_factcheck.codebase.go import flag_structs, nodes
 from mkdocs_factcheck.codebase.go.definitions import resolve
 from mkdocs_factcheck.codebase.go.origins import origins_of
-from mkdocs_factcheck.codebase.go.values import GoFolder
+from mkdocs_factcheck.codebase.go.values import GoEvaluator
 from mkdocs_factcheck.codebase.model import (
     TOP_LEVEL,
     Declaration,
@@ -23,6 +23,7 @@ _OPTION = DeclarationKind.OPTION
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield a file's programs and subcommands, and the flags that each includes."""
     for node in root.find("composite_literal", "literal_value", "call_expression"):
         if not _is_command(node):
             continue
@@ -40,7 +41,7 @@ def _is_command(node: SyntaxNode) -> bool:
 
 
 def _is_program(command: SyntaxNode) -> bool:
-    """Whether it is an `App`, or the command that is run, as version 3 has it."""
+    """Whether the command is a whole program: an `App` or, in version 3, a `Command` that is run."""
     if not _names(command):
         return False
     if nodes.type_name(nodes.literal_type(command)) != "Command":
@@ -50,10 +51,10 @@ def _is_program(command: SyntaxNode) -> bool:
 
 
 def _read_members(command: SyntaxNode) -> Iterator[IndexEntry]:
-    scope = command.place
+    scope = command.scope_id
     for flag in _items(command, "Flags"):
         if flag_structs.is_flag_literal(flag):
-            yield ScopeInclusion(_OPTION, scope, flag.place)
+            yield ScopeInclusion(_OPTION, scope, flag.scope_id)
         else:
             reason = "flags are added from elsewhere"
             is_inherited = flag_structs.are_flags_inherited(command)
@@ -69,14 +70,14 @@ def _declare(command: SyntaxNode, parent: str) -> IndexEntry:
     if not names:
         return UnknownNames(_COMMAND, "the name is computed", command.location, parent=parent)
     is_hidden = any(value.text == "true" for value in _values(command, "Hidden"))
-    return Declaration(_COMMAND, names, command.location, parent, scope=command.place, is_hidden=is_hidden)
+    return Declaration(_COMMAND, names, command.location, parent, scope=command.scope_id, is_hidden=is_hidden)
 
 
 def _names(command: SyntaxNode) -> tuple[str, ...]:
     names: list[str] = []
     for field in ("Name", "ShortName", "Aliases"):
         for value in _values(command, field):
-            strings = GoFolder().strings(value)
+            strings = GoEvaluator().strings(value)
             if strings is None:
                 return ()
             names += strings

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from mkdocs_factcheck.codebase.constants import (
     NANOSECONDS_IN,
-    ConstantFolder,
+    ConstantEvaluator,
     ConstantValue,
     Nanoseconds,
     NotConstantError,
@@ -33,14 +33,14 @@ _STANDARD_CONSTANTS: dict[str, ConstantValue] = {
     "math.MaxInt32": 2**31 - 1,
     "math.MaxInt64": 2**63 - 1,
 }
-# Helpers that give a pointer to their argument, or the same list with another element type.
+# Helpers that return a pointer to their argument, or the same list with another element type.
 _KEEPS_VALUE = re.compile(r"new|ptr\.To|lo\.ToPtr|pointer\.\w+|(?:\w+\.)?[tT]oString(?:s|Slice)")
 _PLAIN_VERB = re.compile(r"%[sdv]")
 _MAX_PATTERN_DEPTH = 6
 
 
-class GoFolder(ConstantFolder):
-    """`arguments` has the expression that a caller passes for each parameter, by the parameter's name."""
+class GoEvaluator(ConstantEvaluator):
+    """Evaluates Go expressions. `arguments` maps a parameter's name node to the expression passed."""
 
     def __init__(self, arguments: Mapping[SyntaxNode, SyntaxNode] | None = None) -> None:
         super().__init__()
@@ -78,13 +78,13 @@ class GoFolder(ConstantFolder):
         return _STANDARD_CONSTANTS[node.text]
 
     def pattern(self, node: SyntaxNode, depth: int = 0) -> str:
-        """Return a regular expression for the strings that an expression can give."""
+        """Return a regular expression for the strings that an expression can evaluate to."""
         constant = self.string(node)
         if constant is not None:
             return re.escape(constant)
         if depth > _MAX_PATTERN_DEPTH:
             return ".*"
-        node = self.source(node)
+        node = self.follow_to_end(node)
         function, arguments = node.field_text("function"), nodes.arguments_of(node)
         if node.type == "binary_expression":
             joined = "".join(self.pattern(operand, depth + 1) for operand in node.children)
@@ -117,12 +117,9 @@ class GoFolder(ConstantFolder):
         """Return the value of `defaults.Port`, where `defaults` is a struct literal."""
         variable = resolve(selector.field("operand"))
         field = selector.field_text("field")
-        if (
-            not variable
-            or not variable.value
-            or variable.assigned_values()
-            or variable.assigned_values(field)
-        ):
+        if not variable or not variable.value:
+            return None
+        if variable.assigned_values() or variable.assigned_values(field):
             return None
         return nodes.keyed_values(nodes.unwrap(variable.value)).get(field)
 
@@ -167,7 +164,7 @@ class GoFolder(ConstantFolder):
 
 
 def _is_list(literal: SyntaxNode) -> bool:
-    """Whether a literal is a slice or an array, perhaps of a type with a name of its own."""
+    """Whether a literal is a slice or an array, perhaps through a named type."""
     if nodes.is_list_literal(literal):
         return True
     definition = resolve(literal.field("type"))

@@ -11,7 +11,7 @@ from mkdocs_factcheck.sources.git.past import PastRepository
 
 
 class CommitTree(SourceTree):
-    """The code at a commit: the work tree's, with each file that has changed since read from git.
+    """The code at a commit. Files that have changed since are read from git, the rest from the work tree.
 
     The index caches by content, so a file that is the same in two trees is parsed once.
     """

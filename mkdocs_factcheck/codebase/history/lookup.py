@@ -1,7 +1,7 @@
 """Look up whether the code once declared a name, and which commit removed it.
 
-To search every commit would take minutes. So a sample of commits is searched, which thins out with age,
-until a fixed number of bytes is read. A name that lived only briefly, and long ago, may be missed.
+Searching every commit would take minutes. So commits are sampled, more sparsely the older they are, until
+a fixed number of bytes has been read. A name that existed only briefly, and long ago, may be missed.
 """
 
 import re
@@ -31,7 +31,7 @@ from mkdocs_factcheck.sources.git.history import parse_day
 from mkdocs_factcheck.sources.git.past import PastRepository
 from mkdocs_factcheck.sources.git.repository import Repository
 
-# How many commits back along the main line to look. The later rows fill the gaps, if bytes are left.
+# How many first-parent commits to go back. The later rows fill the gaps, as long as `_MAX_BYTES` allows.
 _SAMPLED_AGES = (
     *(0, 1, 4, 16, 64, 256, 1024, 4096),
     *(512, 128, 2048, 32),
@@ -51,7 +51,7 @@ class RemovedDeclaration:
     Attributes:
         declaration: The declaration as it was.
         last_seen: A commit that has it.
-        commit: The commit that removed it; None if no commit was found to.
+        commit: The commit that removed it; None if that commit was not found.
         day: The day of that commit.
     """
 
@@ -102,8 +102,8 @@ class DeclarationHistory:
     ) -> dict[str, RemovedDeclaration]:
         """Return those of the names that were once declared, at a time when the docs mentioned them.
 
-        The names are ones that the code lacks today. With `scope`, only members of that scope count.
-        What a shallow or a partial clone lacks is not searched, and causes no error.
+        The caller passes names that the code no longer has. With `scope`, only members of that scope count.
+        History that a shallow or partial clone lacks is skipped without an error.
         """
         found = {}
         for name in dict.fromkeys(names):
@@ -142,7 +142,7 @@ class DeclarationHistory:
 
     @cached_property
     def _sampled_commits(self) -> list[tuple[int, str]]:
-        """The age and id of each commit to search. The first commit stands for all ages beyond it."""
+        """The age and id of each commit to search. Ages beyond the history map to the oldest commit."""
         repository = self._repository
         # A partial clone has the contents of the last commit only.
         oldest = 0 if repository.is_partial else max(_SAMPLED_AGES)
@@ -224,7 +224,10 @@ class DeclarationHistory:
         return self._repository.run_for_list("log", *options, commit, "--")
 
     def _was_documented(self, removed: RemovedDeclaration, query: _Query) -> bool:
-        """Whether a page had the name just before the removal. If not, a page now may mean another thing."""
+        """Whether a page mentioned the name just before it was removed.
+
+        If none did, a page that mentions it now may mean something else.
+        """
         commit = f"{removed.commit}^" if removed.commit else self._repository.head
         last_part = re.split(r"[./\[]", query.name.rstrip("]"))[-1]
         search = ("grep", "--files-with-matches", "--fixed-strings", "--word-regexp", f"-e{last_part}")

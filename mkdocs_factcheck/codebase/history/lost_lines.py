@@ -1,7 +1,7 @@
 """Find the old files that may have declared a name, without parsing any.
 
-A declaration that is gone left a line that is gone, and that line spells the name in some way: `--dry-run`
-may have been `dry_run` or `DryRun`. So such lines are indexed by their words, ignoring case and separators.
+Removing a declaration removes a line that has the name in some spelling: `--dry-run` may have been
+`dry_run` or `DryRun`. So the removed lines are indexed by their words, ignoring case and separators.
 """
 
 import re
@@ -16,10 +16,10 @@ from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.sources.git.process import BlobReader
 
-# Lower case for letters and digits, and a space for every other byte.
+# A table for `bytes.translate`: letters become lower case, digits stay, and any other byte becomes a space.
 _TO_WORDS = bytes(ord(chr(byte).lower()) if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _MAX_CHARACTERS_BEFORE = 200
-# What stands before a name in its declaration, and not in a comment, a message or most uses.
+# The text that precedes a name in its declaration, but not in a comment, a message or most uses.
 _BEFORE_DECLARED_NAME = re.compile(
     r"""
     (?: ^ \s* (?: (?:\w+|\([^()]*\)) \s+ ){0,3} (?:self\.)?   # the line's start, then keywords or a receiver
@@ -86,7 +86,7 @@ class LostLines:
         spelling = re.escape(last_part) if is_spelled_exactly else f"(?i:{_any_spelling(last_part)})"
         yield from self._files_with(last_part, spelling)
 
-        field = _field_behind(kind, name)
+        field = _without_env_prefix(kind, name)
         if field:
             annotated = self._files_with(field, f"(?i:{re.escape(field)})(?=:)")
             yield from (file for file in annotated if file.path.endswith(".py"))
@@ -104,7 +104,7 @@ class LostLines:
 
 def spelling_pattern(kind: DeclarationKind, name: str) -> str:
     """Return a regular expression for the ways in which code spells a name, if case is ignored."""
-    return _any_spelling(_field_behind(kind, name) or _last_part(name))
+    return _any_spelling(_without_env_prefix(kind, name) or _last_part(name))
 
 
 def _last_part(name: str) -> str:
@@ -113,12 +113,16 @@ def _last_part(name: str) -> str:
     return parts[-1] if parts else name
 
 
-def _field_behind(kind: DeclarationKind, name: str) -> str:
-    """Return the field of a settings class that would make this variable, by putting a prefix before it."""
+def _without_env_prefix(kind: DeclarationKind, name: str) -> str:
+    """Return `PAGE_SIZE` for the variable `ACME_PAGE_SIZE`, and an empty string for other kinds.
+
+    A settings class derives such a variable from a prefix and the name of a field.
+    """
     return _last_part(name).partition("_")[2] if kind is DeclarationKind.ENV else ""
 
 
 def _any_spelling(word: str) -> str:
+    """Return a regular expression for the word with or without separators between its letters."""
     letters = [letter for letter in word if letter.isalnum()]
     return "[-_]?".join(letters)
 

@@ -1,4 +1,4 @@
-"""What a type annotation says: the allowed values, and the classes that it holds."""
+"""What a type annotation says: the allowed values, and the classes that it refers to."""
 
 import ast
 
@@ -30,7 +30,7 @@ def alternatives(annotation: ScopedNode, code: PythonCode) -> list[ScopedNode]:
     """Return the types of a union, or the one type, without None, aliases, quotes and wrappers."""
     types = []
     pending = [annotation]
-    for current in pending:  # It grows as types are unwrapped.
+    for current in pending:  # The list grows as types are unwrapped.
         if len(pending) > _MAX_ALTERNATIVES:  # An alias that refers to itself.
             return [annotation]
         definition = code.definitions.one(current)

@@ -18,9 +18,9 @@ class Binding:
     Attributes:
         value: The assigned expression, or the `def`, `class` or `import`. Where the value is computed,
             as by `+=`, a loop or unpacking, it is that statement.
-        block: The statements among which it stands: the body itself, or a branch of it.
-        order: Its number among the bindings of the body.
-        first_in_block: The number of the first binding of its block.
+        block: The list of statements that contains it: the body itself, or a branch of it.
+        order: Its index among the bindings of the body.
+        first_in_block: The `order` of the first binding in its block.
     """
 
     name: str
@@ -58,18 +58,21 @@ class BindingTable:
         return list(self._by_name)
 
     def all(self, name: str) -> list[Binding]:
+        """Return every binding of a name, in source order."""
         return self._by_name.get(name, [])
 
     def is_top_level(self, binding: Binding) -> bool:
+        """Whether the binding is directly in the body, and not in a branch or loop."""
         return binding.block is self._body
 
     def is_always_bound(self, name: str) -> bool:
+        """Whether the name has a binding outside every branch and loop."""
         return any(self.is_top_level(binding) for binding in self.all(name))
 
     def live(self, name: str, line: int | None = None) -> list[Binding]:
         """Return the bindings that may give the name its value at a line, or else at the end of the body.
 
-        Those are its last certain binding, and after it those in branches and any `import *`.
+        Those are its last unconditional binding, and any later ones in branches or by `import *`.
         A dotted name such as `LIMITS.rows` is forgotten when `LIMITS` is bound again.
         """
         owner = name.partition(".")[0]
@@ -103,7 +106,7 @@ class BindingTable:
 
 
 def is_computed(value: ast.AST) -> bool:
-    """Whether the value of a binding is a statement that computes it."""
+    """Whether a binding's value is computed by a statement, such as `+=`, a loop or unpacking."""
     is_definition = isinstance(value, Function | ast.ClassDef | ast.Import | ast.ImportFrom)
     return isinstance(value, ast.stmt) and not is_definition
 

@@ -21,6 +21,7 @@ from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 ENVIRON = "os.environ"
 ENVIRON_GETTERS = ("os.getenv", "os.environ.get", "os.environ.pop", "os.environ.setdefault")
 
+# What follows the name of a collection that is added to: `.append(` or `["key"] =`.
 _ADDITION = r"(?:\.(?:append|extend|insert|add|update|setdefault)\(|\[[^\]\n]*\] *=[^=])"
 _MAX_STEPS = 3000
 _MAX_LENGTH = 10_000
@@ -63,7 +64,7 @@ _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
 
 
 class NotConstant(Exception):
-    """Only running the code would tell the value."""
+    """The value cannot be determined without running the code."""
 
 
 class _MissingKey(NotConstant):
@@ -73,13 +74,13 @@ class _MissingKey(NotConstant):
 def fold(expression: ScopedNode, definitions: Definitions) -> Any:
     """Return the value of an expression. Tuples and sets are lists. Raises NotConstant."""
     try:
-        return _Folder(definitions).value(expression)
+        return _Evaluator(definitions).value(expression)
     except (TypeError, ValueError, ArithmeticError, LookupError, RecursionError):
         raise NotConstant from None
 
 
 def enum_members(cls: ScopedNode, definitions: Definitions) -> dict[str, Any] | None:
-    """Return the values of an enum by name, or None if it is no enum. Raises NotConstant."""
+    """Return the values of an enum by name, or None if it is not an enum. Raises NotConstant."""
     if not isinstance(cls.node, ast.ClassDef):
         return None
     bases = definitions.external_bases(cls)
@@ -100,7 +101,7 @@ def enum_members(cls: ScopedNode, definitions: Definitions) -> dict[str, Any] | 
     return members
 
 
-class _Folder:
+class _Evaluator:
     def __init__(self, definitions: Definitions) -> None:
         self._definitions = definitions
         self._steps = 0

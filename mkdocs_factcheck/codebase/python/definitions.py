@@ -20,17 +20,20 @@ _MAX_ALIASES = 12
 
 
 class Definitions:
-    """Follows names and attributes. What cannot be followed stands for itself, and nothing raises."""
+    """Resolves names and attributes. An expression that cannot be resolved is returned unchanged."""
 
     def __init__(self, finder: ModuleFinder) -> None:
         self.finder = finder
         self._in_progress: set[ast.AST] = set()
-        # The value of each loop variable in the pass that is being read, by loop and name.
+        # The value of each loop variable in the iteration that is being read, by loop and name.
         self.loop_values: dict[tuple[ast.AST, str], ScopedNode] = {}
         self._lineages: dict[ast.AST, list[ScopedNode]] = {}
 
     def all(self, expression: ScopedNode) -> list[ScopedNode]:
-        """Return everything that the expression may stand for. An unknown parameter is its `ast.arg`."""
+        """Return every definition that the expression may refer to.
+
+        A parameter whose value is unknown resolves to its `ast.arg`.
+        """
         node = expression.node
         if node in self._in_progress or len(self._in_progress) > _MAX_ALIASES:
             return [expression]
@@ -42,17 +45,20 @@ class Definitions:
         return list({value.node: value for value in found}.values()) or [expression]
 
     def one(self, expression: ScopedNode) -> ScopedNode:
-        """Return what the expression stands for, if that is one thing. Otherwise return the expression."""
+        """Return the expression's definition if it has exactly one, and otherwise the expression."""
         found = self.all(expression)
         return found[0] if len(found) == 1 else expression
 
     def external_name(self, expression: ScopedNode) -> str:
-        """Return the full name, such as `os.environ` or `builtins.int`, of what is from outside."""
+        """Return the dotted name of something defined outside the repository, or an empty string.
+
+        Examples are `os.environ` and `builtins.int`.
+        """
         node = self.all(expression)[0].node
         return node.dotted_name if isinstance(node, ExternalName) else ""
 
     def callee(self, call: ScopedNode) -> ScopedNode:
-        """Return what a call calls. A function or class of the repository comes with the arguments."""
+        """Return the function or class that a call invokes, with the call's arguments bound to it."""
         if not isinstance(call.node, ast.Call):
             return call
         callee = self.all(call.sibling(call.node.func))[0]
@@ -66,7 +72,7 @@ class Definitions:
         return callee.called_with(call.call_arguments().bound_to(names))
 
     def member(self, owner: ScopedNode, name: str) -> list[ScopedNode]:
-        """Return `owner.name` as it is written, for a module, a class or an instance."""
+        """Return the definitions of `owner.name` in a module, class or instance. Aliases are kept."""
         with suppress(SourceError):
             match owner.node:
                 case ExternalName(dotted_name=dotted_name):
@@ -84,13 +90,14 @@ class Definitions:
         return []
 
     def lineage(self, cls: ScopedNode) -> list[ScopedNode]:
-        """Return a class and its bases, nearest first. Those from outside the repository are among them."""
+        """Return a class and its ancestors, nearest first, including those from outside the repository."""
         if cls.node not in self._lineages:
             self._lineages[cls.node] = []  # A base may be reached through the class itself.
             self._lineages[cls.node] = self._bases(cls)
         return [cls, *self._lineages[cls.node]]
 
     def external_bases(self, cls: ScopedNode) -> list[str]:
+        """Return the dotted names of a class's ancestors from outside the repository."""
         nodes = [ancestor.node for ancestor in self.lineage(cls)]
         return [node.dotted_name for node in nodes if isinstance(node, ExternalName)]
 
@@ -102,7 +109,7 @@ class Definitions:
             return []
 
     def _bases(self, cls: ScopedNode) -> list[ScopedNode]:
-        """Return the ancestors of a class. One that several bases share comes after them all."""
+        """Return the ancestors of a class. An ancestor that several bases share comes after them all."""
         ancestors: dict[ast.AST, ScopedNode] = {}
         for base in getattr(cls.node, "bases", []):
             unsubscripted = base.value if isinstance(base, ast.Subscript) else base

@@ -17,7 +17,10 @@ MANIFEST_NAMES = ("pyproject.toml", "setup.cfg", "setup.py")
 
 @dataclass(frozen=True)
 class Distribution:
-    """What one manifest says. `scripts` maps a command to `module:function`. Computed `extras` are None."""
+    """The package that one manifest describes.
+
+    `scripts` maps a command to `module:function`. `extras` is None if they cannot be listed.
+    """
 
     manifest: SourceFile
     name: str = ""
@@ -32,7 +35,7 @@ class Distribution:
 
 
 def find_distributions(tree: SourceTree) -> list[Distribution]:
-    """Return what each readable manifest of the repository says."""
+    """Return the distribution of each readable manifest in the repository."""
     distributions = []
     for name in MANIFEST_NAMES:
         for path in tree.paths_named(name):
@@ -44,7 +47,7 @@ def find_distributions(tree: SourceTree) -> list[Distribution]:
 
 
 def read_distribution(manifest: SourceFile, tree: SourceTree) -> Distribution:
-    """Raises SourceError if the manifest does not parse."""
+    """Return the distribution that a manifest describes. Raises SourceError if it does not parse."""
     try:
         if manifest.path.endswith(".toml"):
             return _from_pyproject(manifest)

@@ -1,4 +1,4 @@
-"""The text that the `symbol` selector gives for an expression."""
+"""Convert an expression to the text that the `symbol` selector returns."""
 
 import ast
 import operator
@@ -9,7 +9,7 @@ from mkdocs_factcheck.codebase.python.functions import last_name
 from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 from mkdocs_factcheck.errors import SourceError
 
-# Returns what a name stands for.
+# Returns the values that a name refers to.
 Follow = Callable[[ScopedNode], list[ScopedNode]]
 
 _MAX_EXPONENT = 64
@@ -55,7 +55,7 @@ def number_as_written(value: ScopedNode) -> str | None:
 
 
 def as_text(value: ScopedNode, follow: Follow) -> str:
-    """Return the value of an expression as text. Raises SourceError if only running it would tell."""
+    """Return the value of an expression as text. Raises SourceError if it is not constant."""
     node = value.node
     written = number_as_written(value)
     if written:
@@ -68,7 +68,7 @@ def as_text(value: ScopedNode, follow: Follow) -> str:
     match node:
         case ast.Call(args=[], keywords=[amount]) if last_name(node) == "timedelta":
             return f"{as_text(value.sibling(amount.value), follow)} {amount.arg}"
-    # `BASE * 2` holds a number, but is not that number.
+    # The source of `BASE * 2` is not returned, since its `2` would be mistaken for the value.
     is_readable = isinstance(node, ast.Name | ast.Attribute) or _is_literal(node)
     if not is_readable or is_field(node):
         raise SourceError(f"`{ast.unparse(node)[:80]}` cannot be read without running it")

@@ -17,6 +17,7 @@ def last_name(node: ast.AST) -> str:
 
 
 def decorator_names(node: Function | ast.ClassDef) -> set[str]:
+    """Return the last name of each decorator: `option` for `@click.option(…)`."""
     return {last_name(decorator) for decorator in node.decorator_list}
 
 
@@ -59,7 +60,7 @@ def returned_expressions(node: ast.AST) -> list[ast.expr]:
 
 
 def is_forwarded_unchanged(unpacked: ast.expr, function: ast.AST) -> bool:
-    """Whether this is the function's own `*args` or `**kwargs`, to which it has added nothing."""
+    """Whether `unpacked` is the function's own `*args` or `**kwargs`, with nothing added to it."""
     if not isinstance(function, Function) or not isinstance(unpacked, ast.Name):
         return False
     variadic = [parameter.arg for parameter in (function.args.vararg, function.args.kwarg) if parameter]

@@ -8,14 +8,14 @@ from mkdocs_factcheck.codebase.python.scopes import ScopedNode
 
 
 class ExternalName(ast.AST):
-    """Stands for something that is imported from outside the repository, such as `os.environ`."""
+    """A synthetic node for something imported from outside the repository, such as `os.environ`."""
 
     def __init__(self, dotted_name: str) -> None:
         self.dotted_name = dotted_name
 
 
 class NameLookup:
-    """One look-up. It remembers the modules that it has asked, since they may import each other.
+    """One lookup of a name. It remembers the modules it has visited, since imports may be circular.
 
     Its methods raise SourceError if a module that they need cannot be read.
     """

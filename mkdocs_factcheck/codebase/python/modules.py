@@ -17,6 +17,7 @@ from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.files import read_text
 from mkdocs_factcheck.findings import relative
 
+# `def first[T]` or `class Box[T: list[int]]`.
 _TYPE_PARAMETERS = re.compile(r"\b((?:def|class|type) \w+)\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]")
 _TYPE_STATEMENT = re.compile(r"\btype (\w+ =)")
 # The parser uses one instance of each of these throughout a tree.
@@ -33,7 +34,7 @@ def parse_python(source: str, name: str) -> ast.Module:
 
 
 class PythonModule:
-    """A parsed file. What is worked out about its syntax is kept here, so that it is worked out once."""
+    """A parsed file, which caches what is computed from its syntax tree."""
 
     def __init__(self, path: Path, text: str, tree: ast.Module) -> None:
         self.path = path
@@ -45,6 +46,7 @@ class PythonModule:
 
     @classmethod
     def parse(cls, path: Path, text: str, name: str) -> PythonModule:
+        """Parse a file's text. Raises SourceError, which calls the file `name`, if it does not parse."""
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
         try:
             return cls(path, text, parse_python(text, name))
@@ -64,7 +66,7 @@ class PythonModule:
         """The parent of each node."""
         parents = {}
         nodes: list[ast.AST] = [self.tree]
-        for parent in nodes:  # It grows as children are found.
+        for parent in nodes:  # The list grows as children are found.
             for child in ast.iter_child_nodes(parent):
                 if not isinstance(child, _SHARED_NODES):
                     parents[child] = parent
@@ -84,7 +86,7 @@ class PythonModule:
         return frozenset(names) if len(names) == len(listed.elts) else None
 
     def exports(self, name: str) -> bool:
-        """Whether `import *` takes the name."""
+        """Whether `from module import *` imports the name."""
         if self.public_names is None:
             return not name.startswith("_")
         return name in self.public_names
@@ -137,7 +139,7 @@ class ModuleFinder(ABC):
 
 
 class DiskModules(ModuleFinder):
-    """The modules on disk. `admit` has to pass each file before it is read."""
+    """The modules on disk. `admit` checks each path before it is read, and raises if it is forbidden."""
 
     def __init__(self, root: Path, admit: Callable[[Path], Path]) -> None:
         self.root = root
@@ -173,7 +175,7 @@ class TreeModules(ModuleFinder):
         return self.tree.derived(_find_module, importer.parent, dotted_name, level)
 
     def import_roots(self, importer: Path) -> list[Path]:
-        """A repository may hold several distributions, which import each other."""
+        """Also search beside each top-level package: a repository's distributions may import each other."""
         package_roots = [folder.parent for folder in self.top_level_packages()]
         return list(dict.fromkeys([*super().import_roots(importer), *package_roots]))
 

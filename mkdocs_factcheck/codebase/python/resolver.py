@@ -22,7 +22,7 @@ _MAX_STEPS = 300
 class ValueResolver:
     """Resolves one symbol. A name that is bound in several branches has several values.
 
-    A parameter stands for its default. Methods raise SourceError where only running the code would tell.
+    A parameter resolves to its default. Methods raise SourceError if a value is only known at run time.
     """
 
     def __init__(self, finder: ModuleFinder) -> None:
@@ -30,7 +30,7 @@ class ValueResolver:
         self._steps = 0
 
     def member(self, owner: ScopedNode, name: str) -> list[ScopedNode]:
-        """Return what `owner.name` may be, with names followed to what they stand for."""
+        """Return the possible values of `owner.name`, with aliases resolved."""
         self._count_step(name)
         return self.follow_all(self._member_as_written(owner, name))
 
@@ -39,7 +39,7 @@ class ValueResolver:
         return _readable(NameLookup(self._finder).in_body(owner, name, line), name)
 
     def follow(self, expression: ScopedNode) -> list[ScopedNode]:
-        """Return what a name stands for. One from outside the repository stands for itself."""
+        """Return the values that a name refers to. A name from outside the repository is returned as is."""
         node = expression.node
         match node:
             case ast.Name():
@@ -93,13 +93,16 @@ class ValueResolver:
             return earlier
         while scope:
             is_module = scope.scope is None
-            if is_module or self._binds_otherwise(scope, node):
+            if is_module or self._is_bound_in(scope, node):
                 return self.member(scope, node.id) or [expression]
             scope = scope.scope
         return [expression]
 
-    def _binds_otherwise(self, scope: ScopedNode, node: ast.Name) -> bool:
-        """Whether the scope has the name. In `size = size`, the right-hand name is of the scope around."""
+    def _is_bound_in(self, scope: ScopedNode, node: ast.Name) -> bool:
+        """Whether the name refers to a binding in this scope.
+
+        In `size = size`, the name on the right belongs to the enclosing scope.
+        """
         table = scope.module.bindings_of(scope.node)
         is_parameter = isinstance(scope.node, Function) and node.id in parameters(scope.node)
         if not (is_parameter or node.id in table or f"self.{node.id}" in table):
@@ -107,11 +110,11 @@ class ValueResolver:
         return any(value.node is not node for value in self._member_as_written(scope, node.id))
 
     def _bound_above(self, scope: ScopedNode, node: ast.Name) -> list[ScopedNode]:
-        """Return what the statements above a name have bound it to. Those below come too late."""
+        """Return the values that the statements above a use of a name bind it to."""
         parameter_values: list[ScopedNode] = []
         if isinstance(scope.node, Function) and node.id in parameters(scope.node):
             parameter_values = self.member(scope, node.id)
-            # A default of None is what docs state, though the body goes on to replace it.
+            # Docs state a default of None, even if the body then replaces it.
             if all(_is_none(value.node) for value in parameter_values):
                 return []
             if scope.module.bindings_of(scope.node).is_always_bound(node.id):
@@ -123,7 +126,7 @@ class ValueResolver:
         return [*parameter_values, *self.follow_all(earlier)]
 
     def _member_of_call(self, call: ScopedNode, node: ast.Call, name: str) -> list[ScopedNode]:
-        """Return the call's argument of that name, or else what the callee makes of its arguments."""
+        """Return the call's argument of that name, or else the callee's member, given those arguments."""
         arguments = call.call_arguments()
         if name in arguments.named:
             return [arguments.named[name]]
@@ -141,7 +144,10 @@ class ValueResolver:
         return []
 
     def _attribute(self, owner: ScopedNode, name: str) -> list[ScopedNode]:
-        """Return what the class has or its `__init__` sets, here or in a base; or else what it takes."""
+        """Return the values of a class attribute or of one that `__init__` sets, here or in a base.
+
+        If there is no such attribute, use the constructor's parameter of that name.
+        """
         found: list[ScopedNode] = []
         for cls in self._classes_with_arguments(owner):
             class_attribute = self.bound(cls, name)
@@ -186,7 +192,7 @@ class ValueResolver:
                     continue
                 for named_base in self.follow(init.child(base)):
                     to_named_bases[named_base.node] = init.arguments_of(call)
-            if len(super_calls) > 1:  # Only running the code would tell which call is made.
+            if len(super_calls) > 1:  # Which call is made is only known at run time.
                 through_super = UNKNOWN_ARGUMENTS
             else:
                 through_super = next(iter(super_calls.values()), Arguments())

@@ -24,6 +24,7 @@ class Arguments:
         return Arguments(self.positional[len(names) :], {**named, **self.named}, self.is_complete)
 
     def may_pass(self, name: str) -> bool:
+        """Whether the call passes this argument, or might through unpacking."""
         return name in self.named or not self.is_complete
 
 
@@ -50,7 +51,7 @@ class ScopedNode:
 
     @classmethod
     def locate(cls, module: PythonModule, node: ast.AST) -> ScopedNode:
-        """Return any node of a module in its scope. The functions around it have unknown arguments."""
+        """Return a node of a module with its enclosing scopes, whose arguments are taken as unknown."""
         if node is module.tree:
             return cls.of_module(module)
         child, parent = node, module.parents[node]
@@ -60,6 +61,7 @@ class ScopedNode:
 
     @property
     def line(self) -> int:
+        """The node's line, or 0 for a module or a synthetic node."""
         return getattr(self.node, "lineno", 0)
 
     def sibling(self, node: ast.AST) -> ScopedNode:
@@ -107,5 +109,8 @@ class ScopedNode:
 
 
 def _is_in_body(child: ast.AST, parent: ast.AST) -> bool:
-    """Decorators, defaults and bases are outside the scope that they belong to."""
+    """Whether `child` is a statement in the body of a module, class or function.
+
+    Decorators, defaults and bases are not: they are evaluated in the enclosing scope.
+    """
     return isinstance(parent, ast.Module | ast.ClassDef | Function) and isinstance(child, ast.stmt)

@@ -18,7 +18,7 @@ _MAX_SUGGESTIONS = 12
 
 
 class PythonSymbols:
-    """The symbols of a repository's Python code. `admit` has to pass each file before it is read."""
+    """Selects values from a repository's Python code. `admit` checks each path before it is read."""
 
     def __init__(self, root: Path, admit: Callable[[Path], Path]) -> None:
         self._modules = DiskModules(root, admit)
@@ -57,7 +57,7 @@ def _describe(value: ScopedNode, file: Path, symbol: str, resolver: ValueResolve
         raise SourceError(f"`{symbol}` is no value; add one of: {suggestions}")
     source = " ".join(value.module.lines[node.lineno - 1 : node.end_lineno])
     quote = " ".join(source.split())[:_MAX_QUOTE]
-    # The line is of no use without its file, and the value may come from another.
+    # A match has no path, so its line is left out if the value is in another file.
     line = node.lineno if value.module.path == file else None
     return Match(as_text(value, resolver.follow), quote, _items(value, resolver), line)
 

@@ -1,4 +1,4 @@
-"""One Python file, with the questions that the readers of all libraries ask about it."""
+"""The queries about Python code that the readers of all libraries share."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ Node = TypeVar("Node", bound=ast.AST)
 
 ANY_TEXT = ".*"
 _MAX_CALL_DEPTH = 2
+# Any `.py` file outside a `migrations` folder.
 _PYTHON_FILE = re.compile(r"^(?!(?:.*/)?migrations/).*\.py$")
 
 
@@ -49,6 +50,7 @@ class PythonCode:
             return otherwise
 
     def string(self, expression: ScopedNode | None) -> str | None:
+        """Return the value of an expression if it is a constant string."""
         value = self.value(expression)
         return value if isinstance(value, str) else None
 
@@ -110,7 +112,7 @@ class PythonCode:
         return items
 
     def name_pattern(self, expression: ScopedNode, depth: int = _MAX_CALL_DEPTH) -> str:
-        """Return a regular expression for the strings that an expression could give."""
+        """Return a regular expression for the strings that an expression can evaluate to."""
         known = self.string(expression)
         if known is not None:
             return re.escape(known)
@@ -173,24 +175,25 @@ class PythonFile(PythonCode):
         return map(self.scoped, sorted(calls, key=lambda call: call.lineno))
 
     def scoped(self, node: ast.AST) -> ScopedNode:
+        """Return a node of this file with its enclosing scopes."""
         return ScopedNode.locate(self.module, node)
 
     def unrolled(self, expression: ScopedNode) -> Iterator[ScopedNode]:
-        """Yield the expression once for each pass of the loop around it, or else once.
+        """Yield the expression once for each iteration of the `for` loop around it, or else just once.
 
-        Until the next is asked for, the loop's variables stand for the items of that pass.
+        While the generator is paused, `definitions` resolves the loop's variables to that iteration's items.
         """
         loop = expression.node
         while not isinstance(loop, ast.For | ast.Module | Function):
             loop = self.module.parents[loop]
-        passes = self._passes(self.scoped(loop)) if isinstance(loop, ast.For) else None
-        for values in passes or [{}]:
+        iterations = self._iterations(self.scoped(loop)) if isinstance(loop, ast.For) else None
+        for values in iterations or [{}]:
             self.definitions.loop_values = {(loop, name): value for name, value in values.items()}
             yield expression
         self.definitions.loop_values = {}
 
-    def _passes(self, loop: ScopedNode) -> list[dict[str, ScopedNode]]:
-        """Return the loop's variables in each pass, if it goes through a collection that is written out."""
+    def _iterations(self, loop: ScopedNode) -> list[dict[str, ScopedNode]]:
+        """Return the values of the loop's variables in each iteration, if it iterates over a literal."""
         assert isinstance(loop.node, ast.For)
         collection = loop.sibling(loop.node.iter)
         items = self.items(collection) or []
@@ -233,7 +236,7 @@ def python_reader(
 
 
 def scope_id(definition: ScopedNode) -> str:
-    """Return the id of the scope that a class, function or call stands for."""
+    """Return the id of the scope that a class, function or call defines."""
     column = getattr(definition.node, "col_offset", 0)
     label = getattr(definition.node, "name", column)
     return f"{definition.module.path.as_posix()}:{definition.line}:{label}"
@@ -247,7 +250,7 @@ def receiver(call: ScopedNode) -> ScopedNode:
 
 
 def format_value(value: Any) -> str | None:
-    """Return a value as the index writes it, or None if it has no such form."""
+    """Return a value in the format of `Default.text`, or None if it cannot be written that way."""
     match value:
         case None:
             return "null"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from mkdocs_factcheck.codebase.model import TOP_LEVEL, Declaration, DeclarationKind, IndexEntry, UnknownNames
 from mkdocs_factcheck.codebase.rust import items, nodes
 from mkdocs_factcheck.codebase.rust.nodes import Keywords
-from mkdocs_factcheck.codebase.rust.values import RustFolder
+from mkdocs_factcheck.codebase.rust.values import RustEvaluator
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
 ALIASES = ("alias", "aliases", "visible_alias", "visible_aliases")
@@ -23,14 +23,18 @@ def strings_of(keywords: Keywords, *keys: str) -> list[str]:
     strings: list[str] = []
     for key in keys:
         for value in keywords.get(key, []):
-            strings += RustFolder().strings(value) or ()
+            strings += RustEvaluator().strings(value) or ()
     return strings
 
 
 def declare_argument(
     option: Declaration, keywords: Keywords, *, implied_variable: str = ""
 ) -> Iterator[IndexEntry]:
-    """Yield an argument's option and environment variable. `option` has what the keywords do not say."""
+    """Yield an argument's option and environment variable.
+
+    `option` has the values that apply unless the keywords override them. `implied_variable` is the name that
+    a bare `env` keyword means.
+    """
     names = [
         *(f"--{name}" for name in strings_of(keywords, "long")),
         *option.names,
@@ -42,8 +46,8 @@ def declare_argument(
     option = replace(
         option,
         names=tuple(names),
-        default=RustFolder().default(default) or option.default,
-        choices=RustFolder().strings(choices) or option.choices,
+        default=RustEvaluator().default(default) or option.default,
+        choices=RustEvaluator().strings(choices) or option.choices,
         takes_value=_takes_value(keywords, option.takes_value),
         is_inherited=nodes.is_on(keywords, "global"),
         is_hidden=nodes.is_on(keywords, "hide"),
@@ -54,7 +58,7 @@ def declare_argument(
         yield UnknownNames(option.kind, "the name is computed", option.location, parent=option.parent)
     if not names and nodes.is_on(keywords, "allow_hyphen_values"):
         yield UnknownNames(option.kind, "the command passes flags on", option.location, parent=option.parent)
-    yield from trailing_command(option, keywords, option.parent)
+    yield from unknown_subcommands(option, keywords, option.parent)
 
     variables = strings_of(keywords, "env")
     if keywords.get("env") == []:
@@ -63,7 +67,8 @@ def declare_argument(
         yield replace(option, kind=DeclarationKind.ENV, names=(variable,), parent=TOP_LEVEL, takes_value=None)
 
 
-def trailing_command(declared: Declaration, keywords: Keywords, scope: str) -> Iterator[UnknownNames]:
+def unknown_subcommands(declared: Declaration, keywords: Keywords, scope: str) -> Iterator[UnknownNames]:
+    """Yield `UnknownNames` for a scope's subcommands, if it accepts arbitrary trailing arguments."""
     if any(nodes.is_on(keywords, key) for key in _TAKES_THE_REST):
         reason = "the command passes its arguments on"
         yield UnknownNames(DeclarationKind.COMMAND, reason, declared.location, parent=scope)
@@ -81,7 +86,7 @@ def _takes_value(keywords: Keywords, implied: bool | None) -> bool | None:
 
 
 def program_name(node: SyntaxNode) -> str:
-    """Return the name of the program that a file belongs to, from its place and its crate's manifest."""
+    """Return the name of the program that a file belongs to, from its path or its crate's manifest."""
     tree, path = node.file.tree, node.file.source.path
     if node.file.source.folder.endswith("src/bin"):
         return posixpath.basename(path).removesuffix(".rs")

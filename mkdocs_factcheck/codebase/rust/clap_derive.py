@@ -26,6 +26,7 @@ _IMPLIED_DEFAULTS = {"bool": "false", "Option": "null", "Vec": "null"}
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield the commands, options and environment variables of the types that derive clap's traits."""
     for item in root.find("struct_item", "enum_item"):
         if not nodes.derives(item, *_TRAITS) or nodes.is_test_code(item):
             continue
@@ -46,7 +47,7 @@ def _style(item: SyntaxNode) -> str:
 
 
 def _read_program(item: SyntaxNode) -> Iterator[IndexEntry]:
-    """Yield the command of a type that parses the command line. Others derive `Parser` too."""
+    """Yield the program of a `Parser` type, if any code parses the command line with it."""
     calls = [f"{nodes.name_of(item)}::{method}" for method in ("parse", "try_parse", "command(")]
     if not any(item.file.tree.paths_containing(call, ".rs") for call in calls):
         return
@@ -55,7 +56,7 @@ def _read_program(item: SyntaxNode) -> Iterator[IndexEntry]:
     if names[0]:
         program = Declaration(_COMMAND, tuple(names), item.location, TOP_LEVEL, items.scope_of(item))
         yield program
-        yield from clap_arguments.trailing_command(program, keywords, program.scope)
+        yield from clap_arguments.unknown_subcommands(program, keywords, program.scope)
 
 
 def _read_variant(variant: SyntaxNode, parent: str, style: str) -> Iterator[IndexEntry]:
@@ -69,12 +70,12 @@ def _read_variant(variant: SyntaxNode, parent: str, style: str) -> Iterator[Inde
         return
     names = _names(variant, keywords, style)
     is_hidden = nodes.is_on(keywords, "hide")
-    command = Declaration(_COMMAND, names, variant.location, parent, variant.place, is_hidden=is_hidden)
+    command = Declaration(_COMMAND, names, variant.location, parent, variant.scope_id, is_hidden=is_hidden)
     if "external_subcommand" in keywords:
-        yield from clap_arguments.trailing_command(command, keywords, parent)
+        yield from clap_arguments.unknown_subcommands(command, keywords, parent)
         return
     yield command
-    yield from clap_arguments.trailing_command(command, keywords, command.scope)
+    yield from clap_arguments.unknown_subcommands(command, keywords, command.scope)
     yield from _include(payload, command.scope)
     for field in nodes.members_of(variant):
         yield from _read_field(field, command.scope, style)
@@ -92,7 +93,7 @@ def _names(variant: SyntaxNode, keywords: Keywords, style: str) -> tuple[str, ..
 
 
 def _include(member_type: SyntaxNode | None, scope: str) -> Iterator[IndexEntry]:
-    """Give a scope the options and subcommands of another type."""
+    """Yield the entries that add the options and subcommands of another type to a scope."""
     if not member_type:
         return
     item = items.find_type(nodes.item_type(member_type), "clap")
@@ -151,7 +152,7 @@ def _value_names(field_type: SyntaxNode | None) -> dict[SyntaxNode, tuple[str, .
 
 
 def _choices(variants: dict[SyntaxNode, tuple[str, ...]]) -> tuple[str, ...] | None:
-    """Return the values of an enum, unless some are aliases or hidden: a page may list those or not."""
+    """Return the values of an enum, or None if it has aliases or hidden values, which a page may omit."""
     if any(len(names) > 1 or "hide" in _keywords(variant) for variant, names in variants.items()):
         return None
     return tuple(names[0] for names in variants.values()) or None

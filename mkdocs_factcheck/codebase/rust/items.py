@@ -38,7 +38,7 @@ def find_value(node: SyntaxNode, path: str) -> SyntaxNode | None:
     return _find(node, name, f"fn {name}")
 
 
-def local_value(identifier: SyntaxNode) -> SyntaxNode | None:
+def local_binding(identifier: SyntaxNode) -> SyntaxNode | None:
     """Return the nearest `let` before an identifier that binds it."""
     function = identifier.enclosing("function_item")
     for statement in reversed(function.find("let_declaration") if function else []):
@@ -50,10 +50,12 @@ def local_value(identifier: SyntaxNode) -> SyntaxNode | None:
 
 
 def scope_of(item: SyntaxNode) -> str:
+    """Return the scope of a struct's or enum's members."""
     return f"{item.file.source.path}:{nodes.name_of(item)}"
 
 
 def crate_folder(tree: SourceTree, path: str) -> str:
+    """Return the folder of the nearest `Cargo.toml` above a file."""
     folders = [posixpath.dirname(manifest) for manifest in tree.paths_named("Cargo.toml")]
     return max((folder for folder in folders if path.startswith(f"{folder}/")), key=len, default="")
 
@@ -63,7 +65,7 @@ def items_in(root: SyntaxNode) -> dict[str, list[SyntaxNode]]:
     """Return a file's items by name. One in an `impl` block is named `Type::name`."""
     items = defaultdict(list)
     pending = [("", node) for node in root.children]
-    for prefix, node in pending:  # It grows as blocks are opened.
+    for prefix, node in pending:  # The list grows as blocks are opened.
         if node.type == "impl_item":
             owner = nodes.type_name(node.field("type"))
             pending += [(f"{owner}::", member) for member in node.field_children("body")]
@@ -87,10 +89,12 @@ def _type_paths(tree: SourceTree, cue: str) -> dict[str, set[str]]:
     return dict(paths)
 
 
-def _find(node: SyntaxNode, name: str, opening: str) -> SyntaxNode | None:
-    """Return an item, given a text that is in any file that defines it."""
-    is_in_file = name in items_in(node.root)
-    return _nearest(node, name, set() if is_in_file else set(node.file.tree.paths_containing(opening, ".rs")))
+def _find(node: SyntaxNode, name: str, cue: str) -> SyntaxNode | None:
+    """Return the nearest item of this name. Only the other files that contain `cue` are searched."""
+    paths: set[str] = set()
+    if name not in items_in(node.root):
+        paths.update(node.file.tree.paths_containing(cue, ".rs"))
+    return _nearest(node, name, paths)
 
 
 def _nearest(node: SyntaxNode, name: str, paths: set[str]) -> SyntaxNode | None:

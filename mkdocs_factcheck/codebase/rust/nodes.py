@@ -8,7 +8,7 @@ from mkdocs_factcheck.codebase.syntax import Grammar, SyntaxNode, cached_per_nod
 
 RUST = Grammar("tree_sitter_rust")
 
-# The values of each key in attributes or builder methods. A key that stands alone has none.
+# The values of each key in attributes or builder methods. A bare key, such as `long`, has none.
 Keywords = dict[str, list[SyntaxNode]]
 
 _BEFORE_ITEM = ("attribute_item", "line_comment", "block_comment")
@@ -24,12 +24,13 @@ def attributes_of(item: SyntaxNode) -> list[SyntaxNode]:
 
 
 def derives(item: SyntaxNode, *traits: str) -> bool:
+    """Whether the item derives any of the traits."""
     derived = " ".join(attribute.text for attribute in attributes_of(item) if "derive(" in attribute.text)
     return not set(traits).isdisjoint(re.findall(r"\w+", derived))
 
 
 def keywords_of(item: SyntaxNode, *names: str) -> Keywords:
-    """Return what attributes such as `#[arg(long, env = "X")]` say, within a `cfg_attr` too."""
+    """Return the keywords of attributes such as `#[arg(long, env = "X")]`, also inside `cfg_attr`."""
     keywords: Keywords = {}
     for attribute in attributes_of(item):
         if not any(f"{name}(" in attribute.text for name in names):
@@ -50,11 +51,12 @@ def _keyword(argument: SyntaxNode) -> tuple[str, list[SyntaxNode]]:
 
 
 def last_value(keywords: Keywords, *keys: str) -> SyntaxNode | None:
-    """Return the value of the first of these keys that has one."""
+    """Return the last value of the first of these keys that has any."""
     return next((keywords[key][-1] for key in keys if keywords.get(key)), None)
 
 
 def is_on(keywords: Keywords, key: str) -> bool:
+    """Whether the key is present and not set to `false`."""
     return key in keywords and all(value.text != "false" for value in keywords[key])
 
 
@@ -108,11 +110,13 @@ def called_path(call: SyntaxNode) -> str:
 
 
 def method_name(call: SyntaxNode) -> str:
+    """Return `long` for `arg.long(…)`, and an empty string if the node is not a method call."""
     function = _function_of(call)
     return function.field_text("field") if function else ""
 
 
 def receiver_of(call: SyntaxNode) -> SyntaxNode | None:
+    """Return the expression before the dot in a method call."""
     function = _function_of(call)
     return function.field("value") if function else None
 
@@ -150,4 +154,5 @@ def result_of(function: SyntaxNode) -> SyntaxNode | None:
 
 
 def is_default_variant(variant: SyntaxNode) -> bool:
+    """Whether the variant is marked `#[default]`."""
     return any(attribute.text == "default" for attribute in attributes_of(variant))

@@ -9,10 +9,12 @@ _SERDE_WORD = re.compile(r"[A-Z][a-z\d]*|[a-z\d]+")
 
 
 def clap_name(name: str, style: str) -> str:
+    """Return a name as clap spells it in a style such as `kebab-case`."""
     return _join(name, _CLAP_WORD.findall(name), style)
 
 
 def serde_name(name: str, style: str) -> str:
+    """Return a name as serde spells it in a style such as `camelCase`."""
     if style == "lowercase":
         return name.lower()
     if style == "UPPERCASE":

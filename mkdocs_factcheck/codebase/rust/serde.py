@@ -15,9 +15,10 @@ from mkdocs_factcheck.codebase.model import (
 from mkdocs_factcheck.codebase.rust import items, nodes
 from mkdocs_factcheck.codebase.rust.nodes import Keywords
 from mkdocs_factcheck.codebase.rust.renaming import serde_name
-from mkdocs_factcheck.codebase.rust.values import NUMBER_TYPE, RustFolder
+from mkdocs_factcheck.codebase.rust.values import NUMBER_TYPE, RustEvaluator
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
+# `Deserialize` in a `#[derive(…)]`, which may have one trait on each line.
 CUE = r"Deserialize\b[^(\n;{]{0,200}\)\]|Deserialize,\n"
 
 _SETTING = DeclarationKind.SETTING
@@ -26,6 +27,7 @@ _CUSTOM_PARSING = ("from", "try_from", "transparent", "with", "deserialize_with"
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield a setting for each field of a file's `Deserialize` structs."""
     for struct in root.find("struct_item"):
         if _is_plain(struct) and not nodes.is_test_code(struct):
             for field in nodes.members_of(struct):
@@ -36,13 +38,15 @@ def _keywords(node: SyntaxNode) -> Keywords:
     return nodes.keywords_of(node, "serde")
 
 
-def _parses_itself(node: SyntaxNode) -> bool:
+def _has_custom_parsing(node: SyntaxNode) -> bool:
     return not _keywords(node).keys().isdisjoint(_CUSTOM_PARSING)
 
 
 def _is_plain(item: SyntaxNode) -> bool:
     """Whether a type's keys or values are just those of its fields or variants."""
-    return nodes.derives(item, "Deserialize") and bool(nodes.members_of(item)) and not _parses_itself(item)
+    return (
+        nodes.derives(item, "Deserialize") and bool(nodes.members_of(item)) and not _has_custom_parsing(item)
+    )
 
 
 def _read_field(field: SyntaxNode, struct: SyntaxNode) -> Iterator[IndexEntry]:
@@ -52,7 +56,7 @@ def _read_field(field: SyntaxNode, struct: SyntaxNode) -> Iterator[IndexEntry]:
         return
     inner_entries: list[IndexEntry] = []
     variants = {}
-    if _parses_itself(field):
+    if _has_custom_parsing(field):
         scope = _unknown_keys(field_type, inner_entries)
     else:
         scope = _scope_of(field_type, inner_entries)
@@ -62,7 +66,9 @@ def _read_field(field: SyntaxNode, struct: SyntaxNode) -> Iterator[IndexEntry]:
         if scope:
             yield ScopeInclusion(_SETTING, items.scope_of(struct), scope)
         return
-    has_aliases = any(len(names) > 1 for names in variants.values())
+    choices = None
+    if variants and all(len(names) == 1 for names in variants.values()):  # No variant has an alias.
+        choices = tuple(names[0] for names in variants.values())
     yield Declaration(
         _SETTING,
         _names(field, struct),
@@ -70,7 +76,7 @@ def _read_field(field: SyntaxNode, struct: SyntaxNode) -> Iterator[IndexEntry]:
         items.scope_of(struct),
         scope,
         default=_default(field, struct, variants),
-        choices=None if has_aliases else tuple(names[0] for names in variants.values()) or None,
+        choices=choices,
     )
 
 
@@ -79,21 +85,21 @@ def _names(member: SyntaxNode, item: SyntaxNode) -> tuple[str, ...]:
     keywords = _keywords(member)
     style = _for_deserializing(_keywords(item).get("rename_all", [])) or ""
     name = _for_deserializing(keywords.get("rename", [])) or serde_name(nodes.name_of(member), style)
-    return (name, *filter(None, map(RustFolder().string, keywords.get("alias", []))))
+    return (name, *filter(None, map(RustEvaluator().string, keywords.get("alias", []))))
 
 
 def _for_deserializing(values: list[SyntaxNode]) -> str | None:
     """Return the text of `rename = "a"` or of `rename(deserialize = "a")`."""
     for value in values:
         if value.type != "assignment_expression":
-            return RustFolder().string(value)
+            return RustEvaluator().string(value)
         if value.field_text("left") == "deserialize":
-            return RustFolder().string(value.field("right"))
+            return RustEvaluator().string(value.field("right"))
     return None
 
 
 def _scope_of(field_type: SyntaxNode, entries: list[IndexEntry]) -> str:
-    """Return the scope of the keys that a value of this type has. Adds the entries that it needs."""
+    """Return the scope of this type's keys. Append any entries for that scope to `entries`."""
     node = nodes.item_type(field_type) or field_type
     name = nodes.type_name(node)
     arguments = nodes.type_arguments(node)
@@ -101,8 +107,8 @@ def _scope_of(field_type: SyntaxNode, entries: list[IndexEntry]) -> str:
         return ""
     if name.endswith("Map") and len(arguments) >= 2:
         values = _scope_of(arguments[1], entries)
-        entries.append(Declaration(_SETTING, (ANY_KEY,), node.location, node.place, values))
-        return node.place
+        entries.append(Declaration(_SETTING, (ANY_KEY,), node.location, node.scope_id, values))
+        return node.scope_id
     item = items.find_type(node, "Deserialize")
     if item and item.type == "struct_item" and _is_plain(item):
         return items.scope_of(item)
@@ -111,8 +117,8 @@ def _scope_of(field_type: SyntaxNode, entries: list[IndexEntry]) -> str:
 
 def _unknown_keys(node: SyntaxNode, entries: list[IndexEntry]) -> str:
     reason = f"the keys of `{node.text}` are not known"
-    entries.append(UnknownNames(_SETTING, reason, node.location, parent=node.place))
-    return node.place
+    entries.append(UnknownNames(_SETTING, reason, node.location, parent=node.scope_id))
+    return node.scope_id
 
 
 def _variant_names(field_type: SyntaxNode) -> dict[SyntaxNode, tuple[str, ...]]:
@@ -141,11 +147,11 @@ def _default(
     for variant, names in variants.items():
         if value and value.text.endswith(f"::{nodes.name_of(variant)}"):
             return Default(names[0], value.location)
-    return RustFolder().default(value)
+    return RustEvaluator().default(value)
 
 
 def _result_of_named(field: SyntaxNode, quoted_path: SyntaxNode) -> SyntaxNode | None:
-    function = items.find_value(field, RustFolder().string(quoted_path) or "")
+    function = items.find_value(field, RustEvaluator().string(quoted_path) or "")
     return nodes.result_of(function) if function else None
 
 
@@ -159,7 +165,10 @@ def _value_in_default_impl(field: SyntaxNode, struct: SyntaxNode) -> SyntaxNode 
 
 
 def _type_default(field: SyntaxNode, variants: dict[SyntaxNode, tuple[str, ...]]) -> Default | None:
-    """Return `Default::default()`. An `Option` usually gets its real default later, so it is not known."""
+    """Return the value of `Default::default()` for the field's type.
+
+    An `Option` counts as unknown, since the code usually supplies its real default later.
+    """
     name = nodes.type_name(field.field("type"))
     if name == "bool":
         return Default("false", field.location)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mkdocs_factcheck.codebase.model import Declaration
 from mkdocs_factcheck.codebase.rust import nodes
-from mkdocs_factcheck.codebase.rust.values import RustFolder
+from mkdocs_factcheck.codebase.rust.values import RustEvaluator
 from mkdocs_factcheck.codebase.symbol_names import declare_symbol
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 
@@ -22,6 +22,7 @@ _WITHOUT_MEMBERS = (
 
 
 def read(root: SyntaxNode) -> Iterator[Declaration]:
+    """Yield a file's items and their members, except test modules."""
     return _read_items(root.children, [])
 
 
@@ -35,7 +36,7 @@ def _read_items(items: list[SyntaxNode], path: list[str]) -> Iterator[Declaratio
             yield from _read_items(item.field_children("body"), item_path)
         elif item.type in _WITHOUT_MEMBERS:
             value = item.field("value")
-            yield declare_symbol(item, item_path, RustFolder().default(value))
+            yield declare_symbol(item, item_path, RustEvaluator().default(value))
             yield from _read_literal(value, item_path)
 
 
@@ -47,5 +48,5 @@ def _read_literal(literal: SyntaxNode | None, path: list[str]) -> Iterator[Decla
         value = initializer.field("value")
         if value:
             field_path = [*path, initializer.field_text("field")]
-            yield declare_symbol(initializer, field_path, RustFolder().default(value))
+            yield declare_symbol(initializer, field_path, RustEvaluator().default(value))
             yield from _read_literal(value, field_path)

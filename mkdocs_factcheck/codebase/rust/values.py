@@ -4,7 +4,7 @@ import re
 
 from mkdocs_factcheck.codebase.constants import (
     NANOSECONDS_IN,
-    ConstantFolder,
+    ConstantEvaluator,
     ConstantValue,
     Nanoseconds,
     NotConstantError,
@@ -34,7 +34,9 @@ _FUNCTIONS_THAT_KEEP_VALUE = re.compile(
 )
 
 
-class RustFolder(ConstantFolder):
+class RustEvaluator(ConstantEvaluator):
+    """Evaluates Rust expressions."""
+
     def follow(self, node: SyntaxNode) -> SyntaxNode | None:
         match node.type:
             case "parenthesized_expression" | "block" if len(node.children) == 1:
@@ -88,7 +90,7 @@ class RustFolder(ConstantFolder):
 
 
 def _named_value(node: SyntaxNode) -> SyntaxNode | None:
-    """Return the value of a constant. By convention its name is in capitals, and no variable's is."""
+    """Return the value of a constant. Only names in capitals are looked up, as Rust's convention allows."""
     if not node.text.rpartition("::")[2].isupper():
         return None
     item = items.find_value(node, node.text)
@@ -106,7 +108,7 @@ def _call_result(call: SyntaxNode) -> SyntaxNode | None:
 
 
 def _number(literal: str) -> int | float:
-    if literal.startswith("0x") and not re.search("[iu]", literal):  # `f32` are digits here.
+    if literal.startswith("0x") and not re.search("[iu]", literal):  # In `0x1f32`, `f32` is not a suffix.
         return parse_number(literal)
     number = parse_number(_TYPE_SUFFIX.sub("", literal))
     return float(number) if literal.endswith(("f32", "f64")) else number

@@ -14,7 +14,8 @@ _KIND_IN_NAMES = re.compile(r"\n    kind: (\w+)\n")
 
 
 def read(file: SourceFile, tree: SourceTree) -> Iterator[IndexEntry]:
-    if "{{" in file.text[:2000] or _is_generated_from_go(file, tree):  # A Helm template is no YAML.
+    """Yield the settings of each version of each CustomResourceDefinition in a file."""
+    if "{{" in file.text[:2000] or _is_generated_from_go(file, tree):  # A Helm template is not YAML.
         return
     for document in load_documents(file):
         spec = document.mapping("spec")

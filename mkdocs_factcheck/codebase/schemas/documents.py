@@ -14,7 +14,7 @@ _ONLY_IN_JSON = re.compile(r"\\u[dD][89a-fA-F]\w\w|\t")
 
 
 class LocatedMapping(dict[str, Any]):
-    """`lines` has the line of each key, counted from 1."""
+    """A mapping that also has the line of each key, counted from 1, in `lines`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class _Loader(safe_yaml.Loader):
 
 def _construct_mapping(loader: yaml.SafeLoader, node: yaml.MappingNode) -> Iterator[LocatedMapping]:
     mapping = LocatedMapping()
-    yield mapping  # PyYAML fills it afterwards, so that nesting takes no stack.
+    yield mapping  # PyYAML fills it afterwards, so that deep nesting does not recurse.
     loader.flatten_mapping(node)
     for key, value in node.value:
         if isinstance(key, yaml.ScalarNode):

@@ -27,6 +27,7 @@ _MAX_REFERENCES = 20
 
 
 def read(file: SourceFile, _tree: SourceTree) -> Iterator[IndexEntry]:
+    """Yield the settings of a schema file, and of its named definitions."""
     for document in load_documents(file):
         reader = SchemaReader(file, document)
         yield from reader.read(document, "")
@@ -159,7 +160,7 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _text(value: Any) -> str | None:
-    """Return a scalar as `Default.text` has it."""
+    """Return a scalar in the format of `Default.text`."""
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, str | int) else None

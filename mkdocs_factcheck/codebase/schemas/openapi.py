@@ -11,6 +11,7 @@ CUE = r"""(?:openapi|swagger)["']?\s*:\s*["']?[23]\."""
 
 
 def read(file: SourceFile, tree: SourceTree) -> Iterator[IndexEntry]:
+    """Yield the settings of a file's named schemas, unless it was generated from Go code."""
     if _is_generated_from_go(file, tree):
         return
     for document in load_documents(file):
@@ -18,6 +19,6 @@ def read(file: SourceFile, tree: SourceTree) -> Iterator[IndexEntry]:
 
 
 def _is_generated_from_go(file: SourceFile, tree: SourceTree) -> bool:
-    """Whether go-swagger or grpc-gateway wrote it. The structs behind it are read instead."""
+    """Whether go-swagger or grpc-gateway generated the file. The Go structs are then read instead."""
     has_marks = any(mark in file.text for mark in ("x-go-name", "protobufAny", "protobuf.Any"))
     return has_marks and bool(tree.paths_named("go.mod"))

@@ -1,4 +1,4 @@
-"""The readers of schemas. They go by file name, since a repository may hold thousands of other data files."""
+"""The readers of schemas. They select files by path, since a repository may have thousands of data files."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -12,6 +12,7 @@ _ENV = re.compile(r"[ \t]*ENV[ \t]+", re.IGNORECASE)
 
 
 def read(file: SourceFile, tree: SourceTree) -> Iterator[Declaration]:
+    """Yield each variable of each `ENV` instruction. A value that contains `$` is not used as a default."""
     is_continued = False
     for number, line in enumerate(file.lines, 1):
         if line.lstrip().startswith("#"):
@@ -31,7 +32,7 @@ def _pairs(arguments: str, *, is_first_line: bool) -> list[tuple[str, str]]:
     """Return the names and values of `A=1 B="2"`, or of the older form `A 1`."""
     try:
         words = shlex.split(arguments)
-    except ValueError:  # A quoted value goes on in the next line.
+    except ValueError:  # A quoted value continues on the next line.
         return [(name, "$") for name in re.findall(r"(\w+)=", arguments)]
     if is_first_line and words and "=" not in words[0]:
         return [(words[0], " ".join(words[1:]))]

@@ -16,11 +16,13 @@ _QUERY = """
     (variable_assignment) @assignment
 """
 _SHEBANG = re.compile(r"#!.*\b(?:ba|da|a|k|z)?sh\b")
+# `$PORT`, `${PORT}`, `${PORT:-8080}` or `${PORT:=8080}`.
 _EXPANSION = re.compile(r"\$\{?(?P<name>[A-Z][A-Z0-9_]+)\b(?::?[-=](?P<default>.*)\})?")
 _ASSIGNED_NAME = re.compile(r"\w+")
 
 
 def read(file: SourceFile, tree: SourceTree) -> Iterator[Declaration]:
+    """Yield each upper-case variable that a script expands before it assigns it."""
     if not file.path.endswith((".sh", ".bash")) and not _SHEBANG.match(file.text):
         return
     parser, query = _grammar()

@@ -1,1 +1,1 @@
-"""Search code in any language as text, for what the index does not hold: SQL, tests, routes and stubs."""
+"""Search code in any language as text, for what the index does not cover: SQL, tests, routes and stubs."""

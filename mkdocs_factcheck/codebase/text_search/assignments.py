@@ -1,4 +1,4 @@
-"""Find the lines that give a name a certain value."""
+"""Find the lines that assign a given value to a name."""
 
 import re
 
@@ -29,14 +29,19 @@ UNITS |= {"m": "m", "w": "w", "y": "y", "us": "µs", "milli": "ms", "millis": "m
 # These are units only after a number. In a name, `min` is a minimum and `ns` a namespace.
 _AMBIGUOUS_UNITS = {"min", "ns", "us", "mo", "pi", "pb", "ti"}
 
+# Another setting on the same line: `, retries=3` or `, "retries": 3`, but not `, default=3`.
 _NEXT_SETTING = re.compile(r", *['\"]?(?!default|value|version)[\w-]+['\"]? *(?:=(?!=)|:)[^,]*")
-# What follows a name that is read, and not set.
+# What follows a name that is read rather than assigned: `)`, `== 5`, `+ 1`, `is None`.
 _READ = re.compile(r"\s*[,)]|(?:['\"][\])])?\s*(?:[=!]=|[<>]=?|[-+*/%]=? |is\b|in\b)")
 _REQUIREMENT = re.compile(r"(?:==|>=)\d")
 
 
 def find_assignments(source: SourceText, path: str, value: str, unit: str, *, is_exact: bool) -> list[int]:
-    """Return the lines that set a dotted name. `retries` may mean `MAX_RETRIES` if nothing is so called."""
+    """Return the lines that set a dotted name to the value, and name no unit other than `unit`.
+
+    Unless `is_exact` is set and the whole name occurs, part of a name matches too: `retries` finds
+    `MAX_RETRIES`.
+    """
     outer, _, key = path.rpartition(".")
     key = key or path
     candidates = (is_exact and source.find_name(key)) or source.find_substring(key)
@@ -72,10 +77,13 @@ def _assigned_text(line: str, key: str, *, may_be_requirement: bool) -> str:
 
 
 def _has_value(text: str, value: str) -> bool:
-    """`2.1` is also met by `2.1.3`. `5` is met by `5.0`, and as a version by `5.2`, but not by `-5`."""
+    """Whether the text contains the value.
+
+    `2.1` also matches `2.1.3`. `5` matches `5.0` and the version `^5.2`, but not `-5`.
+    """
     literal = re.escape(value)
     tail = r"(?:\.\d+)*(?!\w)" if "." in value else r"(?:\.0+)*(?!\.?\d|_)"
-    not_negated = r"(?<![=(\s'\"]-)"  # In `${NAME:-5}` and `node-5` the dash is no sign.
+    not_negated = r"(?<![=(\s'\"]-)"  # In `${NAME:-5}` and `node-5` the dash is not a minus sign.
     version = rf"(?:[~^v@]|[=>~]=){literal}\.\d|(?<![\d.]){literal}\.\d+\.\d"
     return bool(re.search(rf"(?<![\d.]){not_negated}{literal}{tail}|{version}", text, re.IGNORECASE))
 

@@ -18,7 +18,7 @@ _PLACEHOLDER_STATEMENT = re.compile(
     re.VERBOSE,
 )
 _TODO = r"(?:TODO|TBD|FIXME)\b"
-_PROMISED_TEXT = re.compile(rf"\s*+<!--|\W*+{_TODO}")
+_PLACEHOLDER_TEXT = re.compile(rf"\s*+<!--|\W*+{_TODO}")
 _EMPTY_TEST = re.compile(r"\s*(?:it|test)(?:\.todo\(|\(.*=> *\{\s*\}\);?$)")
 _SKIP_MARK = re.compile(r"\s*+(?:@(?:pytest\.mark\.skip|unittest\.skip|Disabled|Ignore)\b|#\[ignore)")
 _FUNCTION_OR_TEST = r"^\s*+(?:(?:\w+ ){0,3}(?:def|function|func|fn) |(?:it|test)[.(])"
@@ -34,11 +34,12 @@ _EMPTY_VARIABLE = re.compile(
 
 
 def defines(source: SourceText, name: str) -> bool:
+    """Whether the file has the name after a keyword such as `def`, `class` or `const`."""
     return any(source.find(keyword, name) for keyword in _DEFINING_KEYWORDS)
 
 
 def definition_lines(source: SourceText, name: str) -> set[int]:
-    """Return the lines of a function or class, with its decorators and its methods elsewhere."""
+    """Return the lines of a function or class, its decorators, and methods defined outside its body."""
     starts = [number for keyword in _DEFINING_KEYWORDS for number in source.find(keyword, name)]
     method_elsewhere = rf"^(?:func \([^()]*|impl\b.*)\b{name}\b|^{name}\."
     starts += source.matching(source.find(name), method_elsewhere)
@@ -59,7 +60,7 @@ def table_lines(source: SourceText, table: str) -> set[int]:
 
 
 def is_under_key(source: SourceText, number: int, key: str) -> bool:
-    """Whether the key is on the line, on one that it is nested in, or in the `[table]` above it."""
+    """Whether the key is on the line, on a line that it is indented under, or in the `[table]` above."""
     depth = len(source.line(number)) + 1
     for line in reversed(source.lines[max(number - _MAX_BODY_LINES, 0) : number]):
         has_key = key.lower() in line.lower()
@@ -73,22 +74,22 @@ def is_under_key(source: SourceText, number: int, key: str) -> bool:
 
 
 def block_size(source: SourceText, number: int) -> int:
-    """Return how many lines with words the definition or section at a line has."""
+    """Return the size of the definition or section at a line, counting only lines that have words."""
     if source.is_prose and not source.line(number).lstrip().startswith("#"):
         return 0
     return 1 + sum(bool(WORD.search(text)) for text in _body(source, number))
 
 
 def is_placeholder(statement: str) -> bool:
-    """Whether a statement only stands where code is yet to be written."""
+    """Whether a statement is a placeholder for unwritten code, such as `pass` or `todo!()`."""
     return bool(_PLACEHOLDER_STATEMENT.search(statement))
 
 
 def is_stub(source: SourceText, number: int) -> bool:
-    """Whether the line defines something that does nothing yet, or only promises some text."""
+    """Whether the line defines something that does nothing yet or, in prose, is a TODO or a comment."""
     line = source.line(number).rstrip()
     if source.is_prose:
-        return bool(_PROMISED_TEXT.match(line))
+        return bool(_PLACEHOLDER_TEXT.match(line))
     if _EMPTY_TEST.match(line) or (number > 1 and _SKIP_MARK.match(source.line(number - 1))):
         return True
     has_todo = bool(re.search(_TODO, source.written_lines[number - 1]))

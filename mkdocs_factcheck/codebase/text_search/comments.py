@@ -8,12 +8,11 @@ _ANY_LANGUAGE = r"""
     | ^\s*+ (?: \*(?:\s|/|$) | --[ ] | \#[A-Z]{4} )
 """
 _COMMENT = re.compile(_ANY_LANGUAGE, re.VERBOSE)
-# These signs are code in other languages, as in `#include` and `--count`.
+# These markers are code in other languages, as in `#include` and `--count`.
 _SQL_COMMENT = re.compile(_ANY_LANGUAGE + r"| (?:^|(?<=[\s;]))--", re.VERBOSE)
 _HASH_COMMENT = re.compile(_ANY_LANGUAGE + r"| ^\s*+\#(?!!)", re.VERBOSE)
-_BY_EXTENSION = dict.fromkeys(["py", "rb", "sh", "toml", "yaml", "yml"], _HASH_COMMENT) | {
-    "sql": _SQL_COMMENT
-}
+_BY_EXTENSION = dict.fromkeys(["py", "rb", "sh", "toml", "yaml", "yml"], _HASH_COMMENT)
+_BY_EXTENSION["sql"] = _SQL_COMMENT
 
 _BLOCK_START = re.compile(r"\s*+(?:\{?(/\*)(?=\s|\*|$)|(<!--)|r?(?P<docstring>\"{3}|'{3}))")
 _BLOCK_ENDS = {"/*": "*/", "<!--": "-->", '"""': '"""', "'''": "'''"}
@@ -21,7 +20,7 @@ _LINE_MARK = re.compile(r"^[ \t]*+(?:#++|//[/!]?|--(?= ))", re.MULTILINE)
 
 
 def without_comments(lines: Sequence[str], extension: str) -> list[str]:
-    """Return the lines with comments and docstrings blanked. A block that is never closed stays."""
+    """Return the lines with comments and docstrings blanked. An unclosed block comment is kept."""
     comment = _BY_EXTENSION.get(extension, _COMMENT)
     kept: list[str] = []
     block_end = ""
@@ -46,5 +45,8 @@ def without_comments(lines: Sequence[str], extension: str) -> list[str]:
 
 
 def without_comment_marks(text: str) -> str:
-    """Return the text without the signs that start comment lines, so that rewrapped comments compare."""
+    """Return the text without the `#`, `//` or `--` that starts a comment line.
+
+    Comments then compare equal however they are wrapped.
+    """
     return _LINE_MARK.sub("", text)

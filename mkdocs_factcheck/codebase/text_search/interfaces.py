@@ -6,6 +6,7 @@ from mkdocs_factcheck.codebase.text_search.source_text import WORD, SourceText, 
 
 _METHODS = ("GET", "PUT", "POST", "PATCH", "DELETE")
 ROUTE = re.compile(rf"(?:(?P<method>{'|'.join(_METHODS)}) |(?=/\w))(?P<path>/\S*)")
+# A parameter in a route: `:id`, `{id}` or `<int:id>`.
 _PARAMETER = r"(?<=/)(?::\w+|\{[^{}/]+\}|<[^<>/]+>)"
 _PATH_END = r"(?![\w-]|/[\w:{<])"
 _CLIENT_CALL = r"\b(?:(?:requests|httpx|axios|client)\.\w+\(|fetch\(|curl )"
@@ -22,12 +23,12 @@ def find_flag(source: SourceText, flag: str) -> list[int]:
 
 
 def route_words(path: str) -> list[str]:
-    """Return the words of a route without its parameters, which the code may name otherwise."""
+    """Return the words of a route without its parameters, which the code may name differently."""
     return WORD.findall(re.sub(_PARAMETER, "", path))
 
 
 def find_route(source: SourceText, path: str, method: str | None = None) -> list[int]:
-    """Return the lines that serve a path, and do not just request it."""
+    """Return the lines that serve a path. Lines that request it, as a client, are left out."""
     literal_parts = re.split(_PARAMETER, path)
     pattern = _PARAMETER.join(map(re.escape, literal_parts)) + _PATH_END
     found = source.matching(source.find(*tokenize(literal_parts[0])), pattern)
@@ -36,7 +37,10 @@ def find_route(source: SourceText, path: str, method: str | None = None) -> list
 
 
 def find_route_end(source: SourceText, path: str) -> list[int]:
-    """Return the lines with the last part of a route that no line spells in full, as behind a prefix."""
+    """Return the lines with the last segment of a route, if no line has the whole route.
+
+    The code may mount the route under a prefix.
+    """
     words = route_words(path)
     if not words or find_route(source, path):
         return []

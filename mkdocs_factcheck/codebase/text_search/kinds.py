@@ -1,7 +1,7 @@
-"""Kinds of thing in code, such as a function or a column, and the patterns that create or drop one.
+"""Kinds of code element, such as a function or a column, and patterns for code that creates or drops one.
 
-In the patterns, `§` stands for the thing's name. They know the common forms only, so a name that fits
-none of them may still be of the kind.
+In the patterns, `§` is a placeholder for the element's name. They cover only the common forms, so a name
+that matches none of them may still be of the kind.
 """
 
 import re
@@ -79,13 +79,13 @@ DROP_ANYTHING = (*_DROP_TABLE, *_DROP_COLUMN, *_DROP_OTHER)
 
 @dataclass(frozen=True, slots=True)
 class CodeKind:
-    """A kind of thing that code can have.
+    """A kind of code element, such as a function, a field or a table.
 
     Attributes:
         created_by: Patterns for the code that creates one.
         dropped_by: Patterns for the migration that drops one.
-        may_be_file: A file or folder of that name is one.
-        is_listed_in_manifest: Any mention in a manifest creates one.
+        may_be_file: Whether a file or folder of that name counts as one.
+        is_listed_in_manifest: Whether any mention in a manifest counts as creating one.
     """
 
     noun: str
@@ -131,7 +131,7 @@ _NAMED_BY_NOUN = (
 )
 KINDS = {kind.noun: kind for kind in _NAMED_BY_NOUN}
 
-# A sentence implies these by its verb.
+# These kinds are implied by a sentence's verb, and not named by a noun.
 DEFINITION = CodeKind("definition", (*_DEFINED, *_KEY))
 CALL = CodeKind("call", (r"(?<!def )(?<!function )(?<!func )(?<!fn )§[( ]",))
 ENABLED = CodeKind("setting that is on", (r"§(?!\W*(?i:false|off|no|none|0)\b)",))
@@ -146,7 +146,7 @@ def kind_named(noun: str) -> CodeKind | None:
 
 
 def find_in_patterns(source: SourceText, name: str, patterns: Sequence[str]) -> list[int]:
-    """Return the lines at which the last part of a dotted name stands as the `§` of one of the patterns."""
+    """Return the lines where one of the patterns matches, with the name's last part as its `§`."""
     occurrences = islice(_in_context(source, name.rpartition(".")[2]), _MAX_OCCURRENCES)
     return [
         number

@@ -21,12 +21,12 @@ _WORD_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 
 
 def tokenize(text: str) -> Tokens:
-    """Return the words and signs of a text, without the quotes and separators that formatters change."""
+    """Return the words and symbols of a text, without the quotes and separators that formatters change."""
     return tuple(_TOKEN.findall(text))
 
 
 def word_parts(text: str) -> set[str]:
-    """Return the words of a text in lower case, with identifiers split into theirs."""
+    """Return the words of a text in lower case, with `maxSize` and `max_size` split into their parts."""
     return {part.lower() for part in _WORD_PART.findall(text)}
 
 
@@ -35,6 +35,7 @@ def indentation(line: str) -> int:
 
 
 def extension(path: str) -> str:
+    """Return a path's extension in lower case, without the dot."""
     return posixpath.splitext(path)[1][1:].lower()
 
 
@@ -68,6 +69,7 @@ class SourceText:
 
     @cached_property
     def lines(self) -> list[str]:
+        """The lines, with comments blanked unless the file is prose."""
         lines = self.text.split("\n")
         return lines if self.is_prose else without_comments(lines, extension(self.path))
 
@@ -78,6 +80,7 @@ class SourceText:
 
     @cached_property
     def with_comments(self) -> SourceText:
+        """The same file as prose, so that searches include its comments."""
         if self.is_prose:
             return self
         return SourceText(self.path, without_comment_marks(self.text), is_prose=True)
@@ -99,11 +102,11 @@ class SourceText:
         return found
 
     def find_substring(self, text: str) -> list[int]:
-        """Return the lines that hold the text in any letter case, also within a word."""
+        """Return the lines that contain the text, ignoring case and word boundaries."""
         return self._lowercase.find(text.lower()) if text else []
 
     def matching(self, numbers: Sequence[int], pattern: str) -> list[int]:
-        """Return those of the lines that match the pattern, as often as they were given."""
+        """Return the line numbers whose line matches the pattern, keeping their order and repeats."""
         hits = {number for number in set(numbers) if re.search(pattern, self.line(number))}
         return [number for number in numbers if number in hits]
 
@@ -120,7 +123,7 @@ class SourceText:
 
     @cached_property
     def words(self) -> set[str]:
-        """Its words in lower case."""
+        """The file's words in lower case."""
         return set(WORD.findall("\n".join(self.lines).lower()))
 
     @cached_property

@@ -17,7 +17,7 @@ from mkdocs_factcheck.codebase.model import (
 )
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 from mkdocs_factcheck.codebase.typescript.definitions import resolve, unwrap
-from mkdocs_factcheck.codebase.typescript.values import TypeScriptFolder
+from mkdocs_factcheck.codebase.typescript.values import TypeScriptEvaluator
 
 CUE = r"""commander(?:-js/extra-typings)?["']|\.(?:option|requiredOption)\(\s*["'`]-"""
 
@@ -25,12 +25,13 @@ _COMMAND = DeclarationKind.COMMAND
 _OPTION = DeclarationKind.OPTION
 # The command that the library exports as `program`.
 _GLOBAL_PROGRAM = "commander:program"
-# Options whose command the code does not show. Every command includes them, since any may have them.
+# Options whose command could not be determined. Every command includes them, since any may have them.
 _UNATTACHED = "commander:unattached"
 _MAX_STEPS = 10_000
 
 
 def read(root: SyntaxNode) -> Iterator[IndexEntry]:
+    """Yield the commands, options and environment variables that a file declares."""
     calls = root.find("call_expression")
     for call in calls:
         method, receiver = _method(call), _receiver(call)
@@ -61,11 +62,14 @@ def _arguments(call: SyntaxNode) -> list[SyntaxNode]:
 
 
 def _first_string(call: SyntaxNode) -> str:
-    return TypeScriptFolder().string(next(iter(_arguments(call)), None)) or ""
+    return TypeScriptEvaluator().string(next(iter(_arguments(call)), None)) or ""
 
 
 def _is_executable(call: SyntaxNode) -> bool:
-    """Whether `.command(name, description)` names another program. It returns the parent command."""
+    """Whether the call is `.command(name, description)`, which declares an external executable.
+
+    That form returns the parent command, and not the new one.
+    """
     return any(argument.type != "object" for argument in _arguments(call)[1:2])
 
 
@@ -90,20 +94,22 @@ def _value_of(node: SyntaxNode) -> SyntaxNode | None:
     if node.type != "call_expression":
         return declaration.field("value")
     body = (declaration.field("value") or declaration).field_children("body")
-    return next(
-        (last.children[0] for last in body[-1:] if last.type == "return_statement" and last.children), None
-    )
+    if body and body[-1].type == "return_statement" and body[-1].children:
+        return body[-1].children[0]
+    return None
 
 
 def _scope_of(node: SyntaxNode) -> str:
     start = _start_of(node)
     if _method(start) == "command" or start.field_text("constructor").endswith("Command"):
-        return start.place
+        return start.scope_id
     is_imported = re.search(r"\bprogram\b.*commander", start.file.source.text) is not None
     is_parameter = any(
         re.search(r"\bprogram\b", outer.field_text("parameters")) for outer in start.ancestors()
     )
-    return _GLOBAL_PROGRAM if start.text == "program" and is_imported and not is_parameter else _UNATTACHED
+    if start.text == "program" and is_imported and not is_parameter:
+        return _GLOBAL_PROGRAM
+    return _UNATTACHED
 
 
 def _calls_on(start: SyntaxNode, *methods: str) -> list[SyntaxNode]:
@@ -120,7 +126,7 @@ def _calls_on(start: SyntaxNode, *methods: str) -> list[SyntaxNode]:
 def _names(start: SyntaxNode) -> tuple[str, ...]:
     names = [_first_string(call) for call in [*_calls_on(start, "name"), start, *_calls_on(start, "alias")]]
     for call in _calls_on(start, "aliases"):
-        names += TypeScriptFolder().strings(next(iter(_arguments(call)), None)) or ()
+        names += TypeScriptEvaluator().strings(next(iter(_arguments(call)), None)) or ()
     return tuple(name.split()[0] for name in names if name.strip())
 
 
@@ -153,16 +159,18 @@ def _read_subcommand(call: SyntaxNode, parent: str) -> Iterator[IndexEntry]:
     start = call if _method(call) == "command" else _start_of(_arguments(call)[0])
     names = _names(start) if start == call or _scope_of(start) != _UNATTACHED else ()
     options = "".join(argument.text for argument in _arguments(call)[1:])
-    yield ScopeInclusion(_OPTION, start.place, _UNATTACHED)
+    yield ScopeInclusion(_OPTION, start.scope_id, _UNATTACHED)
     if start == call and _is_executable(call):
-        yield _any_flag(call, start.place)
+        yield _any_flag(call, start.scope_id)
     if "isDefault" in options:
-        yield ScopeInclusion(_OPTION, parent, start.place)
+        yield ScopeInclusion(_OPTION, parent, start.scope_id)
     if parent == _UNATTACHED:
         pattern = "|".join(map(re.escape, names)) or ".*"
         yield UnknownNames(_COMMAND, "its parent command is not known", call.location, pattern)
     elif names:
-        yield Declaration(_COMMAND, names, call.location, parent, start.place, is_hidden="hidden" in options)
+        yield Declaration(
+            _COMMAND, names, call.location, parent, start.scope_id, is_hidden="hidden" in options
+        )
     else:
         yield UnknownNames(_COMMAND, "the name is computed", call.location, parent=parent)
 
@@ -181,29 +189,32 @@ def _read_option(call: SyntaxNode, parent: str) -> Iterator[IndexEntry]:
             yield UnknownNames(_OPTION, "the name is computed", call.location, parent=parent)
         return
     settings = _option_settings(start) if start != call else {}
-    folder = TypeScriptFolder()
-    default: Default | None = folder.default(settings.get("default"))
+    evaluator = TypeScriptEvaluator()
+    default: Default | None = evaluator.default(settings.get("default"))
     if start == call and len(_arguments(call)) > 2:
-        default = folder.default(_arguments(call)[-1])
+        default = evaluator.default(_arguments(call)[-1])
     option = Declaration(
         _OPTION,
         tuple(names),
         _arguments(start)[0].location,
         parent,
         default=default,
-        choices=folder.strings(settings.get("choices")),
+        choices=evaluator.strings(settings.get("choices")),
         takes_value=None if "[" in usage else "<" in usage,
         is_inherited=True,
         is_hidden="hideHelp" in settings,
     )
     yield option
-    variable = folder.string(settings.get("env"))
+    variable = evaluator.string(settings.get("env"))
     if variable:
         yield replace(option, kind=DeclarationKind.ENV, names=(variable,), parent=TOP_LEVEL, takes_value=None)
 
 
 def _option_settings(start: SyntaxNode) -> dict[str, SyntaxNode]:
-    """Return the first argument of each method that is chained to `new Option(…)`, or else the call."""
+    """Return the first argument of each method chained to `new Option(…)`, by method name.
+
+    For a method with no arguments, the value is the call itself.
+    """
     settings = {}
     for node in start.ancestors():
         if node.type == "call_expression":

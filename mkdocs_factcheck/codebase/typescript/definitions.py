@@ -84,10 +84,10 @@ def resolve(node: SyntaxNode | None) -> SyntaxNode | None:
 
 
 def is_reassignable(declaration: SyntaxNode) -> bool:
+    """Whether the declaration is a `let` or `var`."""
     statement = declaration.parent
-    return declaration.type == "variable_declarator" and not (
-        statement and statement.text.startswith("const")
-    )
+    is_const = statement is not None and statement.text.startswith("const")
+    return declaration.type == "variable_declarator" and not is_const
 
 
 def _has_parameter(function: SyntaxNode, name: str) -> bool:

@@ -9,6 +9,7 @@ from mkdocs_factcheck.codebase.syntax import Grammar, syntax_reader
 from mkdocs_factcheck.codebase.typescript import commander, environment, symbols
 from mkdocs_factcheck.codebase.typescript.definitions import TSX, TYPESCRIPT, TYPESCRIPT_SUFFIX
 
+# Rules out build output, such as `dist/app.js` and `app.min.js`.
 _NOT_BUNDLED = r"(?!(?:.*/)?(?:dist|build|static|assets)/|.*[.-](?:min|bundle)\.js$)"
 _COMMANDER_KINDS = [DeclarationKind.OPTION, DeclarationKind.COMMAND, DeclarationKind.ENV]
 

@@ -6,10 +6,11 @@ from mkdocs_factcheck.codebase.model import Declaration
 from mkdocs_factcheck.codebase.symbol_names import declare_symbol
 from mkdocs_factcheck.codebase.syntax import SyntaxNode
 from mkdocs_factcheck.codebase.typescript.definitions import declarations_in, is_reassignable, members_of
-from mkdocs_factcheck.codebase.typescript.values import TypeScriptFolder
+from mkdocs_factcheck.codebase.typescript.values import TypeScriptEvaluator
 
 
 def read(root: SyntaxNode) -> Iterator[Declaration]:
+    """Yield a file's top-level declarations and their members."""
     return _read_members(declarations_in(root), [])
 
 
@@ -17,7 +18,7 @@ def _read_members(members: dict[str, SyntaxNode], path: list[str]) -> Iterator[D
     for name, node in members.items():
         member_path = [*path, name]
         value = node if node.type == "shorthand_property_identifier" else node.field("value")
-        default = None if is_reassignable(node) else TypeScriptFolder().default(value)
+        default = None if is_reassignable(node) else TypeScriptEvaluator().default(value)
         yield declare_symbol(node, member_path, default, _choices(node))
         yield from _read_members(members_of(node), member_path)
 
@@ -35,7 +36,7 @@ def _choices(declaration: SyntaxNode) -> tuple[str, ...] | None:
                 pending += reversed(node.children)
             else:
                 values.append(node)
-    strings = [TypeScriptFolder().string(value) for value in values]
+    strings = [TypeScriptEvaluator().string(value) for value in values]
     if not strings or None in strings:
         return None
     return tuple(map(str, strings))

@@ -1,7 +1,7 @@
 """The values of constant expressions in TypeScript and JavaScript."""
 
 from mkdocs_factcheck.codebase.constants import (
-    ConstantFolder,
+    ConstantEvaluator,
     ConstantValue,
     NotConstantError,
     calculate,
@@ -13,12 +13,14 @@ from mkdocs_factcheck.codebase.syntax import SyntaxNode
 from mkdocs_factcheck.codebase.typescript.definitions import is_reassignable, resolve, unwrap
 
 _KEYWORDS: dict[str, ConstantValue] = {"true": True, "false": False, "null": None, "undefined": None}
-# Bitwise operators work on 32 bits, with a sign.
+# Bitwise operators work on signed 32-bit integers.
 _BITWISE_OPERATORS = ("<<", ">>", "|", "&")
 _BITWISE_LIMIT = 2**31
 
 
-class TypeScriptFolder(ConstantFolder):
+class TypeScriptEvaluator(ConstantEvaluator):
+    """Evaluates TypeScript and JavaScript expressions."""
+
     def follow(self, node: SyntaxNode) -> SyntaxNode | None:
         inner = unwrap(node)
         if inner != node:
@@ -26,9 +28,9 @@ class TypeScriptFolder(ConstantFolder):
         declaration = resolve(node)
         if not declaration or is_reassignable(declaration):
             return None
-        return (
-            declaration if declaration.type == "shorthand_property_identifier" else declaration.field("value")
-        )
+        if declaration.type == "shorthand_property_identifier":
+            return declaration
+        return declaration.field("value")
 
     def compute(self, node: SyntaxNode) -> ConstantValue:
         match node.type:

@@ -16,7 +16,7 @@ _MAX_STEPS = 20
 class Inference:
     """Infers the symbols of one example.
 
-    `earlier` has what the examples above it define, and `guessed` the names whose import was made up.
+    `earlier` has what the examples above it define. `guessed` has the names whose import was guessed.
     """
 
     def __init__(
@@ -32,12 +32,12 @@ class Inference:
         self._earlier = earlier
         self._symbols: dict[ast.AST, Symbol | None] = {}
         self._imported_from = _imported_packages(example)
-        self._local_names = _names_without_bindings(example)
+        self._local_names = _untracked_local_names(example)
 
     def symbol_of(self, node: ast.AST) -> Symbol | None:
-        """Return what an expression of the example is, or None if that is unknown."""
+        """Return the symbol that an expression of the example refers to, or None if that is unknown."""
         if node not in self._symbols:
-            self._symbols[node] = None  # An expression may be defined by itself.
+            self._symbols[node] = None  # Stops the recursion if a definition is circular.
             self._symbols[node] = self._infer(node)
         return self._symbols[node]
 
@@ -61,7 +61,7 @@ class Inference:
         return True
 
     def final_value(self, name: str) -> Symbol | None:
-        """Return what a name is at the end of the example."""
+        """Return the symbol that a name refers to at the end of the example."""
         return self._named(ScopedNode.of_module(self._example).child(ast.Name(name)), name)
 
     def _infer(self, node: ast.AST) -> Symbol | None:
@@ -87,7 +87,8 @@ class Inference:
             return None
         if not self._api.is_in_project(bound[0]):
             return self._defined_in_example(bound[0], name)
-        if self._imported_from.get(name, self._imported_from.get(STAR)) not in self._api.package_names:
+        package = self._imported_from.get(name, self._imported_from.get(STAR))
+        if package not in self._api.package_names:
             return None  # The reader's own `main.py` is not the one in the repository.
         definition = self._api.definitions.one(bound[0])
         is_symbol = isinstance(definition.node, ast.Module | ast.ClassDef | Function)
@@ -135,10 +136,11 @@ def _is_self(parameter: ScopedNode) -> bool:
     method = parameter.scope
     if method is None or not isinstance(method.node, Function) or not is_method(method):
         return False
-    return positional_parameters(method.node)[:1] == ["self"] == [getattr(parameter.node, "arg", "")]
+    is_named_self = getattr(parameter.node, "arg", "") == "self"
+    return is_named_self and positional_parameters(method.node)[:1] == ["self"]
 
 
-def _names_without_bindings(example: PythonModule) -> set[str]:
+def _untracked_local_names(example: PythonModule) -> set[str]:
     """Return the names that lambdas, comprehensions, `except` and `case` bind. They are not followed."""
     names: set[str] = set()
     for node in example.parents:

@@ -62,7 +62,7 @@ def module_members(module: PythonModule, code: PythonCode) -> Members:
     names = set(_submodules(module, code))
     is_complete = True
     modules = [module]
-    for current in modules:  # It grows as star imports are followed.
+    for current in modules:  # The list grows as star imports are followed.
         table = current.bindings_of(current.tree)
         bound = [*table.names, *_annotated_names(current.tree), *_submodules(current, code)]
         names.update(name for name in bound if current is module or current.exports(name))
@@ -81,7 +81,10 @@ def module_members(module: PythonModule, code: PythonCode) -> Members:
 
 
 def may_be_unlisted_submodule(module: PythonModule, name: str, code: PythonCode) -> bool:
-    """Whether a package may have a submodule that the index does not see as a file of its own."""
+    """Whether a package may have this submodule, though `module_members` does not list it.
+
+    The submodule may be generated, excluded from the index, or a folder without an `__init__.py`.
+    """
     if not module.is_package:
         return False
     folder = (module.path.parent / name).as_posix()
@@ -91,7 +94,7 @@ def may_be_unlisted_submodule(module: PythonModule, name: str, code: PythonCode)
 
 
 def is_for_type_checkers_only(module: PythonModule, name: str) -> bool:
-    """Whether the module imports a name under `if TYPE_CHECKING` alone, and does not offer it lazily."""
+    """Whether the module binds a name only under `if TYPE_CHECKING`, and does not load it lazily."""
     table = module.bindings_of(module.tree)
     bindings = table.all(name)
     if not bindings or any(map(table.is_top_level, bindings)) or STAR in table or _is_dynamic(module):
@@ -105,6 +108,7 @@ def is_for_type_checkers_only(module: PythonModule, name: str) -> bool:
 
 
 def is_under_type_checking(statement: ast.AST, module: PythonModule) -> bool:
+    """Whether the statement is directly in the body of an `if TYPE_CHECKING`."""
     branch = module.parents[statement]
     return (
         isinstance(branch, ast.If)
@@ -114,11 +118,12 @@ def is_under_type_checking(statement: ast.AST, module: PythonModule) -> bool:
 
 
 def is_quoted_in(module: PythonModule, name: str) -> bool:
+    """Whether the name appears as a whole string in the module's source."""
     return f'"{name}"' in module.text or f"'{name}'" in module.text
 
 
 def own_members(cls: ScopedNode) -> Members:
-    """Return the members that a class gives itself and its instances, without those that it inherits."""
+    """Return the members that a class defines for itself and its instances, without inherited ones."""
     node = cls.node
     if isinstance(node, ExternalName) and node.dotted_name in _STANDARD_BASES:
         base = _STANDARD_BASES[node.dotted_name]
@@ -129,18 +134,18 @@ def own_members(cls: ScopedNode) -> Members:
     names = [*dir(type), *cls.module.bindings_of(node).names, *_annotated_names(node)]
     names += re.findall(r"self\.(\w+)", source) + re.findall(r"cls\.(\w+)", source)
     is_plain = not node.keywords and decorator_names(node) <= _PLAIN_CLASS_DECORATORS
-    is_dynamic = any(sign in source for sign in _DYNAMIC_CLASS)
+    is_dynamic = any(marker in source for marker in _DYNAMIC_CLASS)
     return Members(frozenset(filter(str.isidentifier, names)), is_complete=is_plain and not is_dynamic)
 
 
 def _is_dynamic(module: PythonModule) -> bool:
-    return any(sign in module.text for sign in _DYNAMIC_MODULE)
+    return any(marker in module.text for marker in _DYNAMIC_MODULE)
 
 
 def _annotated_names(node: ast.Module | ast.ClassDef) -> list[str]:
     """Return the names that are declared with a type, in the body or under an `if` in it."""
     statements = list(node.body)
-    for statement in statements:  # It grows by the branches.
+    for statement in statements:  # The list grows as branches are entered.
         if isinstance(statement, ast.If):
             statements += statement.body + statement.orelse
     annotated = [statement.target for statement in statements if isinstance(statement, ast.AnnAssign)]

@@ -32,7 +32,10 @@ class PageScope:
         return inference
 
     def _remember(self, example: PythonModule, inference: Inference) -> None:
-        """Only an import is sure to keep its meaning."""
+        """Record the example's imports and definitions for the examples below it.
+
+        Definitions are recorded as guesses: only an import is sure to mean the same thing later.
+        """
         table = example.bindings_of(example.tree)
         for name in table.names:
             statement = table.all(name)[-1].value
@@ -44,11 +47,14 @@ class PageScope:
                 self._defined[name] = symbol.as_guess() if symbol else None
 
     def _guess_import(self, name: str) -> ast.stmt | None:
-        """Return the import of the project's one class, or one module just below a package, of this name."""
+        """Return an import for a name that no example defines, if the project has exactly one match.
+
+        A capitalized name is taken to be a class, and any other a direct submodule of a main package.
+        """
         api = self._api
         if name[0].isupper():
-            namesakes = api.named(name)
-            modules = [module_symbol(symbol.definition.module) for symbol in namesakes]
+            symbols = api.named(name)
+            modules = [module_symbol(symbol.definition.module) for symbol in symbols]
         else:
             packages = filter(None, map(api.package, sorted(api.main_package_names)))
             modules = [package for package in packages if api.submodule(package, name)]

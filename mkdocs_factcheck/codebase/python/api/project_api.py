@@ -28,11 +28,11 @@ from mkdocs_factcheck.codebase.python.source import PythonCode
 from mkdocs_factcheck.codebase.source_tree import SourceTree
 from mkdocs_factcheck.errors import SourceError
 
-# Stands for a file at the top of the repository, from which the project's packages are imported.
+# The path of an imaginary file at the repository's root, which imports the project's packages.
 TOP_LEVEL_IMPORTER = Path("<example>")
 
 _PROPERTIES = {"property", "cached_property"}
-_MAX_NAMESAKES = 6
+_MAX_FILES_FOR_NAME = 6
 _MAX_MAIN_PACKAGES = 2
 _MIN_SHARE_OF_PYTHON = 0.1
 
@@ -45,7 +45,7 @@ class Symbol:
         definition: For an instance, its class.
         owner: For a method, the class or instance through which it was reached.
         is_certain: False where it was guessed from a name.
-        may_be_subclass: Whether only an annotation gives its class, or that of its owner.
+        may_be_subclass: Whether its class, or its owner's, is known only from an annotation.
     """
 
     definition: ScopedNode
@@ -56,7 +56,7 @@ class Symbol:
 
     @property
     def is_exact(self) -> bool:
-        """Whether it is surely this definition, and none that extends or overrides it."""
+        """Whether it is certainly this definition, and not one that extends or overrides it."""
         return self.is_certain and not self.may_be_subclass
 
     @property
@@ -74,6 +74,7 @@ class Symbol:
 
     @property
     def name(self) -> str:
+        """Its short name, such as `client`, `Client` or `Client.send`."""
         if not self.is_module:
             own_name: str = getattr(self.definition.node, "name", "")
             return f"{self.owner.name}.{own_name}" if self.owner else own_name
@@ -81,11 +82,12 @@ class Symbol:
         return path.parent.name if self.definition.module.is_package else path.stem
 
     def as_guess(self) -> Symbol:
+        """Return the same symbol, marked as uncertain."""
         return replace(self, is_certain=False)
 
 
 class ProjectApi(PythonCode):
-    """Get one with `tree.derived(ProjectApi)`, so that all checks of a run share it."""
+    """The project's Python API. Get it with `tree.derived(ProjectApi)`, so that a run builds it once."""
 
     def __init__(self, tree: SourceTree) -> None:
         super().__init__(tree)
@@ -111,7 +113,10 @@ class ProjectApi(PythonCode):
 
     @cached_property
     def main_package_names(self) -> set[str]:
-        """The packages that are surely the project's. Among many, the reader may have a `core` too."""
+        """The package names that certainly mean this project when an example uses them.
+
+        If the project has many packages, only its distributions count: a user may have a `core` package too.
+        """
         is_one_of_few = len(self.package_names) <= _MAX_MAIN_PACKAGES
         return self.package_names if is_one_of_few else self.distribution_names
 
@@ -124,10 +129,11 @@ class ProjectApi(PythonCode):
         return python_files > _MIN_SHARE_OF_PYTHON * (python_files + other_files)
 
     def is_in_project(self, definition: ScopedNode) -> bool:
+        """Whether the definition is in the project's code, and not in an example."""
         return definition.module.path != TOP_LEVEL_IMPORTER
 
     def full_name(self, symbol: Symbol) -> str:
-        """Return a module's dotted name, and any other symbol's own."""
+        """Return the dotted name of a module, and the short name of any other symbol."""
         if not symbol.is_module:
             return symbol.name
         module = symbol.definition.module
@@ -147,6 +153,7 @@ class ProjectApi(PythonCode):
         return None
 
     def submodule(self, package: Symbol, name: str) -> Symbol | None:
+        """Return a package's direct submodule of this name."""
         if not package.is_module or not package.definition.module.is_package:
             return None
         with suppress(SourceError):
@@ -155,14 +162,15 @@ class ProjectApi(PythonCode):
         return None
 
     def named(self, name: str) -> list[Symbol]:
-        """Return the top-level classes of this name, or else such functions; none if many have it."""
+        """Return the top-level classes of this name, or else the functions. Empty if the name is common."""
         if name not in self._named:
             places = self.vocabulary.class_locations(name) or self.vocabulary.function_locations(name)
             paths = list(dict.fromkeys(place.path for place in places))
-            self._named[name] = self._defined_in(paths, name) if len(paths) <= _MAX_NAMESAKES else []
+            self._named[name] = self._defined_in(paths, name) if len(paths) <= _MAX_FILES_FOR_NAME else []
         return self._named[name]
 
     def members(self, owner: Symbol) -> Members:
+        """Return the names of a module's or class's members, including inherited ones."""
         definition = owner.definition
         if definition.node not in self._members:
             if owner.is_module:
@@ -194,7 +202,7 @@ class ProjectApi(PythonCode):
         return method
 
     def result_of(self, callee: Symbol, is_awaited: bool = False) -> Symbol | None:
-        """Return what a call gives."""
+        """Return the instance that calling the symbol returns, if its class is known."""
         node = callee.definition.node
         if callee.is_class and not callee.is_instance:
             if is_awaited or self.definitions.member(callee.definition, "__new__"):

@@ -38,7 +38,7 @@ _BASES_WITHOUT_INIT = {"abc.ABC", "builtins.object", "typing.Generic", "typing.P
 
 @dataclass(frozen=True)
 class Signature:
-    """`positional` can be passed by position, in that order, and `keywords` by name."""
+    """The parameters of a callable. `positional` can be passed in that order, and `keywords` by name."""
 
     definition: ScopedNode
     positional: tuple[str, ...]
@@ -53,7 +53,7 @@ class Signature:
 
 
 def function_signatures(function: ScopedNode, is_bound: bool) -> list[Signature]:
-    """Return what a function takes, after `self` if it `is_bound`. Return nothing if that is unknown."""
+    """Return a function's signature, without `self` if it `is_bound`. Empty if it is unknown."""
     node = function.node
     if not isinstance(node, Function) or not decorator_names(node) <= _SIGNATURE_KEEPING_DECORATORS:
         return []
@@ -76,7 +76,7 @@ def function_signatures(function: ScopedNode, is_bound: bool) -> list[Signature]
 
 
 def constructor_signatures(cls: ScopedNode, code: PythonCode) -> list[Signature]:
-    """Return what a class takes: one signature for each `__init__` that it may have. Nothing is unknown."""
+    """Return one signature for each `__init__` that a class may have. Empty if they are unknown."""
     lineage = code.definitions.lineage(cls)
     if any(_customizes_creation(ancestor, code) for ancestor in lineage):
         return []
@@ -147,9 +147,9 @@ def _dataclass_signatures(lineage: list[ScopedNode], code: PythonCode) -> list[S
     fields = _fields(dataclasses, code)
     keywords = {*names, *(alias for field in fields for alias in field.aliases)}
     required = tuple(field.name for field in fields if _is_required(field) and not field.aliases)
-    # The order of positional fields is exact only if all of them are plain.
-    is_plain = [field.name for field in fields] == list(dict.fromkeys(names))
+    # The positions are exact only if every annotated name is an ordinary field.
     positional = tuple(dict.fromkeys(names))
+    is_plain = tuple(field.name for field in fields) == positional
     return [Signature(lineage[0], positional, frozenset(keywords), required if is_plain else ())]
 
 

@@ -18,7 +18,7 @@ _SET_ATTRIBUTE = re.compile(r"\.(\w+)(?:: [^=\n]*)? = ")
 
 
 class Vocabulary:
-    """Answers quickly, and roughly, which names the code has and where."""
+    """A fast, approximate index of the names in the Python code, and of where they are defined."""
 
     def __init__(self, tree: SourceTree) -> None:
         files = [tree.file(path) for path in tree.paths if path.endswith((".py", ".pyi"))]
@@ -53,11 +53,11 @@ class Vocabulary:
 
     @cached_property
     def _classes(self) -> dict[str, list[tuple[SourceFile, int]]]:
-        return self._places(_CLASS)
+        return self._offsets_by_name(_CLASS)
 
     @cached_property
     def _functions(self) -> dict[str, list[tuple[SourceFile, int]]]:
-        return self._places(_FUNCTION)
+        return self._offsets_by_name(_FUNCTION)
 
     def _find_all(self, pattern: re.Pattern[str]) -> set[str]:
         found: set[str] = set()
@@ -65,7 +65,7 @@ class Vocabulary:
             found.update(pattern.findall(file.text))
         return found
 
-    def _places(self, pattern: re.Pattern[str]) -> dict[str, list[tuple[SourceFile, int]]]:
+    def _offsets_by_name(self, pattern: re.Pattern[str]) -> dict[str, list[tuple[SourceFile, int]]]:
         places = defaultdict(list)
         for file in self._files:
             for match in pattern.finditer(file.text):

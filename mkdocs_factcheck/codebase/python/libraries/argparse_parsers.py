@@ -1,7 +1,7 @@
 """Commands and options that are declared with argparse.
 
-A parser's scope is the call that creates it. A function that is handed a parser has a scope of its own,
-which the parser includes. So has an object of the project that collects options for several parsers.
+A parser's scope is the call that creates it. A function that receives a parser has its own scope, which
+the parser includes. So does an object of the project that collects options for several parsers.
 """
 
 import ast
@@ -26,8 +26,8 @@ from mkdocs_factcheck.codebase.python.libraries.commands import (
 from mkdocs_factcheck.codebase.python.scopes import Arguments, ScopedNode
 from mkdocs_factcheck.codebase.python.source import PythonCode, PythonFile, python_reader, receiver, scope_id
 
-# What these methods return adds to the parser that they are called on.
-_VIEWS = ("add_argument_group", "add_mutually_exclusive_group", "add_subparsers")
+# These methods return a group. What is added to the group is added to its parser.
+_GROUP_METHODS = ("add_argument_group", "add_mutually_exclusive_group", "add_subparsers")
 _ACTIONS_WITHOUT_VALUE = {
     "store_true",
     "store_false",
@@ -43,6 +43,7 @@ _MAX_FACTORIES = 4
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield the subcommands and options of a file's parsers."""
     for node in file.find(ast.Call):
         name = last_name(node)
         if name == "add_argument":
@@ -59,7 +60,7 @@ def read(file: PythonFile) -> Iterator[IndexEntry]:
             if _stores_arguments(call, file):
                 yield from _option(call, scope_id(call), file)
         else:
-            yield from _handed_over(node, file)
+            yield from _passed_parsers(node, file)
 
 
 def creates_parser(call: ScopedNode, code: PythonCode) -> bool:
@@ -71,7 +72,7 @@ def creates_parser(call: ScopedNode, code: PythonCode) -> bool:
 
 
 def is_parent_parser(call: ScopedNode, code: PythonCode) -> bool:
-    """Whether the parser is among the `parents` of another in its file, and so only lends its options."""
+    """Whether another parser in the file lists this one in `parents`, so that it is not a program."""
     keywords = [node for node in call.module.parents if isinstance(node, ast.keyword)]
     lists = [ScopedNode.locate(call.module, node.value) for node in keywords if node.arg == "parents"]
     parents = [parent for listed in lists for parent in code.items(listed) or []]
@@ -79,12 +80,12 @@ def is_parent_parser(call: ScopedNode, code: PythonCode) -> bool:
 
 
 def _parser_definition(parser: ScopedNode, code: PythonCode) -> ScopedNode:
-    """Follow a parser, or a group of it, to the call that creates it or the parameter that it came in."""
+    """Follow a parser, or a group of it, to the call that creates it or the parameter that holds it."""
     for _ in range(_MAX_FACTORIES):
         parser = code.definitions.all(parser)[-1]
         if not isinstance(parser.node, ast.Call):
             break
-        if last_name(parser.node) in _VIEWS:
+        if last_name(parser.node) in _GROUP_METHODS:
             parser = receiver(parser)
             continue
         factory = code.definitions.callee(parser)
@@ -137,7 +138,7 @@ def _subcommand(call: ScopedNode, file: PythonFile) -> IndexEntry:
     return Declaration(DeclarationKind.COMMAND, names, location, parent, scope_id(call))
 
 
-def _handed_over(node: ast.Call, file: PythonFile) -> Iterator[IndexEntry]:
+def _passed_parsers(node: ast.Call, file: PythonFile) -> Iterator[IndexEntry]:
     """Follow a parser that is passed to another function, which may add anything to it."""
     if last_name(node) == "add_arguments" and "management/" in str(file.module.path):
         return  # A Django command calls its base class, which `django_commands` follows.
@@ -152,9 +153,9 @@ def _handed_over(node: ast.Call, file: PythonFile) -> Iterator[IndexEntry]:
         scope = _parser_scope(parser, file)
         callee = file.definitions.callee(call)
         names = [name for name, value in callee.arguments.named.items() if value.node is argument]
-        holder = file.definitions.one(receiver(call))
-        if _stores_arguments(holder, file):
-            yield from include(scope, scope_id(holder))
+        collector = file.definitions.one(receiver(call))
+        if _stores_arguments(collector, file):
+            yield from include(scope, scope_id(collector))
         elif isinstance(callee.node, Function) and names and not _may_be_overridden(callee):
             parameter = all_parameters(callee.node).get(names[0], callee.node)
             yield from include(scope, scope_id(callee.child(parameter)))
@@ -163,7 +164,10 @@ def _handed_over(node: ast.Call, file: PythonFile) -> Iterator[IndexEntry]:
 
 
 def _is_parser(expression: ScopedNode, code: PythonCode) -> bool:
-    if isinstance(expression.node, ast.Call) and last_name(expression.node) not in ("add_parser", *_VIEWS):
+    if isinstance(expression.node, ast.Call) and last_name(expression.node) not in (
+        "add_parser",
+        *_GROUP_METHODS,
+    ):
         return False
     definition = _parser_definition(expression, code)
     if isinstance(definition.node, ast.arg):
@@ -186,7 +190,7 @@ def _is_option_object(call: ast.Call) -> bool:
 
 
 def _stores_arguments(call: ScopedNode, code: PythonCode) -> bool:
-    """Whether this calls a class or function of the project that passes its arguments to `add_argument`."""
+    """Whether this calls a class or function of the project that forwards arguments to `add_argument`."""
     if not isinstance(call.node, ast.Call):
         return False
     callee = code.definitions.callee(call)
@@ -246,7 +250,10 @@ def _takes_value(action: str, arguments: Arguments, code: PythonCode) -> bool | 
 
 
 def _default(call: ScopedNode, action: str, file: PythonFile) -> Default | None:
-    """Return an option's default. That of a flag which stores something else belongs to its destination."""
+    """Return an option's default, or None for actions such as `store_false`.
+
+    The default of those describes the destination, and not the flag.
+    """
     arguments = call.call_arguments()
     if action in ("store_false", "store_const", "append_const"):
         return None
@@ -261,8 +268,9 @@ def _default(call: ScopedNode, action: str, file: PythonFile) -> Default | None:
 def _sets_defaults(call: ScopedNode) -> bool:
     """Whether `set_defaults` may be given values, and not just the function that handles a command."""
     arguments = call.call_arguments()
-    are_handlers = [isinstance(value.node, ast.Name | ast.Attribute) for value in arguments.named.values()]
-    return not (arguments.is_complete and all(are_handlers))
+    if not arguments.is_complete:
+        return True
+    return not all(isinstance(value.node, ast.Name | ast.Attribute) for value in arguments.named.values())
 
 
 READER = python_reader(

@@ -36,6 +36,7 @@ _MAX_DECORATOR_DEPTH = 4
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield a file's Click commands, their options, and the environment variables of those options."""
     for call in file.calls("option", "Option", *_NAMED_OPTIONS):
         if _is_from_click(call, file):
             yield from _option(call, file)
@@ -102,7 +103,11 @@ def _command(function: ScopedNode, decorator: ScopedNode, file: PythonFile) -> I
 
 
 def _command_names(function: ScopedNode, decorator: ScopedNode, code: PythonCode) -> list[str]:
-    """Return a command's names; none if they are computed. Click 8.2 began to drop some suffixes."""
+    """Return a command's names, or none if they are computed.
+
+    A name derived from the function is returned with and without a suffix such as `-cmd`, which Click drops
+    since 8.2.
+    """
     named = decorator.call_arguments().bound_to(["name"]).named
     aliases = code.strings(named.get("aliases"))
     if "name" in named:
@@ -140,12 +145,12 @@ def _added_command(call: ScopedNode, file: PythonFile) -> Iterator[IndexEntry]:
 
 
 def _options_from(decorator: ScopedNode, scope: str, file: PythonFile, depth: int) -> Iterator[IndexEntry]:
-    """Include the options that a decorator may add, by following every name that it is made of."""
+    """Include the options that a decorator may add, by following every name in its definition."""
     definition = file.definitions.one(decorator)
     node = definition.node
     if _is_from_click(definition, file):
-        if isinstance(node, ast.Call) and _holder(definition) != scope:
-            yield from include(scope, _holder(definition))
+        if isinstance(node, ast.Call) and _option_scope(definition) != scope:
+            yield from include(scope, _option_scope(definition))
         return
     if depth == 0 or not isinstance(node, Function | ast.Call | ast.List | ast.Tuple):
         is_opaque = depth == 0 or not file.definitions.external_name(definition).startswith("functools.")
@@ -183,7 +188,7 @@ def _names_of_option_holders(function: ScopedNode, code: PythonCode) -> list[Sco
     return holders
 
 
-def _holder(call: ScopedNode) -> str:
+def _option_scope(call: ScopedNode) -> str:
     """Return the scope of an option: the function that it decorates or is built in, or else its own."""
     parent = call.module.parents[call.node]
     if isinstance(parent, Function):
@@ -197,7 +202,7 @@ def _holder(call: ScopedNode) -> str:
 
 def _option(call: ScopedNode, file: PythonFile) -> Iterator[IndexEntry]:
     arguments = call.call_arguments()
-    parent = _holder(call)
+    parent = _option_scope(call)
     location = file.location(call)
     function = last_name(call.node)
     positional = arguments.positional[1:] if function == "version_option" else arguments.positional
@@ -247,7 +252,7 @@ def choices_of_type(parameter_type: ScopedNode | None, code: PythonCode) -> tupl
         return None
     listed = call.call_arguments().bound_to(["choices"]).named.get("choices")
     if listed is None or isinstance(code.definitions.one(listed).node, ast.ClassDef):
-        return None  # For an enum, versions of Click differ between its names and its values.
+        return None  # For an enum, some versions of Click use its names and others its values.
     return code.choices(listed)
 
 

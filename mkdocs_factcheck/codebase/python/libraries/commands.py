@@ -15,13 +15,13 @@ COMMAND_LINE_KINDS = (DeclarationKind.COMMAND, DeclarationKind.OPTION)
 
 
 def include(parent: str, included: str) -> Iterator[IndexEntry]:
-    """Give a command the options and subcommands of another scope."""
+    """Yield the entries that add the options and subcommands of `included` to `parent`."""
     for kind in COMMAND_LINE_KINDS:
         yield ScopeInclusion(kind, parent, included)
 
 
 def unknown_members(scope: str, reason: str, location: CodeLocation) -> Iterator[IndexEntry]:
-    """Say that a command may have any option and any subcommand."""
+    """Yield the entries that let a command have any option and any subcommand."""
     for kind in COMMAND_LINE_KINDS:
         yield UnknownNames(kind, reason, location, parent=scope)
 
@@ -57,6 +57,7 @@ def split_switches(declarations: list[str]) -> tuple[list[str], list[str]]:
 
 
 def long_first(names: list[str]) -> tuple[str, ...]:
+    """Return the names with `--long` ones before `-s` ones."""
     return tuple(sorted(names, key=lambda name: not name.startswith("--")))
 
 

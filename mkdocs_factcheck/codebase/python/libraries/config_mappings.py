@@ -18,6 +18,7 @@ _KEY = re.compile(r"[A-Za-z][\w.-]*")
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield a setting for each constant key that a file passes to `config.get` or the like."""
     scopes = set()
     for call in file.calls("get"):
         mapping = last_name(receiver(call).node)
@@ -30,7 +31,7 @@ def read(file: PythonFile) -> Iterator[IndexEntry]:
         default = file.default(named.get("default"))
         has_fallback = isinstance(file.module.parents[call.node], ast.BoolOp)
         if has_fallback or (default and default.text in ("null", "", "{}")):
-            default = None  # It only marks that the key is missing.
+            default = None  # Such a value only signals that the key is missing.
         yield Declaration(DeclarationKind.SETTING, (key,), location, scope, default=default)
         if scope not in scopes:
             scopes.add(scope)

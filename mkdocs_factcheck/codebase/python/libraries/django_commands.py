@@ -19,6 +19,7 @@ _OPTIONS_WITH_VALUE = ("--verbosity", "-v", "--settings", "--pythonpath")
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield the `Command` class of a file under `management/commands/`, with Django's own options."""
     if "management/commands/" not in file.path:
         return
     for cls in file.find(ast.ClassDef):
@@ -37,7 +38,7 @@ def _command(cls: ScopedNode, file: PythonFile) -> Iterator[IndexEntry]:
             for parser in _parser_parameters(ancestor.node):
                 yield from include(scope, scope_id(ancestor.child(parser)))
         elif not file.definitions.external_name(ancestor).endswith(("BaseCommand", "RichCommand")):
-            yield from unknown_members(scope, "the command extends one of another package", location)
+            yield from unknown_members(scope, "the command extends a class from another package", location)
 
 
 def _parser_parameters(cls: ast.ClassDef) -> Iterator[ast.arg]:

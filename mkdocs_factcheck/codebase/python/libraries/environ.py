@@ -26,6 +26,7 @@ _MAX_WRAPPERS = 3
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield the environment variables that a file reads."""
     for node in file.find(ast.expr):
         if not _may_read_variable(node):
             continue
@@ -36,7 +37,7 @@ def read(file: PythonFile) -> Iterator[IndexEntry]:
 
 
 def _may_read_variable(node: ast.expr) -> bool:
-    """A quick test on the syntax alone, so that few names need to be resolved."""
+    """Whether the expression looks like a read of a variable. This avoids resolving most names."""
     match node:
         case ast.Subscript(ctx=ast.Load()):
             return "env" in last_name(node.value).lower()
@@ -69,7 +70,7 @@ def _direct_reads(expression: ScopedNode, code: PythonCode) -> list[ScopedNode]:
 
 
 def _is_environ(mapping: ScopedNode, code: PythonCode) -> bool:
-    """Whether it is `os.environ`, a copy of it, or a parameter that is named after it."""
+    """Whether the mapping is `os.environ`, a copy of it, or a parameter named `environ`."""
     for definition in code.definitions.all(mapping):
         match definition.node:
             case ast.arg(arg="environ") if "wsgi" not in definition.module.text.lower():
@@ -123,8 +124,10 @@ def _uses_parameter(name: ScopedNode) -> bool:
         return False
     used = _names_in(name.node)
     table = name.module.bindings_of(function.node)
-    for binding in [binding for local in used for binding in table.all(local)]:
-        used |= _names_in(binding.value.iter if isinstance(binding.value, ast.For) else binding.value)
+    bindings = [binding for local in used for binding in table.all(local)]
+    for binding in bindings:
+        value = binding.value
+        used |= _names_in(value.iter if isinstance(value, ast.For) else value)
     return not used.isdisjoint(parameters(function.node).keys() - {"self", "cls"})
 
 
@@ -147,14 +150,14 @@ def _entries(name: ScopedNode, read: ScopedNode, file: PythonFile) -> Iterator[I
     if not pattern.replace(ANY_TEXT, "").strip("_"):
         if _is_in_named_wrapper(read) and _uses_parameter(name):
             return
-        # With no fixed part, the name is the user's own, or is written somewhere in the code.
+        # With no fixed part, the user chooses the name, or it is written somewhere in the code.
         pattern = file.tree.derived(_quoted_variables)
     reason = f"{file.path} computes the name of an environment variable"
     yield UnknownNames(DeclarationKind.ENV, reason, location, pattern)
 
 
 def _is_in_named_wrapper(read: ScopedNode) -> bool:
-    """Whether it is in a function such as `env_int`. Every call of such a function is read."""
+    """Whether the read is in a function such as `env_int`, whose callers supply the names."""
     function = read.scope
     return function is not None and not is_method(function) and "env" in getattr(function.node, "name", "")
 
@@ -193,7 +196,7 @@ def _default(read: ScopedNode, file: PythonFile) -> Default | None:
 
 
 def _with_conversions(read: ScopedNode, file: PythonFile) -> ScopedNode:
-    """Return the read with what belongs to it: `int(…)`, `.lower()`, `== "true"` and `or fallback`."""
+    """Return the expression around a read: `int(…)`, `.lower()`, `== "true"` and `or fallback`."""
     node = read.node
     while True:
         parent = file.module.parents[node]
@@ -216,7 +219,10 @@ def _is_conversion(function: str) -> bool:
 
 
 def _is_final_value(expression: ScopedNode) -> bool:
-    """Whether the value is stored as it is, and only once. Otherwise the code may replace None."""
+    """Whether the value is assigned to a name that is never reassigned.
+
+    Otherwise, later code may replace None with the real default.
+    """
     scope = expression.scope
     match expression.module.parents[expression.node]:
         case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)) if scope:

@@ -1,7 +1,7 @@
 """Settings that are the fields of a class: pydantic models and settings, dataclasses, attrs, TypedDict.
 
 A class is a scope. Every pydantic model is read, and any other class if its name says that it is
-configuration, or if such a class holds it.
+configuration, or if such a class has it as a base or as the type of a field.
 """
 
 import ast
@@ -37,19 +37,20 @@ class ModelField:
 
     name: str
     aliases: list[str]
-    place: ScopedNode
+    statement: ScopedNode
     annotation: ScopedNode
     default: Default | None
     options: dict[str, ScopedNode]
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
-    classes = [cls for cls in map(file.scoped, file.find(ast.ClassDef)) if _is_declared_here(cls, file)]
+    """Yield the settings of a file's models and configuration classes."""
+    classes = [cls for cls in map(file.scoped, file.find(ast.ClassDef)) if _is_read_with_own_file(cls, file)]
     seen = {cls.node for cls in classes}
-    for cls in classes:  # It grows by the classes that no other file declares.
+    for cls in classes:  # The list grows by the classes that are not read with their own file.
         yield from _class_entries(cls, file)
         for other in _classes_used_by(cls, file):
-            if other.node not in seen and not _is_declared_here(other, file):
+            if other.node not in seen and not _is_read_with_own_file(other, file):
                 seen.add(other.node)
                 classes.append(other)
 
@@ -137,8 +138,8 @@ def _has_fields(cls: ScopedNode, code: PythonCode) -> bool:
     return any(base.endswith(_RECORD_BASES) for base in code.definitions.external_bases(cls))
 
 
-def _is_declared_here(cls: ScopedNode, code: PythonCode) -> bool:
-    """Whether the reader of the class's own file declares its fields."""
+def _is_read_with_own_file(cls: ScopedNode, code: PythonCode) -> bool:
+    """Whether the class is indexed for its own sake: it is a pydantic model, or named like a config."""
     if re.search(_CONFIG_SUFFIX, getattr(cls.node, "name", "")):
         return _has_fields(cls, code)
     return _is_pydantic_model(cls, code)
@@ -173,12 +174,12 @@ def _class_entries(cls: ScopedNode, code: PythonCode) -> Iterator[IndexEntry]:
         yield UnknownNames(kind, reason, code.location(cls), parent=scope)
 
     for field in fields_of(cls, code):
-        location = code.location(field.place)
+        location = code.location(field.statement)
         nested = nested_model(field.annotation, code)
         members = scope_id(nested) if nested else ""
         mapped = _mapped_model(field, code)
         if mapped:
-            members = scope_id(field.place)
+            members = scope_id(field.statement)
             yield Declaration(kind, (ANY_KEY,), location, members, scope_id(mapped))
         yield Declaration(
             kind,
@@ -193,7 +194,7 @@ def _class_entries(cls: ScopedNode, code: PythonCode) -> Iterator[IndexEntry]:
 
 
 def _spellings(field: ModelField, options: dict[str, ScopedNode]) -> tuple[str, ...]:
-    """Return a field's names. An alias generator is taken to give kebab case or camel case."""
+    """Return a field's names. An alias generator is assumed to produce kebab case or camel case."""
     names = [*field.aliases, field.name]
     if "alias_generator" in options or "rename" in options:
         names.append(field.name.replace("_", "-"))
@@ -202,11 +203,11 @@ def _spellings(field: ModelField, options: dict[str, ScopedNode]) -> tuple[str, 
 
 
 def _why_keys_are_open(cls: ScopedNode, options: dict[str, ScopedNode], code: PythonCode) -> str:
-    """Return why the class may accept other keys than its fields, if it may."""
+    """Return why the class may accept keys other than its fields, or an empty string if it cannot."""
     if "extra" in options and "allow" in ast.unparse(options["extra"].node):
         return "the model allows extra keys"
     if not all(base.startswith(_HARMLESS_BASES) for base in code.definitions.external_bases(cls)):
-        return "the class extends one of another package"
+        return "the class extends a class from another package"
     for statement in getattr(cls.node, "body", []):
         if isinstance(statement, Function):
             decorators = " ".join(map(ast.unparse, statement.decorator_list))

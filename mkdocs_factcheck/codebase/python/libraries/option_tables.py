@@ -33,6 +33,7 @@ _VARIABLE_PARAMETERS = ("env_var", "envvar", "env", "env_name")
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield the settings of a file's option objects, and the environment variables that they name."""
     for node in file.find(ast.Call):
         if _OPTION_CLASS.search(last_name(node)):
             yield from _table_entry(file.scoped(node), file)
@@ -47,8 +48,8 @@ def _option_class(call: ScopedNode, code: PythonCode) -> ScopedNode | None:
     if not isinstance(call.node, ast.Call) or not isinstance(cls.node, ast.ClassDef):
         return None
     lineage = code.definitions.lineage(cls)
-    is_named_so = any(_OPTION_CLASS.search(getattr(ancestor.node, "name", "")) for ancestor in lineage)
-    return cls if is_named_so else None
+    has_option_name = any(_OPTION_CLASS.search(getattr(ancestor.node, "name", "")) for ancestor in lineage)
+    return cls if has_option_name else None
 
 
 def _takes_default(cls: ScopedNode, code: PythonCode) -> bool:

@@ -20,6 +20,7 @@ _MAX_NESTING = 4
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield the environment variables of each `BaseSettings` class in a file."""
     for cls in map(file.scoped, file.find(ast.ClassDef)):
         if any(base.endswith(".BaseSettings") for base in file.definitions.external_bases(cls)):
             yield from _variables(cls, file)
@@ -49,7 +50,7 @@ def _field_variables(
     depth: int,
 ) -> Iterator[IndexEntry]:
     """Yield the variable of a field, and those of the keys under it."""
-    location = code.location(field.place)
+    location = code.location(field.statement)
     if not is_case_sensitive:
         names = [name.upper() for name in names]
     choices = annotations.allowed_values(field.annotation, code)

@@ -26,6 +26,7 @@ _MAX_CALL_DEPTH = 3
 
 
 def read(manifest: SourceFile, tree: SourceTree) -> Iterator[IndexEntry]:
+    """Yield a manifest's scripts as commands, and its extras as symbols such as `acme[http2]`."""
     distribution = read_distribution(manifest, tree)
     code = PythonCode(tree)
     for name, target in distribution.scripts.items():
@@ -36,7 +37,7 @@ def read(manifest: SourceFile, tree: SourceTree) -> Iterator[IndexEntry]:
         for root in roots:
             yield from include(scope, scope_id(root))
         if not roots:
-            yield from unknown_members(scope, f"no known parser was found behind `{target}`", location)
+            yield from unknown_members(scope, f"no known parser was found by following `{target}`", location)
     for extra in distribution.extras or []:
         names = (f"{distribution.name}[{extra}]",)
         yield Declaration(DeclarationKind.SYMBOL, names, distribution.location_of(extra), manifest.path)

@@ -1,4 +1,4 @@
-"""Settings that a module reads from the user's own, or lists with their defaults.
+"""Settings that a module reads from the user's settings module, or lists with their defaults.
 
 PAGE_SIZE = getattr(configuration, "PAGE_SIZE", 50)
 DEFAULTS = {"PAGE_SIZE": 50}
@@ -27,6 +27,7 @@ _SETTINGS_FILE = re.compile(r"(?:settings|conf|config|configuration|defaults|opt
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield the settings that a file reads with `getattr` or `hasattr`, or lists in a dict of defaults."""
     for call in file.calls("getattr", "hasattr"):
         for unrolled in file.unrolled(call):
             yield from _attribute_read(unrolled, file)
@@ -48,7 +49,7 @@ def _attribute_read(call: ScopedNode, file: PythonFile) -> Iterator[IndexEntry]:
     default = file.default(named.get("default"))
     is_module_level = call.scope is not None and call.scope.scope is None
     if default and default.text == "null" and not is_module_level:
-        default = None  # A function only asks whether the setting is there.
+        default = None  # In a function, None only tests whether the setting exists.
     yield Declaration(DeclarationKind.SETTING, (name,), file.location(call), TOP_LEVEL, default=default)
 
 
@@ -69,7 +70,9 @@ def _keys(table: ScopedNode, scope: str, file: PythonFile) -> Iterator[IndexEntr
         if members:
             yield from _keys(value, members, file)
             # The default may be one entry of a mapping whose keys the user chooses.
-            yield UnknownNames(DeclarationKind.SETTING, "a default has these keys", location, parent=members)
+            yield UnknownNames(
+                DeclarationKind.SETTING, "only the keys of the default are known", location, parent=members
+            )
 
 
 READER = python_reader(

@@ -10,6 +10,7 @@ from mkdocs_factcheck.codebase.python.source import PythonFile, python_reader
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield the symbols that a file defines. Imported names are left out."""
     return _members(ScopedNode.of_module(file.module), file.path, file)
 
 
@@ -51,9 +52,8 @@ def _attributes(cls: ScopedNode, node: ast.ClassDef, scope: str, file: PythonFil
                 table = file.module.bindings_of(statement)
                 for target in table.names:
                     if target.startswith("self."):
-                        places.setdefault(
-                            target.removeprefix("self."), init.child(table.all(target)[0].value)
-                        )
+                        first_value = init.child(table.all(target)[0].value)
+                        places.setdefault(target.removeprefix("self."), first_value)
     for name, place in places.items():
         if name not in file.module.bindings_of(node):
             yield _symbol(name, place, scope, file)
@@ -67,7 +67,7 @@ def _symbol(
     members: str = "",
     value: ScopedNode | None = None,
 ) -> Declaration:
-    # A call is not folded here: there are many, and few give a constant.
+    # A call is not folded here: there are many, and few return a constant.
     has_default = value is not None and not isinstance(value.node, ast.Call)
     return Declaration(
         DeclarationKind.SYMBOL,

@@ -23,6 +23,7 @@ _BUILT_IN_OPTIONS = ("--help", "--install-completion", "--show-completion")
 
 
 def read(file: PythonFile) -> Iterator[IndexEntry]:
+    """Yield a file's Typer commands, their options, and the environment variables of those options."""
     for call in file.calls("Typer"):
         yield from _app(call, file)
     for call in file.calls("command", "callback", "add_typer"):
@@ -41,6 +42,7 @@ def read(file: PythonFile) -> Iterator[IndexEntry]:
 
 
 def is_typer_app(definition: ScopedNode) -> bool:
+    """Whether the node is a call of `Typer`."""
     return isinstance(definition.node, ast.Call) and last_name(definition.node) == "Typer"
 
 
@@ -146,7 +148,10 @@ def _option(
         calls = [code.definitions.one(default)]
         arguments = calls[0].call_arguments().bound_to(["default"])
         default = arguments.named.get("default")
-    is_option = last_name(calls[0].node) == "Option" if calls else default is not None
+    if calls:
+        is_option = last_name(calls[0].node) == "Option"
+    else:
+        is_option = default is not None
 
     types = alternatives(annotation, code)
     is_flag = [code.definitions.external_name(type_) for type_ in types] == ["builtins.bool"]
