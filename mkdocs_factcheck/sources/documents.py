@@ -91,10 +91,10 @@ def from_bytes(data: bytes, content_type: str = "", name: str = "") -> Document:
     if data.startswith(b"%PDF-") or (media_type == "application/pdf" and b"%PDF-" in data[:1024]):
         return Document(_pdf_text(data))
 
-    is_called_html = "html" in media_type or (not media_type and suffix in _HTML_SUFFIXES)
-    is_markup = is_called_html or data.startswith(b"<?xml")
+    is_labelled_html = "html" in media_type or (not media_type and suffix in _HTML_SUFFIXES)
+    is_markup = is_labelled_html or data.lstrip().startswith(b"<?xml")
     text = decode(data, _legacy_encodings(content_type, is_markup)).text
-    if _is_html(text[:_START_CHARACTERS], is_called_html):
+    if _is_html(text[:_START_CHARACTERS], is_labelled_html):
         html = Html(text)
         return Document(html.text, html=html)
 
@@ -103,7 +103,7 @@ def from_bytes(data: bytes, content_type: str = "", name: str = "") -> Document:
 
 
 def _legacy_encodings(content_type: str, is_markup: bool) -> tuple[str, ...]:
-    """Return what the bytes may be in, if not in Unicode. A server's label is often only its default."""
+    """Return the encodings to try besides Unicode. A declared UTF is not trusted: it is often a default."""
     header = Message()
     header["Content-Type"] = content_type
     declared = lookup_encoding(header.get_content_charset(""))
@@ -112,12 +112,12 @@ def _legacy_encodings(content_type: str, is_markup: bool) -> tuple[str, ...]:
     return _MARKUP_ENCODINGS if is_markup else LEGACY_ENCODINGS
 
 
-def _is_html(start: str, is_called_html: bool) -> bool:
-    """Some servers call everything HTML, and some nothing."""
+def _is_html(start: str, is_labelled_html: bool) -> bool:
+    """Whether a text is HTML, judged by its start as well as by its label, which is often wrong."""
     if _HTML_START.match(start):
         return True
-    is_xml = start.startswith("<?xml") and "<html" not in start.lower()
-    return is_called_html and not is_xml and not _JSON_START.match(start)
+    is_xml = start.lstrip().startswith("<?xml") and "<html" not in start.lower()
+    return is_labelled_html and not is_xml and not _JSON_START.match(start)
 
 
 def _syntax_in(type_and_suffix: str) -> str:

@@ -16,6 +16,8 @@ from mkdocs_factcheck.files import parse_json, parse_toml
 _JSONPATH_START = re.compile(r"\$(?:[.\[]|$)")
 _PATH_STEP = re.compile(r"""  "[^"]+"  |  '[^']+'  |  [^.\[\]"']+  """, re.VERBOSE)
 _LIST_INDEX = re.compile(r"-?[0-9]{1,9}")
+# These JSONPath functions run patterns with no time limit, so they are disabled. `regex` has a limit.
+_PATTERN_FUNCTIONS = ("match", "search")
 
 
 class _WrittenNumber(float):
@@ -33,10 +35,10 @@ class _WrittenNumber(float):
 
 
 class _AsWrittenLoader(safe_yaml.Loader):
-    """YAML 1.1 would make 8 of `010`, 90 of `1:30` and false of `no`. Keys are always text."""
+    """Keeps scalars as written, and keys as text. YAML 1.1 reads `010` as 8 and `no` as false."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        if isinstance(node, yaml.MappingNode):  # `!!map` can stand before anything.
+        if isinstance(node, yaml.MappingNode):  # `!!map` can tag any node.
             self.flatten_mapping(node)
             for key, _ in node.value:
                 key.tag = "tag:yaml.org,2002:str"
@@ -57,7 +59,7 @@ _AsWrittenLoader.add_constructor("tag:yaml.org,2002:float", _construct_scalar)
 
 
 class Structured:
-    """The documents in a text. `syntax` is `json`, `toml` or `yaml`; if it is empty, each is tried."""
+    """A parsed JSON, TOML or YAML text. `syntax` names which; if it is empty, each is tried."""
 
     def __init__(self, text: str, syntax: str) -> None:
         self._documents = _parse(text, syntax) if syntax else _parse_any(text)
@@ -109,10 +111,13 @@ def _parse_any(text: str) -> list[Any]:
 
 
 def _find_by_dotted_path(document: Any, key: str) -> Iterator[Any]:
-    """Steps are names, indexes or `*`. A name may hold dots itself, as `app.kubernetes.io/name` does."""
+    """Yield the values at a dotted path, whose steps are names, indexes or `*`.
+
+    A name may itself contain dots, as `app.kubernetes.io/name` does.
+    """
     steps = [_unquoted(step) for step in _PATH_STEP.findall(key)]
     if not 0 < len(steps) <= limits.NESTING:
-        raise SourceError(f"`{key}` is no path")
+        raise SourceError(f"`{key}` is not a path")
     return _descend(document, steps)
 
 
@@ -149,10 +154,13 @@ def _find_by_jsonpath(document: Any, path: str) -> Iterator[Any]:
     import jsonpath_rfc9535 as jsonpath  # It is slow to import, and few facts need it.
 
     environment = jsonpath.JSONPathEnvironment()
-    for function in ("match", "search"):  # They run patterns with no time limit; `regex` has one.
+    for function in _PATTERN_FUNCTIONS:
         del environment.function_extensions[function]
     try:
         for node in environment.finditer(path, document):
             yield node.value
     except jsonpath.JSONPathError as error:
+        if error.token and error.token.value in _PATTERN_FUNCTIONS and f"{error.token.value}(" in path:
+            advice = "select the values with `key`, and narrow them with `regex`"
+            raise SourceError(f"JSONPath's `{error.token.value}()` is not supported; {advice}") from None
         raise SourceError(f"`{path}` is not valid JSONPath: {error}") from None

@@ -22,6 +22,9 @@ class Xml:
         self._open_elements: list[LexborNode] = [self._tree.body]
         self._line_by_node: dict[int, int] = {}
 
+        # expat rejects whitespace before `<?xml`, which templates often leave there.
+        document = source.lstrip()
+        self._skipped_lines = source.count("\n", 0, len(source) - len(document))
         self._parser = expat.ParserCreate()
         self._parser.buffer_text = True
         self._parser.StartElementHandler = self._open_element
@@ -29,17 +32,16 @@ class Xml:
         self._parser.CharacterDataHandler = lambda text: self._open_elements[-1].insert_child(text)
         self._parser.EntityDeclHandler = _refuse_entity
         try:
-            self._parser.Parse(source, True)
+            self._parser.Parse(document, True)
         except expat.ExpatError as error:
-            raise SourceError(
-                f"invalid XML at line {error.lineno}: {expat.ErrorString(error.code)}"
-            ) from None
+            line = self._skipped_lines + error.lineno
+            raise SourceError(f"invalid XML at line {line}: {expat.ErrorString(error.code)}") from None
 
     def select(self, css: str) -> list[SelectedText]:
         """Return the text of the elements that match."""
         selected = []
         for node in select_nodes(self._tree, css):
-            if node.mem_id in self._line_by_node:  # The tree's own `html` and `body` are not.
+            if node.mem_id in self._line_by_node:  # Skip the tree's own `html` and `body`.
                 text = node.text().strip()
                 selected.append(SelectedText(text, text, self._line_by_node[node.mem_id]))
         return selected
@@ -53,7 +55,7 @@ class Xml:
         assert element
         for attribute, value in attributes.items():
             element.attrs[attribute] = value
-        self._line_by_node[element.mem_id] = self._parser.CurrentLineNumber
+        self._line_by_node[element.mem_id] = self._skipped_lines + self._parser.CurrentLineNumber
         self._open_elements.append(element)
 
 
