@@ -37,7 +37,7 @@ class Assessment:
 
     @property
     def unchecked_citations(self) -> list[Citation]:
-        """The citations of which a part was not understood."""
+        """The citations that were only partly understood."""
         return [citation for citation in self.citations if citation.comparison.is_unknown]
 
     @property
@@ -52,7 +52,7 @@ class Assessment:
 
     @property
     def source_values(self) -> SourceValues | None:
-        """What pages are compared with: the reading, or for want of one the baseline."""
+        """The values that pages are compared with: the reading, or the baseline if there is none."""
         baseline = self.fact.expects(self.baseline.value) if self.baseline else None
         if self.reading is None:
             return SourceValues(baseline) if baseline else None
@@ -74,6 +74,7 @@ class Assessment:
         return Status.OK
 
     def result(self) -> FactResult:
+        """Return the fact's entry in the report."""
         fact, reading = self.fact, self.reading
         in_pages = [citation for citation in self.citations if citation.span.file != fact.config]
         agreeing = [citation for citation in in_pages if citation.comparison.agrees] if reading else []
@@ -120,7 +121,7 @@ class Assessment:
         fact = self.fact
         problem = f"{fact.label} could not be checked against {fact.source}: {self.error}"
         if "; " in str(self.error):
-            advice = ""  # The error has its own.
+            advice = ""  # The error already ends with advice.
         elif isinstance(self.error, Outage):
             advice = "try again later, or allow for outages with `grace_days`"
         else:

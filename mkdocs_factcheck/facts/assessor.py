@@ -1,4 +1,4 @@
-"""Bring each fact's reading, baseline and citations together."""
+"""Combine each fact's reading, baseline and citations into an assessment."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ class FactAssessor:
         self._suppressions = cache(Suppressions)
 
     def assess(self, facts: dict[str, Fact]) -> list[Assessment]:
-        """Return an assessment for each fact that this run is about, in the order of `facts`."""
+        """Return an assessment for each fact that this run covers, in the order of `facts`."""
         unknown = sorted(self._project.targets - facts.keys())
         if unknown:
             raise FactcheckError(f"there is no fact `{unknown[0]}`{did_you_mean(unknown[0], facts)}")
@@ -43,12 +43,12 @@ class FactAssessor:
         if self._project.targets and fact.id not in self._project.targets:
             return False
         if fact.markers and not fact.scope:
-            return not all(self._is_silenced(page, marker.comment.start) for page, marker in fact.markers)
+            return not all(self._is_suppressed(page, marker.comment.start) for page, marker in fact.markers)
         if fact.markers or not self._project.is_partial:
             return True
         return not self._checked_files.isdisjoint(self._scopes.files_of(fact))
 
-    def _is_silenced(self, text: TextFile, offset: int) -> bool:
+    def _is_suppressed(self, text: TextFile, offset: int) -> bool:
         if not isinstance(text, Page):
             return False
         suppressions = self._suppressions(text)
@@ -82,7 +82,7 @@ class FactAssessor:
 
     def _cite_by_markers(self, fact: Fact, source: SourceValues | None) -> Iterator[Citation]:
         for page, marker in fact.markers:
-            if self._is_silenced(page, marker.comment.start):
+            if self._is_suppressed(page, marker.comment.start):
                 continue
             if source:
                 yield from self._finder.by_marker(page, marker.comment, source)
@@ -104,10 +104,10 @@ class FactAssessor:
         wrong = [citation for citation in found if self._is_reported(citation)]
         others = [citation for citation in found if not citation.comparison.differs]
         if patterns and found:
-            return wrong + others or [Citation(fact.declared_at(self._project))]
-        # While old values are left, they are all that there is to say.
+            return (wrong + others) or [Citation(fact.declared_at(self._project))]
+        # While outdated values remain, report only those.
         if wrong or others:
-            return wrong or _best_of(others)
+            return wrong or _prefer_agreeing(others)
 
         scope = ", ".join(fact.scope)
         if not texts:
@@ -115,31 +115,31 @@ class FactAssessor:
         elif patterns:
             complaint = f"none of its patterns matches in {scope}"
         else:
-            complaint = f"that stands nowhere in {scope}"
+            complaint = f"that appears nowhere in {scope}"
         return [Citation(fact.declared_at(self._project), differs("; ".join([complaint, *gaps[:1]])))]
 
     def _is_reported(self, citation: Citation) -> bool:
         span = citation.span
-        return citation.comparison.differs and not self._is_silenced(
+        return citation.comparison.differs and not self._is_suppressed(
             self._project.text(span.file), span.start
         )
 
 
-def _best_of(citations: list[Citation]) -> list[Citation]:
-    """A scope needs the value once, so a doubtful match counts only for want of one that agrees."""
+def _prefer_agreeing(citations: list[Citation]) -> list[Citation]:
+    """Return the citations that agree, or all of them if none does. A scope needs the value only once."""
     return [citation for citation in citations if citation.comparison.agrees] or citations
 
 
 def _without_disputed_fixes(assessments: list[Assessment]) -> list[Assessment]:
-    """Where two sources want different things of one value, a person has to say which is right."""
-    wishes: defaultdict[Span, set[Fix | None]] = defaultdict(set)
+    """Return the assessments, with a fix marked unsafe where two facts disagree about one place."""
+    fixes_by_span: defaultdict[Span, set[Fix | None]] = defaultdict(set)
     for assessment in assessments:
         for citation in assessment.citations:
-            wishes[citation.span].add(citation.fix)
+            fixes_by_span[citation.span].add(citation.fix)
     result = []
     for assessment in assessments:
         citations = [
-            citation.needing_confirmation() if len(wishes[citation.span]) > 1 else citation
+            citation.needing_confirmation() if len(fixes_by_span[citation.span]) > 1 else citation
             for citation in assessment.citations
         ]
         result.append(replace(assessment, citations=tuple(citations)))

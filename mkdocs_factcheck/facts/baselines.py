@@ -18,7 +18,10 @@ from mkdocs_factcheck.values import read_date
 
 @dataclass(frozen=True, slots=True)
 class Baseline:
-    """`page_hash` is that of the page and instruction from which a model read the value."""
+    """A fact's stored value.
+
+    `page_hash` is the hash of the page and instruction from which a model read the value.
+    """
 
     value: Text
     source_url: str
@@ -42,7 +45,10 @@ def baseline_file(project: Project, fact: Fact) -> Path:
 
 
 def load_baseline(project: Project, fact: Fact) -> Baseline | None:
-    """Return the fact's baseline. One from another source is none, and a damaged one raises SourceError."""
+    """Return the fact's baseline, or None if it is missing or was taken from another source.
+
+    Raises SourceError if the file is damaged.
+    """
     file = baseline_file(project, fact)
     project.watched.add(file)
     if not file.exists():
@@ -59,7 +65,7 @@ def load_baseline(project: Project, fact: Fact) -> Baseline | None:
 
 
 def save_baseline(project: Project, fact: Fact, baseline: Baseline) -> None:
-    """Write the baseline. Keys that others have added to its file stay."""
+    """Write the baseline, keeping any unknown keys that its file already has."""
     file = baseline_file(project, fact)
     own = asdict(baseline)
     content = {key: value for key, value in own.items() if value is not None}

@@ -1,4 +1,4 @@
-"""The check behind the `fact-*` rules."""
+"""The check that all `fact-*` rules share."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ from mkdocs_factcheck.wording import join_some
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
+    """Yield each fact's result and findings, and a finding for each invalid marker."""
     facts, bad_markers = gather_facts(project, pages)
     if not project.targets:
         yield from bad_markers
@@ -39,7 +40,7 @@ def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
 
 
 def _not_understood(assessment: Assessment, level: Level) -> Iterator[Finding]:
-    """Yield a finding for each citation of which a part was not understood, naming that part."""
+    """Yield a finding for each citation that was only partly understood, naming the unclear part."""
     for citation in assessment.unchecked_citations:
         problem = f"{assessment.fact.label} went unchecked: {citation.comparison.reason}"
         advice = "write the value as its source does, or narrow the fact with `regex`"

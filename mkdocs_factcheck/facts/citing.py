@@ -27,13 +27,13 @@ def _facts_depending_on(project: Project, facts: list[Fact], files: set[Path]) -
     direct = [fact for fact in local if source_file(project, fact) in files]
     in_code = [fact for fact in local if fact.spec.given("symbol", "env", "option", "setting")]
 
-    # Code reaches other files through imports. Which ones shows only when it is read.
+    # Code reaches other files through imports. Reading the facts adds those to `project.watched`.
     reader = FactReader(project, in_code)
     unreadable = []
     for fact in in_code:
         try:
             reader.read(fact)
         except FactcheckError:
-            unreadable.append(fact)  # The change may be just what removed its declaration.
+            unreadable.append(fact)  # The change may have removed its declaration.
     indirect = unreadable if project.watched.isdisjoint(files) else in_code
     return direct + indirect

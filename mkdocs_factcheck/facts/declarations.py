@@ -48,7 +48,7 @@ class _Search:
 
 
 class DeclarationReader:
-    """Thousands of facts may cite one file, so its declarations are arranged by name once."""
+    """Reads facts from the code index. Thousands may cite one file, so its names are indexed once."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -101,7 +101,7 @@ class DeclarationReader:
         return members
 
     def _declared(self, search: _Search) -> tuple[Lookup, dict[str, list[Declaration]]]:
-        """Return all that the searched files declare, and the same by name."""
+        """Return the declarations in the searched files, and an index of them by name."""
         if search not in self._lookups:
             lookup = self._project.code.in_files(search.kind, search.wants)
             by_name = defaultdict(list)

@@ -23,7 +23,10 @@ CONFIG_ONLY = ("render", "extract", "headers", "citation_files", "citation_globs
 
 @dataclass(frozen=True, eq=False)
 class Fact:
-    """`config` is the file that declares it. A fact declared in a page has none, and is not trusted."""
+    """A declared fact and the markers that cite it.
+
+    `config` is the file that declares it. A fact declared in a page has none, and is not trusted.
+    """
 
     id: str
     spec: FactSpec
@@ -33,20 +36,21 @@ class Fact:
 
     @property
     def label(self) -> str:
-        """What messages call it, before they name its source."""
+        """The fact's name in messages."""
         if self.is_named:
             return self.id
         return self.spec.selected_name or self.spec.git or "the value"
 
     @property
     def title(self) -> str:
-        """What reports call it, where its id would say little."""
+        """The fact's name in reports, which is more descriptive than a generated id."""
         if self.spec.name or self.is_named:
             return self.spec.name
         return f"{self.label} in {self.source}" if self.spec.selected_name else self.source
 
     @property
     def source(self) -> str:
+        """A description of the source, without credentials."""
         spec = self.spec
         if spec.url:
             place = redact_url(spec.url)
@@ -76,6 +80,7 @@ class Fact:
         return Expected(value, spec.kind, spec.compare, spec.tolerance, spec.unit, name, items, spec.choices)
 
     def declared_at(self, project: Project) -> Span:
+        """Return the place of the declaration: in the config, or else the first marker."""
         if self.config:
             return locate(project.text(self.config), [self.id])
         page, marker = self.markers[0]
@@ -89,12 +94,15 @@ def gather_facts(project: Project, pages: Sequence[Page]) -> tuple[dict[str, Fac
     naming: list[tuple[Page, FactMarker]] = []
     for page in pages:
         for marker in fact_markers(page):
-            (naming if marker.name else declaring).append((page, marker))
+            if marker.name:
+                naming.append((page, marker))
+            else:
+                declaring.append((page, marker))
     if project.is_partial and any(marker.name not in facts for _, marker in naming):
         facts = _declared_in_all_pages(project) | facts
 
     problems = []
-    # A name may stand for a fact that a later page declares.
+    # A name may refer to a fact that a later page declares.
     for page, marker in declaring + naming:
         try:
             _fact_cited_by(marker, facts).markers.append((page, marker))
@@ -198,12 +206,15 @@ def _read_facts_file(file: Path) -> Iterator[Fact]:
             name = check_fact_id(str(target["id"]).strip())
         except FactcheckError as error:
             raise FactcheckError(f"{where}: {error}") from None
-        keys = {key: value for key, value in target.items() if not _is_users_own(key, target)}
+        keys = {key: value for key, value in target.items() if not _is_custom_key(key, target)}
         yield Fact(name, validate(FactSpec, keys, where), file)
 
 
-def _is_users_own(key: str, target: Mapping[str, object]) -> bool:
-    """fact-drift lets a target carry any key, so only one that looks like a slip for ours is an error."""
+def _is_custom_key(key: str, target: Mapping[str, object]) -> bool:
+    """Whether a key is the user's own, and should be ignored.
+
+    fact-drift allows any key in a target, so only a known key, or a typo of one, is validated.
+    """
     known = set(FactSpec.names())
     # Beside a `url`, a key such as `env` cannot select a declaration.
     if "url" in target or "git" in target:

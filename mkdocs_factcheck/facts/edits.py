@@ -35,7 +35,7 @@ def with_edits(source: str, edits: Iterable[Edit], start: int = 0, end: int | No
 
 
 def check_result(page: Page, findings: Sequence[Finding], assessments: Sequence[Assessment]) -> None:
-    """Read the page as it would be with the findings fixed. Raise if a marker is then wrong."""
+    """Raise FactcheckError if fixing the findings would damage a marker or leave a citation wrong."""
     edited = Page.parse(page.file, with_edits(page.source, edits_of(findings)))
     markers, edited_markers = fact_markers(page), fact_markers(edited)
     if len(markers) != len(edited_markers):
@@ -61,7 +61,7 @@ def check_result(page: Page, findings: Sequence[Finding], assessments: Sequence[
 
 
 def save_edits(planned: TextFile, edits: Iterable[Edit]) -> None:
-    """Make all of the edits to the file as it was when they were planned, or raise and make none."""
+    """Write all of the edits to the file. Raises, and writes nothing, if it has changed since `planned`."""
     name = relative(planned.file)
     data = read_bytes(planned.file)
     saved = decode(data)

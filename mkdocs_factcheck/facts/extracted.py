@@ -54,9 +54,9 @@ def read_extracted(
 
 
 def _read_by_quote(text: str, baseline: Baseline | None, why_no_model: str) -> ExtractedValue:
-    """Return another value that now stands in the words of the baseline's quote.
+    """Return the new value that appears within the wording of the baseline's quote, without a model.
 
-    The same quote proves nothing, since the page may now say otherwise elsewhere, so that is NotChecked.
+    Raises NotChecked if the quote is unchanged, since the page may now contradict it elsewhere.
     """
     if not baseline or not baseline.quote:
         raise NotChecked(why_no_model)
@@ -69,12 +69,12 @@ def _read_by_quote(text: str, baseline: Baseline | None, why_no_model: str) -> E
     if len(quotes_by_value) != 1:
         raise SourceError(f"the baseline's quote is no longer in the page, and {why_no_model}")
     value, quote = quotes_by_value.popitem()
-    caveat = f"told by the baseline's quote, since {why_no_model}"
+    caveat = f"inferred from the baseline's quote, since {why_no_model}"
     return ExtractedValue(value, quote, baseline.provenance or "", caveat=caveat)
 
 
 def _requote_figures(text: str, value: str, quote: str) -> Iterator[tuple[str, str]]:
-    """Yield the value and its quote for each place that has the quote's words, with whatever figures."""
+    """Yield the value and its quote for each place that has the quote's words, with any figures."""
     old_figures, figures = find_values(quote), find_values(text)
     lead, *between, trail = _words_around(quote, old_figures)
     words = _words_around(text, figures)
@@ -102,7 +102,10 @@ def _words_around(text: str, figures: Sequence[Value]) -> list[str]:
 
 
 def _with_new_figures(value: str, old_figures: Sequence[Value], new_figures: Sequence[Value]) -> str:
-    """A figure that the quote has twice has changed only if it has in both places, and alike."""
+    """Return the value with each old figure replaced by its successor.
+
+    A figure that the quote has twice is replaced only if it changed in the same way in both places.
+    """
     for figure in reversed(find_values(value)):
         successors = [new for old, new in zip(old_figures, new_figures, strict=True) if same(figure, old)]
         if not successors or same(figure, successors[0]):

@@ -25,7 +25,7 @@ from mkdocs_factcheck.sources.web.messages import WebRequest
 from mkdocs_factcheck.values.lists import read_list
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-# A `symbol` in a file with any other ending is read as Python, which covers scripts and `.pyi` stubs.
+# A `symbol` in a file with any other extension is read as Python, which covers scripts and `.pyi` stubs.
 _OTHER_LANGUAGES = (".go", ".rs", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 
 
@@ -63,7 +63,10 @@ class Reading:
 
 
 class FactReader:
-    """Fetches the facts' web pages together. Read in order of their source, each is parsed once."""
+    """Reads facts, and prefetches their web pages together.
+
+    Only the last parsed document is cached, so read the facts in order of their source.
+    """
 
     def __init__(self, project: Project, facts: Iterable[Fact]) -> None:
         self._project = project
@@ -75,7 +78,10 @@ class FactReader:
         project.web.prefetch(_request(fact) for fact in facts if fact.spec.url and not _unset_header(fact))
 
     def read(self, fact: Fact, baseline: Baseline | None = None) -> Reading:
-        """Raises SourceError if the source gives no value, and NotChecked if it was not asked."""
+        """Return what the fact's source says now.
+
+        Raises SourceError if the source has no value, and NotChecked if this run may not query it.
+        """
         try:
             if fact.spec.url:
                 reading = self._from_web(fact, baseline)

@@ -11,7 +11,7 @@ from mkdocs_factcheck.project import Project
 
 
 class CitationScopes:
-    """Many facts may share a scope, so each glob is expanded once."""
+    """Resolves citation scopes to files. Many facts may share a scope, so each glob is expanded once."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -39,7 +39,7 @@ class CitationScopes:
         return texts, gaps
 
     def _files_with_slug(self, slug: str) -> list[Path]:
-        """A slug is a path or a bare file name, with no extension."""
+        """Return the files that match a slug, which is a path or a file name without its extension."""
         pages = [file for file in self._page_files if file.with_suffix("").as_posix().endswith(f"/{slug}")]
         others = self._glob((f"{slug}.*", f"{slug}/index.*", slug))
         return sorted({*pages, *others}) or self._tracked_with_slug(slug)

@@ -49,6 +49,6 @@ def unknown(reason: str) -> Comparison:
 
 
 def worst(*comparisons: Comparison) -> Comparison:
-    """Return the answer for a whole value, given the answers for its parts."""
+    """Return the worst of the comparisons: DIFFERS, then UNKNOWN, then AGREES."""
     ranking = list(Agreement)
     return max(comparisons, key=lambda comparison: ranking.index(comparison.answer))

@@ -28,9 +28,10 @@ from mkdocs_factcheck.values.whole import (
     version_of,
 )
 
+# `14:30`, `14:30:05.2Z`, `14:30 +02:00`
 _TIME_OF_DAY = re.compile(r"(\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?$")
 _HALF_OF_DAY = re.compile(r" ?([apAP])\.?[mM]\b")
-# What may stand before a year that is the whole date. Any other word may be a month or a season.
+# Words that may precede a year that is the whole date. Any other word may be a month or a season.
 _BEFORE_A_WHOLE_YEAR = re.compile(
     r"in|since|from|until|till|to|by|for|is|was|and|or|the|year|copyright|\w+ed|en|im|jahr|seit|depuis|desde|"
 )
@@ -61,6 +62,7 @@ def compare_values(said: WholeValue, source: WholeValue, leeway: Leeway) -> Comp
 
 
 def _compare_bare(said: WholeValue, source: WholeValue, leeway: Leeway) -> Comparison:
+    """Compare the values themselves, ignoring the operators and names around them."""
     match said, source:
         case Switch() as ours, Switch() as theirs:
             return agrees_if(ours.is_on == theirs.is_on)
@@ -68,7 +70,7 @@ def _compare_bare(said: WholeValue, source: WholeValue, leeway: Leeway) -> Compa
             return agrees_if(our_literal == their_literal or None in (our_literal, their_literal))
         case (Switch() as switch, Quantity() as digit) | (Quantity() as digit, Switch() as switch):
             if digit.text == str(int(switch.is_on)):
-                return unknown(f"`{digit.text}` may or may not stand for `{switch.text}`")
+                return unknown(f"`{digit.text}` may or may not mean `{switch.text}`")
             return DIFFERS
         case Formula(), Formula():
             return agrees_if(_plain_formula(said) == _plain_formula(source))
@@ -159,7 +161,7 @@ def _plain_time(part: str) -> str:
 
 
 def _check_year(value: WholeValue) -> Comparison:
-    """A year alone is a date, but not after a month or a season that was not understood."""
+    """Return UNKNOWN if a bare year follows a word that may be an unrecognized month or season."""
     if not isinstance(value, Quantity):
         return AGREES
     word = value.around.word_before or value.around.prefix

@@ -1,4 +1,4 @@
-"""Tell whether a value can be replaced on its own, or the words around it depend on it.
+"""Decide whether a value can be replaced on its own, or the words around it depend on it.
 
 Either the page may be right as it is, as with "about 100", or more than the value would have to change.
 """
@@ -23,6 +23,7 @@ _INEXACT_BEFORE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _INEXACT_AFTER = re.compile(r"\+|-ish\b|(?: \w+)? or (?:so|more)\b")
+# " seconds (1 hour)", ", that is, an hour", or a code comment such as "  # one hour"
 _REMARK_AFTER = re.compile(
     r"""
     (?: [ ][^\W\d]+ )? (?: [ ]\( | ,?[ ](?:i\.e\.|that[ ]is|which[ ]is),?[ ] ) (?P<remark> [^()]* )
@@ -30,6 +31,7 @@ _REMARK_AFTER = re.compile(
     """,
     re.VERBOSE,
 )
+# "1 hour (" or "an hour (", where the value in parentheses is the restatement
 _VALUE_BEFORE_REMARK = re.compile(r"(?:\d ?[^\W\d]*%?|\b(?:an?|one) (?:minute|hour|day|week|month|year)) \($")
 _NAME_OR_AMOUNT = re.compile(r"(?!Default)[A-Z][a-z]|(?:an?|half) ")
 _CONSEQUENCE = re.compile(r",? (?:to|so|which|meaning|means|will|disables|enables|turns)\b")
@@ -39,7 +41,7 @@ _STATUS_PHRASES = {str(status.value): status.phrase.lower() for status in HTTPSt
 
 
 def may_be_right(said: Quantity, source: Quantity) -> bool:
-    """Whether the page gives a bound, an estimate or a rounded figure, and not the very value."""
+    """Whether the page gives a bound, an estimate or a rounded figure, and not the exact value."""
     is_inexact = _INEXACT_BEFORE.search(said.around.before) or _INEXACT_AFTER.match(said.around.after)
     if is_inexact or "+" in said.text:
         return True
@@ -49,7 +51,7 @@ def may_be_right(said: Quantity, source: Quantity) -> bool:
 
 
 def is_explained(said: WholeValue) -> bool:
-    """Whether other words say the same again: "3600 (1 hour)", "403 Forbidden", "`false`, so it is quiet"."""
+    """Whether nearby words restate the value: "3600 (1 hour)", "403 Forbidden", "`false`, so it is quiet"."""
     before, after = said.around.before, said.around.after
     match = _REMARK_AFTER.match(after)
     remark = (match["remark"] or match["comment"] or "") if match else ""
@@ -67,11 +69,12 @@ def changes_grammar(said: Quantity, source: Quantity) -> bool:
     """Whether a word beside the number would have to change: "3 items" to "1 item", "a 5" to "an 8"."""
     around = said.around
     article = around.word_before.lower()
+    # Eight, eighty, eleven, eighteen thousand and so on.
     starts_with_vowel = re.match(r"8|1[18](?:\d{3})*$", as_figure(source.amount)) is not None
     if article in ("a", "an") and starts_with_vowel != (article == "an"):
         return True
     counts_things = said.end == said.number.end and bool(around.noun)
-    # Nobody has -1 files: that stands for something else, such as no limit.
+    # Nobody has -1 files: that means something else, such as no limit.
     if counts_things and source.amount < 0 <= said.amount:
         return True
     has_verb = bool(_VERB_BEFORE.search(around.before) or _VERB_AFTER.match(around.after))
@@ -79,7 +82,7 @@ def changes_grammar(said: Quantity, source: Quantity) -> bool:
 
 
 def count_rising_ranges(text: str) -> int:
-    """Return how many ranges of a text run from low to high. An edit must not turn one around."""
+    """Return how many ranges of a text run from low to high. An edit must not reverse one."""
     count = 0
     for low, high in pairwise(scan_values(text)):
         joint = text[low.end : high.start]

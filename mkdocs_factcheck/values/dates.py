@@ -17,7 +17,7 @@ _CJK_YEAR = rf"{_YEAR} ?[年년]"
 _CJK_MONTH = rf"{_DIGITS} ?[月월]"
 _CJK_DAY = rf"{_DIGITS} ?[日일]"
 
-# The order of day and month, where only the numbers can tell.
+# Marks a spelling in which the order of day and month must be inferred from the numbers.
 _EITHER_ORDER = "?"
 # Each spelling, with the order of its fields. The first that matches wins.
 _SPELLINGS = (
@@ -35,7 +35,7 @@ _SPELLINGS = (
     ("MY", rf"[01]\d/{_YEAR}"),
     (_EITHER_ORDER, rf"{_DIGITS}/{_DIGITS}/{_YEAR}"),
     (_EITHER_ORDER, rf"{_DIGITS}-{_DIGITS}-{_YEAR}"),
-    # With no year, only a capital tells the month from "may" or "march".
+    # With no year, only a capital distinguishes the month from "may" or "march".
     ("DM", rf"{_DAY} (?:of )?(?=[A-Z])(?i:{MONTH_NAME})"),
     ("MD", rf"(?=[A-Z]){_MONTH} {_DAY}"),
     ("MD", rf"{_CJK_MONTH} ?{_CJK_DAY}"),

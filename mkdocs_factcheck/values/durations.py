@@ -54,7 +54,7 @@ def total_of(parts: Sequence[DurationPart]) -> DurationPart | None:
 
 
 def join_durations(text: str, values: Sequence[WholeValue]) -> list[WholeValue]:
-    """Return the values with each run such as `1 hour` and `30 minutes` made one."""
+    """Return the values with neighbours such as `1 hour` and `30 minutes` merged."""
     joined: list[WholeValue] = []
     for value in values:
         total = _sum_of(text, joined[-1], value) if joined else None

@@ -33,10 +33,10 @@ class Expected:
     """A source's text, with the options of its fact.
 
     Attributes:
-        unit: What a bare number counts in.
+        unit: The unit of a bare number.
         name: What the source calls the value. It may end in a unit, as `KEEP_SECONDS` does.
         listed: The items, where the source is known to be a list.
-        is_set: Whether the order of the items is of no account.
+        is_set: Whether the order of the items is irrelevant.
     """
 
     text: str
@@ -152,7 +152,7 @@ def read_whole(text: str) -> WholeValue | None:
 
 
 def label_words(text: str) -> set[str]:
-    """Return the words of a text that are no part of its figures, with each unit under one name."""
+    """Return the words of a text outside its figures, with units normalized."""
     characters = list(text)
     for value in scan_values(text):
         if not isinstance(value, Switch | NoValue):
@@ -173,7 +173,7 @@ def _has_kind(value: WholeValue, kind: str) -> bool:
 
 
 def _is_part_of_text(value: WholeValue) -> bool:
-    """Whether the figure is no value in its own right, as in `us-east-1`, `one-click` or `10 * * * *`."""
+    """Whether the figure is only part of a longer text, as in `us-east-1`, `one-click` or `10 * * * *`."""
     rest = f"{value.around.before} {value.around.after}"
     if isinstance(value, DateValue):
         return False

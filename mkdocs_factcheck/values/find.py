@@ -12,6 +12,7 @@ from mkdocs_factcheck.values.model import Boolean, Number, Unit, Value, Version
 from mkdocs_factcheck.values.spelled import BELOW_HUNDRED, amount_of, read_spelled
 from mkdocs_factcheck.values.spelling import CURRENCIES, LETTER, SCALES, UNITS, narrow
 
+# `-beta.1`, `rc2`, `.dev0`, `a1`
 _STAGE = r"[-.]?(?:alpha|beta|rc|dev|post|pre|preview)(?:[-.]?\d++)?|[ab]\d++"
 _TOKEN = re.compile(
     rf"""
@@ -43,7 +44,7 @@ _SCALE = re.compile(
 _UNIT_SPELLINGS = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
 _UNIT = re.compile(rf"\+?[ -]?({_UNIT_SPELLINGS})(?!(?<={LETTER}){LETTER})", re.IGNORECASE)
 _CURRENCY = re.compile(r"(US\$|[$€£¥₩₹]|\b(?:USD|EUR|GBP|JPY|CNY|KRW|INR|CHF|CAD|AUD)) ?$")
-# Letters that may touch a number without making a name of it, as in `3rd` or `10x`.
+# Letters that may touch a number without turning it into a name, as in `3rd` or `10x`.
 _SUFFIX = re.compile(rf"(?:st|nd|rd|th|x)(?!{LETTER})")
 _LETTERS = re.compile(rf"{LETTER}++")
 _LONGEST_TOKEN = 100
@@ -161,7 +162,10 @@ def _has_minus_sign(plain: str, start: int) -> bool:
 
 
 def _is_lone_letter(unit: re.Match[str]) -> bool:
-    """A lone letter is a unit only where it touches the number, or is the `s` of seconds."""
+    """Whether the match is a single letter set apart from the number, and so is not a unit.
+
+    The `s` of seconds is an exception.
+    """
     is_letter = len(unit[1]) == 1 and unit[1].isascii() and unit[1] not in "s%$"
     return is_letter and unit[0].startswith((" ", "-"))
 

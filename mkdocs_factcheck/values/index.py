@@ -19,7 +19,7 @@ class ValueIndex:
                 self._positions[key].append(position)
 
     def candidates(self, expected: Expected) -> Sequence[WholeValue]:
-        """Return, in order, at least all the values that do not differ from the source's."""
+        """Return, in order, a superset of the values that do not differ from the source's."""
         if expected.value is None:
             return ()
         keys = _keys(expected.value)
@@ -32,7 +32,7 @@ class ValueIndex:
 
 
 def _keys(value: WholeValue) -> set[Hashable]:
-    """Return keys of which two values that agree share at least one."""
+    """Return the value's index keys. Two values that agree share at least one."""
     keys: set[Hashable] = set()
     version = version_of(value)
     if version:

@@ -8,9 +8,10 @@ from mkdocs_factcheck.values.whole import Quantity, VersionValue, WholeValue, ve
 
 # "3.10 or later" is a fair reading of each of these.
 _LOWER_BOUNDS = (">=", "^", "~", "~=")
-# The version behind one of these is not itself allowed.
+# The version after one of these is not itself allowed.
 _EXCLUDING = ("<", ">", "!=")
 _OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+# " is not", " or older are unsupported", "+ doesn't"
 _DENIAL_AFTER = re.compile(
     r"\+?(?: (?:or|and) \w+)? (?:is|are|do|does|will)(?: not|n't| no longer| unsupported)\b"
 )
@@ -30,7 +31,10 @@ _MULTIPLIER = re.compile(
 
 
 def compare_operators(said: WholeValue, source: WholeValue) -> Comparison:
-    """`>=3.13` is not `<3.13`. A side with no operator states only the bound."""
+    """Compare the operators of two values: `>=3.13` is not `<3.13`.
+
+    A side with no operator states only the bound.
+    """
     theirs = source.around.operator_sign
     if not theirs:
         return AGREES
@@ -60,7 +64,7 @@ def compare_labels(said: WholeValue, source: WholeValue) -> Comparison:
 
 
 def _tail(value: WholeValue) -> str:
-    """Return what is attached behind the value, unless that is a rate or the end of a range."""
+    """Return what is attached after the value, unless that is a rate or the end of a range."""
     tail = value.around.tail.lower()
     is_range = re.fullmatch(r"[-/]v?\d+(\.\d+)+", tail)
     is_rate = isinstance(value, Quantity) and tail.startswith("/") and not value.around.is_in_name
@@ -72,6 +76,7 @@ def _is_dotted(value: WholeValue) -> bool:
 
 
 def _compare_products(said: WholeValue, source: WholeValue) -> Comparison:
+    """Compare the products that two versions belong to, such as `Node` in `Node 22`."""
     version = version_of(source)
     if version is None:  # A quantity belongs to no product.
         return AGREES
@@ -83,7 +88,8 @@ def _compare_products(said: WholeValue, source: WholeValue) -> Comparison:
     if not their_words:
         return AGREES
     if ours.prefix:
-        return agrees_if(their_words <= _words(ours.prefix) or set() < _words(ours.prefix) <= their_words)
+        our_words = _words(ours.prefix)
+        return agrees_if(bool(our_words) and (their_words <= our_words or our_words <= their_words))
     if not ours.product or any(word in ours.before.lower() for word in their_words):
         return AGREES
     if any(word in their_name.lower() for word in _words(ours.product)):
@@ -92,7 +98,10 @@ def _compare_products(said: WholeValue, source: WholeValue) -> Comparison:
 
 
 def _compare_names_of_release(ours: str, theirs: str) -> Comparison:
-    """One release has many names, as a tag and an image. But `redis:7.2.1` is not `valkey:7.2.1`."""
+    """Compare the prefixes of two versions.
+
+    One release may have many names, such as a tag and an image, but `redis:7.2.1` is not `valkey:7.2.1`.
+    """
     shorter, longer = sorted((ours, theirs), key=len)
     names_product = theirs[:-1] not in ("release", "version")
     is_same_form = names_product and bool(shorter) and shorter[-1] == longer[-1]
@@ -106,7 +115,7 @@ def _words(text: str) -> set[str]:
 
 
 def compare_rates(said: Quantity, source: Quantity) -> Comparison:
-    """`100 per minute` is not `100 per second`, and `$10 per user` is not `$10 per team`."""
+    """Compare rates: `100 per minute` is not `100 per second`, nor `$10 per user` `$10 per team`."""
     our_period, their_period = _period(said), _period(source)
     if our_period and their_period and our_period != their_period:
         return DIFFERS
@@ -119,7 +128,7 @@ def _period(quantity: Quantity) -> str | None:
 
 
 def compare_unit_words(said: Quantity, source: Quantity) -> Comparison:
-    """Look for a word that may be a unit or a multiplier, and that the other side does not account for."""
+    """Return UNKNOWN if one side has a possible unit or multiplier that the other does not account for."""
     for value, other in ((said, source), (source, said)):
         expression = _expression_around(value)
         if expression and expression != _expression_around(other):

@@ -42,14 +42,14 @@ def read_list(text: str) -> tuple[str, ...] | None:
 
 
 def compare_items(said: Sequence[str], source: Sequence[str], *, as_set: bool) -> Comparison:
-    """Compare two lists. The reason says which items are missing or surplus."""
+    """Compare two lists. The reason says which items are missing or extra."""
     ours = {plain_text(item): item for item in said}
     theirs = {plain_text(item): item for item in source}
-    surplus = [item for key, item in ours.items() if key not in theirs]
+    extra = [item for key, item in ours.items() if key not in theirs]
     missing = [item for key, item in theirs.items() if key not in ours]
     reasons = []
-    if surplus:
-        reasons.append(f"the source lacks {join_some(surplus)}")
+    if extra:
+        reasons.append(f"the source lacks {join_some(extra)}")
     if missing:
         reasons.append(f"the page lacks {join_some(missing)}")
     if reasons:
@@ -60,7 +60,7 @@ def compare_items(said: Sequence[str], source: Sequence[str], *, as_set: bool) -
 
 
 def join_like(items: Sequence[str], written: str) -> str:
-    """Return the items, quoted and joined as those of another list are."""
+    """Return the items as one text, quoted and joined in the style of the list `written`."""
     opening = closing = ""
     if is_bracketed(written):
         opening, written, closing = written[0], written[1:-1], written[-1]

@@ -12,7 +12,7 @@ from typing import ClassVar
 
 @dataclass(frozen=True, slots=True)
 class _Token:
-    """`text` is as written, and stands from `start` to `end` in what was searched."""
+    """A piece of the searched text. `text` is as written, from `start` to `end`."""
 
     start: int
     end: int
@@ -21,14 +21,17 @@ class _Token:
 
 @dataclass(frozen=True, slots=True)
 class Unit(_Token):
-    """`name` is the same for every spelling of a unit or currency."""
+    """A unit or currency. `name` is the same for all of its spellings."""
 
     name: str
 
 
 @dataclass(frozen=True, slots=True)
 class Number(_Token):
-    """`figure` is the digits without grouping, as in `1000.50`. `text` has the scale word, but no unit."""
+    """A number.
+
+    `figure` is the digits without grouping, as in `1000.50`. `text` has the scale word, but no unit.
+    """
 
     kind: ClassVar = "number"
     figure: str
@@ -81,7 +84,7 @@ class Number(_Token):
 
 @dataclass(frozen=True, slots=True)
 class Version(_Token):
-    """`suffix` marks a pre-release or the like, as in `rc1`. An open version ends in `.x` or `.*`."""
+    """A version. `suffix` marks a pre-release, as in `rc1`. An open version ends in `.x` or `.*`."""
 
     kind: ClassVar = "version"
     parts: tuple[int, ...]

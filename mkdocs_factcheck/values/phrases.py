@@ -33,7 +33,7 @@ def unquote(text: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    """Return the form in which two texts are the same value: `"Info"` is `info`, and `/api/` is `/api`."""
+    """Return the text normalized for comparison: `"Info"` equals `info`, and `/api/` equals `/api`."""
     text = unquote(text)
     text = re.sub(r"(?<=[\w.])/\*?$", "", text)
     if _CASE_MATTERS.search(text):
@@ -42,7 +42,7 @@ def plain_text(text: str) -> str:
 
 
 def phrase_pattern(phrase: str) -> str:
-    """Return a pattern, to be used without regard to case, for the phrase in any spacing and typography."""
+    """Return a regex for the phrase in any spacing and typography. Use it with `re.IGNORECASE`."""
     patterns = []
     for word in phrase.translate(_TYPOGRAPHY).split():
         patterns.append("".join(_ANY_FORM.get(sign) or re.escape(sign) for sign in word))
@@ -50,7 +50,7 @@ def phrase_pattern(phrase: str) -> str:
 
 
 def find_phrase(text: str, phrase: str) -> Iterator[tuple[int, int]]:
-    """Yield where the phrase stands whole: `stable` is not in `unstable`, nor `gpt-4` in `gpt-4.1`."""
+    """Yield the span of each whole-word match: `stable` is not in `unstable`, nor `gpt-4` in `gpt-4.1`."""
     phrase = phrase.strip()
     if not phrase:
         return

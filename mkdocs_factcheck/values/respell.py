@@ -84,7 +84,10 @@ def _in_words(old: Number, new: Number) -> str:
 
 
 def _padded_decimals(decimals: str, old: Number, *, is_scaled: bool) -> str:
-    """Return as many decimals as the old number had. Those of a bare `3.10` may be a version's, and stay."""
+    """Pad the decimals to as many as the old number had.
+
+    Those of a bare `3.10` are left alone, since it may be a version.
+    """
     if not old.is_measure and decimals.strip("0"):
         return decimals
     decimals = decimals.rstrip("0")
@@ -99,7 +102,7 @@ def _padded_decimals(decimals: str, old: Number, *, is_scaled: bool) -> str:
 
 
 def _separators(old: Number, old_figure: str, new: Number) -> tuple[str, str]:
-    """Return the sign that groups thousands, if any, and the decimal point."""
+    """Return the thousands separator, if any, and the decimal point."""
     signs = re.findall(r"[^\d−-]", old_figure)
     if "." in old.figure and signs:
         point = signs.pop()
@@ -154,7 +157,7 @@ def _respell_date(old: Date, new: Date) -> str:
         copied = field.end()
         if not field[0].isdigit():
             text += _month_like(field[0], number)
-            if MONTHS[number - 1] == "may" and written.startswith(".", copied):  # It is no abbreviation.
+            if MONTHS[number - 1] == "may" and written.startswith(".", copied):  # "May" takes no period.
                 copied += 1
         elif written.startswith(_ORDINAL_SUFFIXES, copied):
             text += f"{number}{ordinal_suffix(number)}"

@@ -29,7 +29,7 @@ from mkdocs_factcheck.values.whole import (
 )
 
 _SWITCH_PAIRS = (("true", "false"), ("yes", "no"), ("on", "off"), ("enabled", "disabled"))
-# Code counts in these far more often than in any other unit of their scale.
+# Bare numbers in code are far more often in these units than in others of the same scale.
 _USUAL_UNITS = ("second", "ms", "byte")
 _CONVERTED_SCALES = ("time", "calendar", "bytes", "bits")
 
@@ -120,6 +120,7 @@ def _rewrite_version(said: WholeValue, source: WholeValue) -> Rewrite | None:
     is_same_form = (len(old.parts) == 4) == (len(new.parts) == 4) and not new.is_open
     # Whether a page should name a pre-release is for its author to say.
     is_new_release = not new.suffix and not _is_same_series(old, new)
+    # As from `rc1` to `rc2`.
     is_same_stage = re.fullmatch(r"(a|b|rc)\d+ \1\d+", f"{old.suffix} {new.suffix}") is not None
     has_build = isinstance(said, VersionValue) and bool(said.build)
     is_excluded = source.around.operator_sign in ("<", ">", "!=") and not said.around.operator_sign
@@ -132,13 +133,13 @@ def _rewrite_version(said: WholeValue, source: WholeValue) -> Rewrite | None:
 
 
 def _is_same_series(old: Version, new: Version) -> bool:
-    """Whether one is just the more exact of the two, as with `v2` and `2.4.1`. That may be on purpose."""
+    """Whether one version is a prefix of the other, as with `v2` and `2.4.1`. That may be on purpose."""
     length = min(len(old.parts), len(new.parts))
     return old.parts[:length] == new.parts[:length]
 
 
 def _is_certain_version(value: WholeValue) -> bool:
-    """A lone figure is a version only where the words around it say so."""
+    """Whether the value is surely a version. A bare integer is one only if the words around it say so."""
     if isinstance(value, Quantity) and not value.is_dotted:
         return value.around.suggests_version and not value.around.noun
     return True
@@ -184,7 +185,7 @@ def _as_number(source: Quantity, is_code: bool) -> Number:
 
 
 def _unit_for(said: Quantity, source: Quantity) -> str | None:
-    """Return the unit to write behind the new figure, in the page's style."""
+    """Return the unit to write after the new figure, in the page's style."""
     if said.unit is None or said.measure is None:
         return None
     measure = source.measure or said.measure
@@ -221,7 +222,10 @@ def _symbol_of(measure: Measure) -> str:
 
 
 def _is_same_kind_of_number(said: Quantity, source: Quantity) -> bool:
-    """False for another base, a spelled "one", and a figure that may be a version or two numbers."""
+    """Whether the source's number can replace the page's without changing how it is read.
+
+    It cannot for another base, a spelled "one", or a figure that may be a version or two numbers.
+    """
     if said.number.is_decimal != source.number.is_decimal:
         return False
     if said.number.text.lower() == "one" and not said.unit:
@@ -243,7 +247,7 @@ def _is_same_kind_of_number(said: Quantity, source: Quantity) -> bool:
 def _is_unit_certain(said: Quantity, source: Quantity) -> bool:
     """Whether the page and the source are known to count in the same unit, or the edit changes the unit."""
     if said.measure is None:
-        # The page's unit may stand elsewhere, as in a column's title.
+        # The page's unit may be given elsewhere, as in a column's title.
         return source.unit is None and source.is_plain
     if source.measure is None:
         return _fits_bare_number(said, said.measure, source.amount)
@@ -256,7 +260,7 @@ def _is_unit_certain(said: Quantity, source: Quantity) -> bool:
 
 
 def _has_same_style(said: Quantity, source: Quantity) -> bool:
-    """Whether the source's unit can be written where the page's stands: `30s` cannot become `2minutes`."""
+    """Whether the source's unit fits the page's spacing: `30s` cannot become `2minutes`."""
     if said.unit is None or source.unit is None or said.unit.start != said.number.end:
         return True
     return source.unit.start == source.number.end or said.unit.text.isupper()
@@ -267,7 +271,7 @@ def _fits_bare_number(said: Quantity, measure: Measure, amount: Fraction) -> boo
     smaller, larger = sorted((abs(said.amount), abs(amount)))
     if smaller == 0:
         return True
-    # The source may be a share, of which 1 is 100%.
+    # The source may be a fraction, where 1 is 100%.
     if amount < 1 <= said.amount or (measure.name == "%" and amount == 1):
         return False
     if measure.scale in _CONVERTED_SCALES and measure.name not in _USUAL_UNITS:

@@ -1,6 +1,6 @@
 """Find the whole values in a text.
 
-`find_values` reads figures in their many spellings. This adds what belongs to them, and what it leaves out.
+`find_values` reads figures in their many spellings. This adds signs, units and composite values.
 """
 
 import math
@@ -92,9 +92,9 @@ def scan_values(text: str) -> list[WholeValue]:
     others = [value for value in simple if not isinstance(value, Date)]
     # Where two readings overlap, the one that is listed first wins.
     readings = [
-        *(_widen(text, plain, date) for date in dates),
+        *(_as_whole_value(text, plain, date) for date in dates),
         *(_read_composite(text, plain, match) for match in _COMPOSITE.finditer(plain)),
-        *(_widen(text, plain, value) for value in others),
+        *(_as_whole_value(text, plain, value) for value in others),
         *(_read_word(text, plain, match) for match in _WORD.finditer(plain)),
     ]
     values = sorted(_without_overlaps(readings, len(text)), key=attrgetter("start"))
@@ -102,6 +102,7 @@ def scan_values(text: str) -> list[WholeValue]:
 
 
 def _without_overlaps(values: list[WholeValue], length: int) -> Iterator[WholeValue]:
+    """Yield the values that do not overlap an earlier one."""
     taken = bytearray(length)
     for value in values:
         start, end = value.core
@@ -114,7 +115,8 @@ def _place(text: str, plain: str, start: int, end: int) -> _Place:
     return _Place(start=start, end=end, text=text[start:end], around=Surroundings.of(plain, start, end))
 
 
-def _widen(text: str, plain: str, value: Value) -> WholeValue:
+def _as_whole_value(text: str, plain: str, value: Value) -> WholeValue:
+    """Convert a result of `find_values` to a whole value."""
     if isinstance(value, Number):
         return _read_quantity(text, plain, value)
     place = _place(text, plain, value.start, value.end)

@@ -8,15 +8,15 @@ from mkdocs_factcheck.values.spelling import NUMBER_WORDS, ONES, SCALES, TENS
 BELOW_HUNDRED = rf"(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(ONES[1:10])})\b)?|{'|'.join(ONES)}"
 
 # In "ten thousand one-time codes", the "one" belongs to what is counted.
-_GOES_ON = rf" (?:and |(?!(?>(?:{BELOW_HUNDRED})\b)-(?!hundred)[a-z]))"
+_CONTINUATION = rf" (?:and |(?!(?>(?:{BELOW_HUNDRED})\b)-(?!hundred)[a-z]))"
 # In "one hundred and two hundred", the second number is no part of the first.
 _GROUP = re.compile(
     rf"(?P<lead>{BELOW_HUNDRED}|a)\b"
-    rf"(?P<hundred>[ -]hundred\b(?:{_GOES_ON}(?P<rest>(?>(?:{BELOW_HUNDRED})\b))(?![ -]hundred))?)?"
+    rf"(?P<hundred>[ -]hundred\b(?:{_CONTINUATION}(?P<rest>(?>(?:{BELOW_HUNDRED})\b))(?![ -]hundred))?)?"
     r"(?: (?P<scale>thousand|million|billion|trillion)\b)?",
     re.IGNORECASE | re.ASCII,
 )
-_JOINT = re.compile(rf"{_GOES_ON}(?!a\b)", re.IGNORECASE)
+_JOINT = re.compile(rf"{_CONTINUATION}(?!a\b)", re.IGNORECASE)
 
 
 def amount_of(words: str) -> int:

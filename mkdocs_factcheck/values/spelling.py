@@ -1,7 +1,7 @@
-"""The words and signs with which values are written."""
+"""The words and symbols with which values are written."""
 
-# What makes a longer word of a value that it touches: Latin, Greek and Cyrillic letters, and digits.
-# Chinese, Japanese and Korean set no spaces around values, so their letters do not.
+# Characters that join a value into a longer word: Latin, Greek and Cyrillic letters, and digits.
+# Chinese, Japanese and Korean put no spaces around values, so their letters are left out.
 LETTER = r"(?-i:[\dA-Z_a-zµÀ-ÖØ-öø-ɏͰ-ԯ])"
 
 _NARROW = str.maketrans("０１２３４５６７８９．％＄／−‑’￥￦", "0123456789.%$/--'¥₩")

@@ -19,7 +19,7 @@ _NOT_NOUNS = frozenset(
     hourly daily weekly monthly yearly annually billed
     """.split()  # noqa: SIM905
 )
-# Words that may stand before a value without saying which product it belongs to.
+# Words that may precede a value without saying which product it belongs to.
 _NOT_NAMES = _NOT_NOUNS | frozenset(
     """
     build current download get install just last latest limit need new pin price release released run see set
@@ -44,7 +44,7 @@ _WORD_BEFORE = re.compile(r"([^\W\d_][\w.+#]*) $")
 _WORD_AFTER = re.compile(r"\+?[ -]?([^\W\d_]+|°)")
 _FLAG_BEFORE = re.compile(r"--[\w-]+[ =]$")
 _PER_WORD = re.compile(r"(?:/| per )([^\W\d_]+)")
-# "For a year" and "and a second" are no rates, so only a plural may stand before an article.
+# "For a year" and "and a second" are not rates, so only a plural may precede the article.
 _RATE = re.compile(
     r"""
     (?: [ ]\w+ )? (?P<per> (?: (?:[ ]?/[ ]? | [ ]per[ ]) [^\W\d_]+ )+ )
@@ -87,13 +87,13 @@ class Surroundings:
 
     @property
     def prefix(self) -> str:
-        """What is attached in front, such as `python:` in `python:3.12-slim`."""
+        """The text attached before the value, such as `python:` in `python:3.12-slim`."""
         match = _PREFIX.search(self.before)
         return match[0] if match else ""
 
     @property
     def tail(self) -> str:
-        """What is attached behind, such as `-slim` in `python:3.12-slim`."""
+        """The text attached after the value, such as `-slim` in `python:3.12-slim`."""
         match = _TAIL.match(self.after)
         return match[0] if match else ""
 
@@ -111,7 +111,7 @@ class Surroundings:
 
     @property
     def operator_in_words(self) -> str:
-        """The operator that words such as "or later" stand for."""
+        """The operator that words such as "or later" express."""
         for operator, pattern in _OPERATOR_WORDS_AFTER.items():
             if pattern.match(self.after):
                 return operator

@@ -89,7 +89,7 @@ def _doubt(stated: str, said: WholeValue | None, expected: Expected) -> str | No
     if isinstance(said, Formula) or (said is None and isinstance(source, Quantity | Switch | NoValue)):
         return f"`{stated}` is not understood as a value like {expected.text}"
     if _is_empty(said) and _is_empty(source):
-        return f"`{stated}` may stand for {expected.text}"
+        return f"`{stated}` may mean {expected.text}"
     if isinstance(said, Quantity) and isinstance(source, Quantity) and _could_be_equal(said, source):
         return f"the unit is not certain: {stated} may be {expected.text}"
     return None
@@ -136,7 +136,7 @@ def _loose_bytes(quantity: Quantity) -> set[Fraction]:
 
 
 def _is_about(calendar: Quantity, time: Quantity) -> bool:
-    """Whether so many months or years are about as long as a time in days or hours."""
+    """Whether a number of months or years is roughly equal to a time in days or hours."""
     if calendar.measure is None or calendar.measure.name not in _DAYS_IN or "time" not in time.sizes:
         return False
     fewest, most = _DAYS_IN[calendar.measure.name]

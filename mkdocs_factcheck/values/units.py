@@ -110,7 +110,7 @@ def period_of(spelling: str) -> str | None:
     return name if name in SECONDS or name in MONTHS_IN else None
 
 
-# Not `min`, `day`, `us` or `ns`, which end many a name that holds no time.
+# Not `min`, `day`, `us` or `ns`, which end many names that are not durations.
 _UNIT_IN_NAME = re.compile(
     r"""
     (?:micro|milli|nano)?seconds | (?:m|milli)?secs? | [un]sec | s | ms | millis | micros | nanos
@@ -120,7 +120,7 @@ _UNIT_IN_NAME = re.compile(
     """,
     re.VERBOSE,
 )
-# A unit may stand before these, as in `days_to_keep`, `mb_per_file` and `timeout_ms_default`.
+# A unit may come before these, as in `days_to_keep`, `mb_per_file` and `timeout_ms_default`.
 _AFTER_UNIT = ("per", "to", "before", "after", "until", "between", "default", "max", "min", "limit")
 
 

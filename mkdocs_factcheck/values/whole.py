@@ -13,7 +13,7 @@ from mkdocs_factcheck.values.units import Measure, byte_sizes
 
 @dataclass(frozen=True, kw_only=True)
 class WholeValue:
-    """`text` is as written, and stands from `start` to `end` in what was scanned."""
+    """A value with its surroundings. `text` is as written, from `start` to `end` in the scanned text."""
 
     kind: ClassVar[str]
     start: int
@@ -23,7 +23,7 @@ class WholeValue:
 
     @property
     def core(self) -> tuple[int, int]:
-        """Where the part stands that a finding points at."""
+        """The offsets of the part that a finding points at."""
         return self.start, self.end
 
 
@@ -77,7 +77,7 @@ class Quantity(WholeValue):
 
 @dataclass(frozen=True, kw_only=True)
 class VersionValue(WholeValue):
-    """`build` is what follows a `+`, as in `1.2.3+build5`."""
+    """A version. `build` is what follows a `+`, as in `1.2.3+build5`."""
 
     kind: ClassVar = "version"
     version: Version
@@ -100,7 +100,10 @@ class Switch(WholeValue):
 
 @dataclass(frozen=True, kw_only=True)
 class NoValue(WholeValue):
-    """`literal` is `null`, `""`, `[]` or `{}`. It is None for a word such as "unset", which fits them all."""
+    """An absent or empty value.
+
+    `literal` is `null`, `""`, `[]` or `{}`. It is None for a word such as "unset", which matches them all.
+    """
 
     kind: ClassVar = "empty value"
     literal: str | None

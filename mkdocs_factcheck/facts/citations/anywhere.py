@@ -16,7 +16,7 @@ from mkdocs_factcheck.values.whole import WholeValue
 
 
 def find_current(regions: Sequence[TextRegion], expected: Expected) -> Citation | None:
-    """Return the first place that agrees with the source, or else the first that may."""
+    """Return the first citation that agrees with the source, or else the first undecided one."""
     doubtful = None
     for citation in _current_places(regions, expected):
         if citation.comparison.agrees:

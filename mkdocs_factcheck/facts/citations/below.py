@@ -1,4 +1,4 @@
-"""What a marker cites when it stands alone on a line: the next block, which must hold the value."""
+"""Citations by a marker that is alone on its line: the next block must contain the value."""
 
 import re
 from collections import defaultdict
@@ -17,7 +17,7 @@ from mkdocs_factcheck.values.expected import Expected
 from mkdocs_factcheck.values.units import words_in_name
 from mkdocs_factcheck.values.whole import Quantity, Switch, VersionValue, WholeValue
 
-_NOT_HELD = "the block below the marker does not hold that"
+_NOT_IN_BLOCK = "the block below the marker does not hold that"
 # A key or a flag with its value: `timeout: 30`, `TIMEOUT=30`, `--timeout 30`.
 _ASSIGNMENT = re.compile(
     r"""(?<![\w-]) (?: --(?P<flag>[\w-]+)[ =] | (?P<key>[\w-]+)["']?[ ]*(?:=|:[ ]) )[ ]*["']? (?=[^\s-])""",
@@ -31,7 +31,7 @@ class _PlacedValue(NamedTuple):
 
 
 class BlockBelow:
-    """A block that markers stand above. Thousands may share one, so all that it holds is found once."""
+    """The block below a marker. Thousands of markers may share one, so its values are cached."""
 
     def __init__(self, page: Page, block: Block) -> None:
         self._page = page
@@ -39,6 +39,7 @@ class BlockBelow:
         self._regions = list(regions_of_block(page, block))
 
     def cite(self, marker: Span, source: SourceValues) -> list[Citation]:
+        """Return the block's citations of the source's value. There is always at least one."""
         expected = source.expected
         assigned = self._cite_assignments(source)
         if assigned:
@@ -55,7 +56,7 @@ class BlockBelow:
             return list(self._other_versions_in_name(source)) or [current]
         if expected.items:
             return [self._cite_entries(marker, expected)]
-        return self._cite_only_value(source) or [Citation(marker, differs(_NOT_HELD))]
+        return self._cite_only_value(source) or [Citation(marker, differs(_NOT_IN_BLOCK))]
 
     @cached_property
     def _assignments(self) -> dict[tuple[str, ...], list[tuple[TextRegion, int]]]:
@@ -80,7 +81,10 @@ class BlockBelow:
         return placed
 
     def _cite_assignments(self, source: SourceValues) -> list[Citation]:
-        """Where code sets the very name of the fact, another line's number is no citation of it."""
+        """Cite the lines of code that set the fact's own name, such as `timeout: 30`.
+
+        Where there is such a line, numbers on other lines are not citations.
+        """
         expected = source.expected
         is_setting = isinstance(expected.value, Switch) or (
             isinstance(expected.value, Quantity) and not expected.value.is_dotted
@@ -101,7 +105,7 @@ class BlockBelow:
         return citations
 
     def _other_versions_in_name(self, source: SourceValues) -> Iterator[Citation]:
-        """Yield the version that was forgotten in a name such as `v1.3.0/acme-1.2.0.tar.gz`."""
+        """Yield a citation for each outdated version in a name such as `v1.3.0/acme-1.2.0.tar.gz`."""
         expected = source.expected
         if not isinstance(expected.value, VersionValue):
             return
@@ -120,9 +124,9 @@ class BlockBelow:
                 yield neighbour
 
     def _cite_entries(self, marker: Span, expected: Expected) -> Citation:
-        """Compare a list with one that has an item to a bullet, or to a row."""
+        """Compare the source's list with the block's bullets or table rows, one item each."""
         if not self._entries:
-            return Citation(marker, differs(_NOT_HELD))
+            return Citation(marker, differs(_NOT_IN_BLOCK))
         comparison = expected.compare_list(self._entries)
         if comparison.agrees:
             return Citation(marker)
@@ -146,7 +150,7 @@ class BlockBelow:
         return entries
 
     def _cite_only_value(self, source: SourceValues) -> list[Citation]:
-        """With no value that agrees, the block's one value of the fact's kind is the wrong one."""
+        """Cite the block's only value of the fact's kind. This is the fallback when no value agrees."""
         expected = source.expected
         fitting = _until_text_changes(
             placed for placed in self._values if is_of_kind(placed.region, placed.value, expected)
@@ -159,7 +163,7 @@ class BlockBelow:
             return []
         if fitting[0].value.text != fitting[-1].value.text:
             region, value = fitting[0]
-            return [Citation(region.span(*value.core), differs(_NOT_HELD))]
+            return [Citation(region.span(*value.core), differs(_NOT_IN_BLOCK))]
         citations = [cite_value(region, value, source) for region, value in fitting]
         # Among several settings, the only number may well belong to another one.
         has_other_settings = len(self._assignments) > 1 and not isinstance(expected.value, VersionValue)

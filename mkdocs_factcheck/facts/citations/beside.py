@@ -1,4 +1,4 @@
-"""What a marker cites when it stands beside text, and its fact is a value such as a number or a date.
+"""Citations by an inline marker whose fact is a value, such as a number or a date.
 
 A marker cites the value that it follows. It looks further back only past words, and past a value of another
 kind that is mentioned in passing.
@@ -21,7 +21,7 @@ from mkdocs_factcheck.values.expected import read_whole
 from mkdocs_factcheck.values.whole import NoValue, Switch, WholeValue
 
 # How many values before a marker are looked at, so that a sentence full of markers takes linear time.
-_MOST_VALUES = 40
+_MAX_VALUES = 40
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class MarkerPlace:
     @cached_property
     def values_before(self) -> list[WholeValue]:
         count = bisect_left(self.region.values, self.offset, key=attrgetter("start"))
-        return self.region.values[max(count - _MOST_VALUES, 0) : count]
+        return self.region.values[max(count - _MAX_VALUES, 0) : count]
 
     @cached_property
     def followed_code(self) -> Stretch | None:
@@ -45,7 +45,7 @@ class MarkerPlace:
 
     @cached_property
     def last_code(self) -> Stretch | None:
-        """The last code span before the marker, unless a value stands between them."""
+        """The last code span before the marker, unless there is a value between them."""
         count = bisect_left(self.region.code_spans, self.offset, key=attrgetter("start"))
         if not count:
             return None
@@ -55,12 +55,15 @@ class MarkerPlace:
 
     @cached_property
     def followed_value(self) -> WholeValue | None:
-        """The value that the marker follows, or stands in: `10<marker> GB`."""
+        """The value that the marker follows, or is inside: `10<marker> GB`."""
         last = self.values_before[-1] if self.values_before else None
         return last if last and self.follows(last.start, last.end) else None
 
     def follows(self, start: int, end: int) -> bool:
-        """Whether only punctuation lies between a stretch and the marker, or it is called the default."""
+        """Whether the marker refers to `text[start:end]`.
+
+        It does if only filler separates them, or if the sentence calls that text the default.
+        """
         if wording.is_filler(self.gap_after(end)):
             return True
         return wording.default_cue_start(self.region.text, start) is not None
@@ -72,6 +75,7 @@ class MarkerPlace:
         return self.region.text[stretch.start : stretch.end]
 
     def complaint(self, reason: str) -> Citation:
+        """Return a mismatch located at the marker itself."""
         return Citation(self.span, differs(reason))
 
 
@@ -118,12 +122,13 @@ def _cite_followed_value(marker: MarkerPlace, source: SourceValues) -> Citation 
 
 
 def _cite_unless_aside(marker: MarkerPlace, value: WholeValue, source: SourceValues) -> Citation | None:
+    """Cite the value, or return None if it is of another kind and only mentioned in passing."""
     region = marker.region
     if is_of_kind(region, value, source.expected):
         citation = cite_value(region, value, source)
         is_called_default = wording.default_cue_start(region.text, value.start) is not None
         if citation.fix and not is_called_default and _has_agreeing_value(marker.values_before, source):
-            return citation.needing_confirmation()  # The marker may have been put behind the wrong one.
+            return citation.needing_confirmation()  # The marker may have been put after the wrong one.
         return citation
     token_start = value.start - len(value.around.prefix)
     if wording.is_aside(region.text, token_start):
@@ -133,13 +138,19 @@ def _cite_unless_aside(marker: MarkerPlace, value: WholeValue, source: SourceVal
 
 
 def _cite_nearest(marker: MarkerPlace, source: SourceValues) -> Citation | None:
-    """Cite the nearest value of the fact's kind. Away from it, the marker may be meant for another one."""
+    """Cite the nearest earlier value of the fact's kind.
+
+    The fix is unsafe if the marker could be meant for another value.
+    """
     region, expected = marker.region, source.expected
     possible = [value for value in marker.values_before if could_be_of_kind(value, expected)]
     fitting = [value for value in marker.values_before if is_of_kind(region, value, expected)]
     if not fitting:
-        named_last = sorted(possible, key=is_number_in_name, reverse=True)
-        return cite_value(region, named_last[-1], source).needing_confirmation() if possible else None
+        if not possible:
+            return None
+        standalone = [value for value in possible if not is_number_in_name(value)]
+        nearest = (standalone or possible)[-1]
+        return cite_value(region, nearest, source).needing_confirmation()
     said = fitting[-1]
     citation = cite_value(region, said, source)
     if citation.fix is None:

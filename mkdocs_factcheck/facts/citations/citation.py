@@ -15,14 +15,17 @@ from mkdocs_factcheck.wording import join_some
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    """Where it differs, the comparison's reason ends the sentence "The source says X, but…"."""
+    """A place that cites a fact.
+
+    If it differs, the comparison's reason completes the sentence "The source says X, but…".
+    """
 
     span: Span
     comparison: Comparison = AGREES
     fix: Fix | None = None
 
     def needing_confirmation(self) -> "Citation":
-        """Return this citation with a fix that is not made unasked."""
+        """Return this citation with its fix marked unsafe."""
         if self.fix is None:
             return self
         return replace(self, fix=replace(self.fix, safe=False))

@@ -22,7 +22,7 @@ from mkdocs_factcheck.values.agreement import differs
 
 
 class CitationFinder:
-    """Many markers and facts may share a sentence, a block or a file, so each is scanned once."""
+    """Finds citations, and scans each sentence, block or file only once for all markers and facts."""
 
     def __init__(self) -> None:
         self._sentences: dict[ProseRegion, ProseRegion] = {}
@@ -31,6 +31,7 @@ class CitationFinder:
         self._link_targets = cache(lambda file: list(regions_of_link_targets(file)))
 
     def by_marker(self, page: Page, comment: Comment, source: SourceValues) -> list[Citation]:
+        """Return the citations of one marker: in its sentence or cell, or in the block below it."""
         span = page.span(comment.start, comment.end)
         if comment.alone:
             block = page.block_after(comment.end)
@@ -59,6 +60,7 @@ class CitationFinder:
     def by_patterns(
         self, files: Sequence[TextFile], patterns: Sequence[str], source: SourceValues
     ) -> list[Citation]:
+        """Return a citation for each match of the patterns in the files."""
         citations: list[Citation] = []
         for file in files:
             citations += cite_by_patterns(file, patterns, source.expected)
@@ -77,4 +79,4 @@ def _cite_beside(marker: MarkerPlace, source: SourceValues) -> Citation:
     # A word such as `off` or `none` may well be a name in its source.
     if expected.text.isalpha() and expected.text.lower() not in ("true", "false"):
         return cite_text_beside(marker, source)
-    return marker.complaint(f"no {expected.value.kind} stands before the marker in its sentence or cell")
+    return marker.complaint(f"no {expected.value.kind} comes before the marker in its sentence or cell")

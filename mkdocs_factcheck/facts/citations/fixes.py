@@ -7,7 +7,7 @@ from mkdocs_factcheck.findings import Edit, Fix
 from mkdocs_factcheck.values import fold
 from mkdocs_factcheck.values.rewrite import Replacement, Rewrite
 
-# A source's words must stay words once they are in a page.
+# Characters that would turn a source's text into markup once it is in a page.
 _MARKUP = re.compile(r"[<>`\[\]{}|*\\\0-\x1f]|&#?\w+;")
 # Inside a code span, only these can end the span, the cell or the line.
 _MARKUP_IN_CODE = re.compile(r"[`|\0-\x1f]|\{[{%#]|<!--")
@@ -27,7 +27,7 @@ def fix_value(region: TextRegion, rewrite: Rewrite) -> Fix | None:
 
 
 def fix_text(region: TextRegion, place: Stretch, new: str) -> Fix | None:
-    """Return the edits that put a source's own words in a place."""
+    """Return a fix that replaces `place` with `new`, or None if that would add or break markup."""
     markup = _MARKUP_IN_CODE if _is_in_code_span(region, place) else _MARKUP
     if markup.search(new):
         return None
@@ -55,7 +55,7 @@ def _edits_for(region: TextRegion, replacement: Replacement) -> list[Edit] | Non
 
 
 def _word_by_word(text: str, replacement: Replacement) -> list[Replacement]:
-    """Split a replacement where that can be done, so that line breaks and markup between the words stay."""
+    """Split a replacement into one per word if possible, to keep line breaks and markup between words."""
     old_words = list(re.compile(r"\S+").finditer(text, replacement.start, replacement.end))
     new_words = replacement.text.split()
     if len(old_words) != len(new_words):

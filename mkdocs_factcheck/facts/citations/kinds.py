@@ -1,4 +1,4 @@
-"""Which of a page's values could be the one that a fact stands for."""
+"""Decide which of a page's values are of the same kind as a fact's value."""
 
 import re
 
@@ -45,7 +45,7 @@ def is_of_kind(region: TextRegion, value: WholeValue, expected: Expected) -> boo
 
 
 def could_be_of_kind(value: WholeValue, expected: Expected) -> bool:
-    """Whether the value can be read as the fact's kind, for want of one that plainly is."""
+    """Whether the value can be read as the fact's kind. This is a looser test than `is_of_kind`."""
     source = expected.value
     if source is None:
         return False
@@ -64,7 +64,7 @@ def is_number_in_name(value: WholeValue) -> bool:
 
 
 def _is_meant_as_value(region: TextRegion, value: WholeValue) -> bool:
-    """Words such as "on", "no" and "empty" are mostly just words."""
+    """Whether a word such as "on", "no" or "empty" is used as a value, and not as ordinary prose."""
     if value.text.lower() in ("true", "false", "null") or value.around.after.startswith(" by default"):
         return True
     return region.is_code_at(value.start)

@@ -37,6 +37,7 @@ def cite_list_beside(marker: MarkerPlace, source: SourceValues) -> Citation:
 
 
 def _is_followed(marker: MarkerPlace, run: ItemRun, expected: Expected) -> bool:
+    """Whether the marker directly follows the run, and the run is presented as the value."""
     if not wording.is_filler_or_noun(marker.gap_after(run.end)):
         return False
     if len(run.items) > 1 and (run.is_code or shares_item(run, expected.items or ())):
@@ -53,7 +54,7 @@ def shares_item(run: ItemRun, items: Sequence[str]) -> bool:
 
 
 def cite_run(region: TextRegion, run: ItemRun, source: SourceValues) -> Citation:
-    """Compare one list with the source. Its fix is safe only if it is the very list of the baseline."""
+    """Compare one list with the source. Its fix is safe only if it is exactly the baseline's list."""
     span = region.span(run.start, run.end)
     comparison = source.expected.compare_list(run.items)
     if comparison.agrees:

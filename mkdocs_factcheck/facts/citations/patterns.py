@@ -12,7 +12,7 @@ from mkdocs_factcheck.values.scan import VERSION_WITH_STAGE
 from mkdocs_factcheck.values.whole import Quantity, VersionValue, version_of
 
 PLACEHOLDER = "{}"
-# Only a figure can stand for a figure, so `download/v{}/` does not match `download/v$VERSION/`.
+# For a numeric fact, `{}` matches only a number, so `download/v{}/` does not match `download/v$VERSION/`.
 _FIGURE = rf"(?x:(?<!\d)(?<!\d\.)(?>{VERSION_WITH_STAGE}(?![A-Za-z\d])|[vV]?\d+(?:\.\d+)*))"
 _WORD = r"(?<![^\W_])[\w.+-]{0,100}\w"
 
@@ -23,8 +23,8 @@ def cite_by_patterns(file: TextFile, patterns: Sequence[str], expected: Expected
     is_figure = isinstance(expected.value, Quantity | VersionValue)
     for pattern in patterns:
         before, _, after = map(re.escape, pattern.partition(PLACEHOLDER))
-        hole = _FIGURE if is_figure else _WORD
-        for match in re.finditer(f"{before}({hole}){after}", file.source):
+        value_pattern = _FIGURE if is_figure else _WORD
+        for match in re.finditer(f"{before}({value_pattern}){after}", file.source):
             yield _cite_match(region, Stretch(*match.span(1)), expected)
 
 

@@ -1,4 +1,4 @@
-"""What a marker cites when it stands beside text, and its fact is plain text such as `stable` or `/api`."""
+"""Citations by an inline marker whose fact is plain text, such as `stable` or `/api`."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from mkdocs_factcheck.values.lists import is_bracketed
 from mkdocs_factcheck.values.phrases import plain_text
 
 _REACH = 1000
-# Signs that make a longer token of a phrase that they touch: `.config.yml`, `/v1/api`, `C++`, `host:8443`.
+# Characters that join a phrase into a longer token: `.config.yml`, `/v1/api`, `C++`, `host:8443`.
 _JOINED_BEFORE = re.compile(r"(?:(?<!:/)/|[@+.*\\~])$")
 _JOINED_AFTER = re.compile(r"[+#@*]|/\w|:\d")
 # Words that say that what follows is not the value.
@@ -24,6 +24,7 @@ _LAST_WORD = re.compile(r"\w(?:\S*\w)?(?=\W*$)")
 
 
 def cite_text_beside(marker: MarkerPlace, source: SourceValues) -> Citation:
+    """Return the citation of a plain-text fact in the marker's sentence or cell."""
     region, expected = marker.region, source.expected
     places = _places_near(marker, expected)
     followed = _followed_text(marker, places, expected)
@@ -32,10 +33,10 @@ def cite_text_beside(marker: MarkerPlace, source: SourceValues) -> Citation:
             return Citation(region.span(*followed))
         places = [place for place in places if place.start < followed.end and followed.start < place.end]
     elif marker.followed_code:
-        # In "the default is in `app.json`<marker>; `fast` skips checks", the later words are no citation.
+        # In "the default is in `app.json`<marker>; `fast` skips checks", the later words do not count.
         places = [place for place in places if place.start < marker.offset]
     else:
-        # Nor are they in "it prints YAML<marker>, and JSON is optional".
+        # A later clause does not count: "it prints YAML<marker>, and JSON is optional".
         places = [
             place for place in places if not wording.ends_clause(region.text, marker.offset, place.start)
         ]
@@ -44,13 +45,13 @@ def cite_text_beside(marker: MarkerPlace, source: SourceValues) -> Citation:
     former = _nearest(_places_near(marker, source.old), marker) if source.old else None
     if former and followed and not (former.start < followed.end and followed.start < former.end):
         former = None
-    # `Pro` is no citation within the `Pro Plus` that it replaces.
+    # The new `Pro` does not count where it is only part of the old `Pro Plus`.
     if former and (place is None or (former != place and former.holds(*place))):
         return cite_wrong_text(region, former, expected.text)
     if place:
         return Citation(region.span(*place))
     if marker.followed_code:
-        # That is most likely what it cites, but a person has to say so.
+        # That is most likely what it cites, but a person has to confirm it.
         return cite_wrong_text(region, marker.followed_code, expected.text).needing_confirmation()
     hint = "; to cite one value in it, pick that with `regex`" if expected.has_several_values else ""
     said = f"the page says {marker.text_of(followed)}" if followed else "the sentence or cell does not say so"
@@ -96,7 +97,7 @@ def _has_item(run: ItemRun, item: str) -> bool:
 
 
 def _nearest(places: list[Stretch], marker: MarkerPlace) -> Stretch | None:
-    """Return the last place before the marker, or else the first one behind it."""
+    """Return the last place before the marker, or else the first one after it."""
     before = [place for place in places if place.start < marker.offset]
     if before:
         return before[-1]
@@ -104,7 +105,7 @@ def _nearest(places: list[Stretch], marker: MarkerPlace) -> Stretch | None:
 
 
 def _places_near(marker: MarkerPlace, expected: Expected) -> list[Stretch]:
-    """Return where the source's text stands as a whole token in the marker's sentence or cell."""
+    """Return where the source's text appears as a whole token in the marker's sentence or cell."""
     reach = _REACH + len(expected.text)
     start = max(marker.offset - reach, 0)
     places = list(_whole_tokens(marker.region, start, marker.offset + reach, expected.text))
@@ -122,11 +123,11 @@ def _places_near(marker: MarkerPlace, expected: Expected) -> list[Stretch]:
 
 def _whole_tokens(region: TextRegion, start: int, end: int, phrase: str) -> Iterator[Stretch]:
     text = region.text[start:end]
-    is_sign = not re.search(r"\w", phrase)
+    is_punctuation = not re.search(r"\w", phrase)
     for found_start, found_end in find_phrase(text, phrase):
         before, after = text[max(found_start - 5, 0) : found_start], text[found_end : found_end + 2]
-        if is_sign:
-            # A sign, such as a comma, is in most sentences. It counts only in quotes.
+        if is_punctuation:
+            # Punctuation such as a comma is in most sentences, so it counts only in quotes.
             is_whole = before.endswith(('"', "'", "“", "=")) and not after[:1].isalnum()
         else:
             is_glued = before[-1:].isalnum() and before.isascii() and not phrase[0].isalnum()

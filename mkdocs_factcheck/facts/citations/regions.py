@@ -1,4 +1,4 @@
-"""The stretches of a file in which a cited value may stand."""
+"""The parts of a file in which a cited value may appear."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ class TextRegion:
 
 @dataclass(frozen=True)
 class ProseRegion(TextRegion):
-    """A part of a page's prose. `start` and `end` are offsets in that, and not in the source."""
+    """A part of a page's prose. `start` and `end` are offsets in the prose, not in the source."""
 
     file: Page
 
@@ -101,13 +101,15 @@ class ProseRegion(TextRegion):
 
 
 def region_around(page: Page, comment: Comment) -> ProseRegion:
-    """Return the sentence or cell of a marker that stands beside text."""
+    """Return the sentence or cell of an inline marker."""
     block = page.block_around(comment)
     outer = block if block.kind == "cell" else page.sentence_before(comment)
     # Neighbouring markers are given the same stretch, so that it is scanned once.
-    milestone = comment.prose_offset // _REACH * _REACH
-    word_start = page.layout.prose.rfind(" ", outer.prose_start, max(milestone - _REACH, 0)) + 1
-    return ProseRegion(page, max(outer.prose_start, word_start), min(outer.prose_end, milestone + 2 * _REACH))
+    chunk_start = comment.prose_offset // _REACH * _REACH
+    word_start = page.layout.prose.rfind(" ", outer.prose_start, max(chunk_start - _REACH, 0)) + 1
+    return ProseRegion(
+        page, max(outer.prose_start, word_start), min(outer.prose_end, chunk_start + 2 * _REACH)
+    )
 
 
 def regions_of_block(page: Page, outer: Block) -> Iterator[TextRegion]:
@@ -119,7 +121,7 @@ def regions_of_block(page: Page, outer: Block) -> Iterator[TextRegion]:
 
 
 def regions_of_file(file: TextFile) -> Iterator[TextRegion]:
-    """Yield all that readers see of a file. Comments and link targets are no part of it."""
+    """Yield the parts of a file that readers see, which excludes comments and link targets."""
     if not isinstance(file, Page):
         yield TextRegion(file, 0, len(file.source))
         return
@@ -132,7 +134,7 @@ def regions_of_file(file: TextFile) -> Iterator[TextRegion]:
 
 
 def regions_of_link_targets(file: TextFile) -> Iterator[TextRegion]:
-    """Yield the address of each link that has it beside its text."""
+    """Yield the address of each inline link."""
     if not isinstance(file, Page):
         return
     for link in file.layout.links:

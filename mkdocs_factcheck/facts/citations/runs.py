@@ -79,6 +79,7 @@ def _items_in_code(code: str, known: Sequence[str]) -> list[str]:
     """Return the items of a code span, which may be a sample such as `formats = ["a", "b"]`."""
     if plain_text(code) in map(plain_text, known):
         return [code]
+    # Drop a leading `formats = `, `formats: ` or `--formats `.
     listed = re.sub(r"^(?:[\w.-]+ ?(?:=|: )|--[\w-]+ ) ?", "", code)
     items = split_items(unquote(listed))
     if len(items) == 1 and not any(" " in item for item in known):
@@ -87,6 +88,7 @@ def _items_in_code(code: str, known: Sequence[str]) -> list[str]:
 
 
 def _continues(text: str, group: list[ItemRun], item: ItemRun) -> bool:
+    """Whether the item continues the list in `group`."""
     last = group[-1]
     joint = _JOINT.fullmatch(text, last.end, item.start)
     if joint is None or last.is_code != item.is_code:
@@ -123,6 +125,7 @@ def _starts_next_phrase(text: str, group: list[ItemRun], known: Sequence[str]) -
 
 
 def _ends_opening_words(text: str, first: ItemRun, known: Sequence[str]) -> bool:
+    """Whether the first item belongs to an introductory phrase, as in "Since 2024, 3.11 and 3.12"."""
     if not text.startswith(",", first.end) or _is_shaped_like(first.items[0], known):
         return False
     return _OPENING_WORDS.search(text, max(first.start - 40, 0), first.end) is not None
@@ -137,7 +140,7 @@ def _has_digit(text: str) -> bool:
 
 
 def _shape(item: str) -> str:
-    """`3.10` is like `3.9` and not like `2.0`, and `502` is like `404` and not like `3`."""
+    """Return a key that similar items share: `3.10` and `3.9` but not `2.0`; `502` and `404` but not `3`."""
     if item.isdigit():
         return "0" * len(item)
     lead, point, rest = item.rpartition(".")

@@ -4,15 +4,17 @@ import re
 
 _REACH = 120
 
-# What may stand between a value and its marker without setting them apart.
+# Text that may come between a value and its marker: punctuation, "by default", "or later".
 _FILLER = re.compile(
     r"(?i)\W*(?:(?:by default|default|(?:or|and) (?:later|newer|higher|above|up|earlier|older))\W*)?"
 )
 _ONE_WORD = re.compile(r"[ -]?[^\W\d_]+\W*")
 _OPENING_SIGNS = r"""[\s"'“‘(\[]*"""
+# "default", "defaults to", "the default timeout is", "default value:"
 _DEFAULT_CUE = re.compile(
     rf"(?i)\bdefault(?:s|ing)?(?: value)?(?:(?: [\w-]+){{0,2}}(?: is| are| to|:| =))?{_OPENING_SIGNS}$"
 )
+# "is", "currently", "set it to", "a default of", ":"
 _VALUE_CUE = re.compile(
     rf"(?i)(?:\b(?:is|are|be|now|currently|set\w*(?: \S+)? to|default of)|[:=]){_OPENING_SIGNS}$"
 )
@@ -46,7 +48,7 @@ def ends_clause(text: str, start: int, end: int) -> bool:
 
 
 def default_cue_start(text: str, start: int) -> int | None:
-    """Return where the words start that call the value at `start` the default, as "defaults to" does."""
+    """Return the offset of a cue such as "defaults to" before the value at `start`, or None."""
     cue = _DEFAULT_CUE.search(text, max(start - _REACH, 0), start)
     # In "by default `mode` is…" and "`fast` is the default `mode`", a name follows.
     if cue is None or text.endswith(("by ", "By ", "is the "), 0, cue.start()):
@@ -62,7 +64,7 @@ def is_stated_as_value(text: str, start: int) -> bool:
 
 
 def is_aside(text: str, start: int) -> bool:
-    """Whether what stands at `start` is mentioned in passing: "in `app.json`", "as of 2026", "(5 bits)"."""
+    """Whether the text at `start` is mentioned in passing: "in `app.json`", "as of 2026", "(5 bits)"."""
     before = text[max(start - _REACH, 0) : start]
     if default_cue_start(text, start) is not None:
         return False
