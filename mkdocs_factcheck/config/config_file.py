@@ -44,7 +44,10 @@ def _config_files_in(folder: Path) -> list[Path]:
 
 
 def _choose_among(files: list[Path]) -> Path:
-    """Return the file that configures the plugin. Each builder prefers its own, so two must not differ."""
+    """Return the file that configures the plugin.
+
+    Each site builder prefers its own file, so two that configure it differently raise FactcheckError.
+    """
     configured: dict[Path, list[object]] = {}
     for file in files:
         try:
@@ -63,7 +66,7 @@ def _choose_among(files: list[Path]) -> Path:
         if configured[other] != configured[chosen]:
             raise FactcheckError(
                 f"{relative(chosen)} and {relative(other)} configure factcheck differently; "
-                "give the one that the site is built with, with -f"
+                "use -f to name the one that builds the site"
             )
     return chosen
 
@@ -98,12 +101,12 @@ def _listed_options(listing: object, name: str) -> Any:
 
 
 def _entries(listing: object) -> list[object]:
-    """Plugins and extensions may be a list of names and mappings, or one mapping."""
+    """Return the entries of `plugins` or `markdown_extensions`, which may be a list or one mapping."""
     return listing if isinstance(listing, list) else [listing]
 
 
 def refuse_misplaced_options(settings: Settings, file: Path) -> None:
-    """Raise for options that are almost in their place. They would leave the checks off without a word."""
+    """Raise FactcheckError for a misplaced or misspelt `factcheck` entry, which would be silently ignored."""
     if "factcheck" in settings:
         raise FactcheckError(f"{relative(file)}: `factcheck` belongs in the list `plugins`")
     plugins = settings.get("plugins")
@@ -137,7 +140,10 @@ def _from_environment(loader: yaml.SafeLoader, node: yaml.Node) -> object:
 
 
 def _integer_as_written(loader: yaml.SafeLoader, node: yaml.ScalarNode) -> int | str:
-    """YAML reads `0123456` as octal and `1:30` as 90. A commit or a tag must keep its digits."""
+    """Construct an integer, or keep its text if conversion would change it.
+
+    YAML reads `0123456` as octal and `1:30` as 90, but a commit or a tag must keep its digits.
+    """
     number = loader.construct_yaml_int(node)
     return number if str(number) == node.value else str(node.value)
 

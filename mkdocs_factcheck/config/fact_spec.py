@@ -30,6 +30,7 @@ class _InvalidId(FactcheckError, ValueError):
 
 
 def check_fact_id(name: str) -> str:
+    """Return the id, or raise if it cannot be used as the name of a baseline file."""
     if not re.fullmatch(r"\w[\w.+-]{0,199}", name):
         raise _InvalidId("a fact's id names its baseline file: use letters, digits, `.`, `-` and `_`")
     return name
@@ -104,7 +105,7 @@ class FactSpec(StrictModel):
         return self.symbol or self.key or self.env or self.option or self.setting or ""
 
     def given(self, *keys: str) -> list[str]:
-        """Return those of the keys that have a value."""
+        """Return the keys, among these, that are set."""
         return [key for key in keys if getattr(self, key)]
 
     @model_validator(mode="after")

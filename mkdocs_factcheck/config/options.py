@@ -38,7 +38,7 @@ class PlanOptions(StrictModel):
 
 
 class Reference(StrictModel):
-    """The pages that `page` names document what the files that `source` names declare."""
+    """An entry of `references`: the pages matching `page` document the code matching `source`."""
 
     page: str
     source: Names

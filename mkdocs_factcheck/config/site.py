@@ -39,7 +39,10 @@ _DEFAULT_EXCLUDE_DOCS = (".*", "/templates/")
 
 @dataclass(frozen=True)
 class Site:
-    """Paths are absolute. With no config file, there is no `docs_dir`. `settings` is the whole config."""
+    """A docs site and its options.
+
+    Paths are absolute. With no config file, there is no `docs_dir`. `settings` is the whole config.
+    """
 
     root: Path
     options: Options
@@ -62,18 +65,18 @@ class Site:
         return options if isinstance(options, dict) else None
 
     def with_flags(self, **flags: object) -> Site:
-        """Return the site with each option set for which a command-line flag was given."""
+        """Return a copy of the site in which the given command-line flags override the options."""
         given = {option: value for option, value in flags.items() if value}
         return replace(self, options=self.options.model_copy(update=given))
 
     def matcher(self, globs: Iterable[str]) -> Callable[[Path], bool]:
-        """Return a test for the files that the globs name, as they would in a .gitignore file in `root`."""
+        """Return a predicate for the files that match the globs, read as in a .gitignore file in `root`."""
         patterns = [re.sub(r"^\./", "/", pattern.strip().replace("\\", "/")) for pattern in globs]
         spec = _gitignore_spec(patterns)
         return lambda file: bool(patterns) and spec.match_file(relative(file, self.root))
 
     def glob(self, globs: Iterable[str]) -> list[Path]:
-        """Return the files that the globs name. A folder stands for all in it."""
+        """Return the files that match the globs. A folder matches everything in it."""
         found: set[Path] = set()
         for given in globs:
             pattern = given.replace("\\", "/")
@@ -81,7 +84,7 @@ class Site:
                 pattern = glob.escape(pattern) + "/**"
             elif (self.root / pattern).exists():
                 pattern = glob.escape(pattern)
-            names = glob.iglob(pattern, root_dir=self.root, recursive=True)  # noqa: PTH207 - It takes `..`.
+            names = glob.iglob(pattern, root_dir=self.root, recursive=True)  # noqa: PTH207 - It allows `..`.
             found.update(absolute(self.root / name) for name in names)
         return sorted(file for file in found if file.is_file())
 
@@ -113,7 +116,7 @@ class Site:
         return list(dict.fromkeys(self.link_target(file) for file in files if not is_excluded(file)))
 
     def link_target(self, file: Path) -> Path:
-        """Return the file, or the one that it links to. `root` may be a link too, and stays in the path."""
+        """Return the file, or its target if it is a symlink. A symlink in `root` is left unresolved."""
         if not file.is_symlink():
             return file
         target, real_root = file.resolve(), self.root.resolve()
@@ -131,7 +134,7 @@ class Site:
 
     @cached_property
     def _unpublished_specs(self) -> list[GitIgnoreSpec]:
-        """As in MkDocs, a negation in one of the two settings does not undo the other."""
+        """The patterns of `exclude_docs` and `draft_docs`. As in MkDocs, neither can negate the other."""
         excluded = [*_DEFAULT_EXCLUDE_DOCS, *self._setting("exclude_docs").splitlines()]
         drafts = self._setting("draft_docs").splitlines()
         return [_gitignore_spec(excluded), _gitignore_spec(drafts)]

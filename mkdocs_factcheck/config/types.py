@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, PositiveFloat, PositiveInt
 
 
 def as_tuple(value: object) -> object:
-    """Let one name stand for a list of one."""
+    """Wrap a single name in a tuple, and turn None into an empty one."""
     if value is None:
         return ()
     if isinstance(value, str):

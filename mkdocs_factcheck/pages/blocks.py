@@ -1,4 +1,4 @@
-"""Parse a page with markdown-it's block parser, taught the Markdown of MkDocs sites.
+"""Parse a page with markdown-it's block parser, extended for the Markdown of MkDocs sites.
 
 Lists, quotes and horizontal rules are markdown-it's own. The other rules follow Python-Markdown and its
 usual extensions where they differ from CommonMark. Each has markdown-it's signature: it says whether its
@@ -22,7 +22,7 @@ from mkdocs_factcheck.pages.line_scans import end_of_indented, last_line_of_hidd
 from mkdocs_factcheck.pages.state import ParserState
 from mkdocs_factcheck.text.characters import normalize_spaces
 
-_FENCE = re.compile(r"(?P<signs>`{3,}+(?=[^`]*+$)|~{3,}+)[ \t{.]*+(?P<language>[\w+#-]*)")
+_FENCE = re.compile(r"(?P<fence>`{3,}+(?=[^`]*+$)|~{3,}+)[ \t{.]*+(?P<language>[\w+#-]*)")
 _HEADING = re.compile(r"(#{1,6}+)(?:[ \t]++|$|(?=[^\W\d]))")
 _UNDERLINE = re.compile(r"(?:=++|--++)\s*$")
 _CALLOUT = re.compile(r"\[![A-Za-z]++\][+-]?")
@@ -58,7 +58,10 @@ def _parser() -> MarkdownIt:
 
 
 def _any_block(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """The one rule that markdown-it calls. With `silent`, it asks whether a paragraph ends here."""
+    """Parse the block at `line`. With `silent`, only report whether it would end a paragraph.
+
+    This is the only rule that is registered with markdown-it.
+    """
     if _marked_block(state, line, end, silent):
         return True
     if silent:
@@ -72,7 +75,7 @@ def _any_block(state: ParserState, line: int, end: int, silent: bool) -> bool:
 
 
 def _marked_block(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """Any block that is known by its first character, and so may interrupt a paragraph."""
+    """Parse a block that is recognized by its first character, and so may interrupt a paragraph."""
     first_character = state.src[state.start(line)]
     if first_character in "`~":
         return _fence(state, line, end, silent)
@@ -84,13 +87,13 @@ def _marked_block(state: ParserState, line: int, end: int, silent: bool) -> bool
 
 
 def _fence(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """Fenced code opens at any indentation. A fence that is never closed is text, as MkDocs shows it."""
+    """Parse fenced code, at any indentation. An unclosed fence is text, as MkDocs shows it."""
     opening = state.match(_FENCE, line)
     if not opening:
         return False
     # A bare fence may be a stray closing one, so it must close within its container.
     margin = 0 if opening["language"] else state.blkIndent
-    closing = _closing_fence(state, line, end, opening["signs"], margin)
+    closing = _closing_fence(state, line, end, opening["fence"], margin)
     if closing is None:
         return False
     if not silent:
@@ -99,16 +102,16 @@ def _fence(state: ParserState, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _closing_fence(state: ParserState, opening: int, end: int, signs: str, margin: int) -> int | None:
+def _closing_fence(state: ParserState, opening: int, end: int, fence: str, margin: int) -> int | None:
     """Return the line that closes a fence, looking no further than a line that is left of the margin."""
     indent = state.sCount[opening]
-    search = (signs, indent, margin)
+    search = (fence, indent, margin)
     if opening < state.unclosed_fences.get(search, 0):
         return None
     line = opening + 1
     while line < end and (state.sCount[line] >= margin or state.isEmpty(line)):
-        may_close = signs in state.lines[line] and state.sCount[line] < indent + 4
-        if may_close and not state.content(line).rstrip().strip(signs[0]):
+        may_close = fence in state.lines[line] and state.sCount[line] < indent + 4
+        if may_close and not state.content(line).rstrip().strip(fence[0]):
             return line
         line += 1
     state.unclosed_fences[search] = line
@@ -127,7 +130,7 @@ def _heading(state: ParserState, line: int, end: int, silent: bool) -> bool:
 
 
 def _definition(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """The definition of a link or an abbreviation, which readers do not see."""
+    """Skip the definition of a link or an abbreviation, which readers do not see."""
     definition = state.match(_DEFINITION, line)
     if definition and not silent:
         state.line = line + 1
@@ -138,7 +141,7 @@ def _definition(state: ParserState, line: int, end: int, silent: bool) -> bool:
 
 
 def _lone_comment(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """A comment with no text beside it is a block of its own, since a marker there covers the next one."""
+    """Parse a comment with no text beside it as its own block, since a marker there covers the next."""
     if not state.src.startswith("<!--", state.start(line)):
         return False
     last_line = last_line_of_hidden(state, line, end)

@@ -1,4 +1,4 @@
-"""Blocks of code, with their language, their text, and the way back from that text to the file."""
+"""Blocks of code, with their language, their text, and the mapping from that text to the file."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class CodeBlock:
         return self._line_offsets[line] + column
 
     def showing(self, file: TextFile, start: int, end: int) -> CodeBlock:
-        """Return this block as it is shown when it includes a stretch of another file."""
+        """Return a copy of this block whose lines are those of `file` between two offsets."""
         return CodeBlock(file, self.block, self.language, self.opening, _read_lines(file, start, end, ""))
 
     @cached_property
@@ -76,6 +76,7 @@ class CodeBlock:
 
 
 def read_code_block(page: TextFile, block: Block) -> CodeBlock:
+    """Return the language and the lines of a fenced or indented block."""
     first_line_start, second_line_start = page.line_range(block.start)
     margin = page.source[first_line_start : block.start]
     if not page.source.startswith(("```", "~~~"), block.start):
@@ -100,9 +101,11 @@ def _read_lines(file: TextFile, start: int, end: int, margin: str) -> tuple[Code
 
 def _margin_width(line: str, margin: str) -> int:
     """Return how many characters at the start of a line belong to the margin. A tab is up to four columns."""
-    margin_signs = " \t>" if ">" in margin else " \t"
+    margin_characters = " \t>" if ">" in margin else " \t"
     columns = len(margin.expandtabs(4))
     width = 0
-    while width < len(line) and line[width] in margin_signs and len(line[:width].expandtabs(4)) < columns:
+    while (
+        width < len(line) and line[width] in margin_characters and len(line[:width].expandtabs(4)) < columns
+    ):
         width += 1
     return width

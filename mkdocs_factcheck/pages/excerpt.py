@@ -32,7 +32,7 @@ def is_in_code(page: Page, span: Span) -> bool:
 
 
 def excerpt(page: Page, span: Span) -> Excerpt | None:
-    """Return the sentence, row or line of code around a span. None if it is in none, as front matter is."""
+    """Return the sentence, row or line of code around a span. None if there is none, as in front matter."""
     if is_in_code(page, span):
         return _tidy(_lines_around(page, span))
     block = _text_block_at(page, span.start)
@@ -91,7 +91,7 @@ def _cut(text: str, context: tuple[int, int], start: int, end: int) -> Excerpt:
 
 
 def _tidy(raw: Excerpt) -> Excerpt:
-    """Shorten the context to whole words, and remove all trace of how the lines were wrapped."""
+    """Shorten the context to whole words, and collapse whitespace."""
     before, words, after = (re.sub(r"\s+", " ", part).replace(MASK, "…") for part in raw)
     if len(before) > _CONTEXT_CHARACTERS:
         before = "…" + before[-_CONTEXT_CHARACTERS:].split(" ", 1)[-1]

@@ -15,7 +15,7 @@ _CELL_SYNTAX = re.compile(r"\\.|\||`++|<!--")
 
 
 def admonition_or_tab(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """A line with a title, above an indented body."""
+    """Parse an admonition or a tab: a line with a title, above an indented body."""
     opening = state.match(_ADMONITION_OR_TAB, line)
     if opening and not silent:
         state.open_container("box", line, opening[0].strip())
@@ -27,7 +27,7 @@ def admonition_or_tab(state: ParserState, line: int, end: int, silent: bool) -> 
 
 
 def footnote_or_definition(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """A container whose body starts on the line of its opening sign."""
+    """Parse a footnote (`[^1]: …`) or a definition (`: …`), whose body starts on the opening line."""
     opening = state.match(_FOOTNOTE_OR_DEFINITION, line)
     if not opening or silent:
         return bool(opening)
@@ -35,7 +35,7 @@ def footnote_or_definition(state: ParserState, line: int, end: int, silent: bool
         state.open_container("footnote", line, opening["footnote"])
     else:
         state.open_container("box", line, ":")
-    # While the body is parsed, the sign counts as indentation.
+    # While the body is parsed, the opening counts as indentation.
     shift, indent = state.tShift[line], state.sCount[line]
     state.tShift[line] = opening.end() - state.bMarks[line]
     state.sCount[line] = _next_tab_stop(indent)
@@ -58,7 +58,7 @@ def _parse_body(state: ParserState, line: int, end: int, indent: int) -> None:
 
 
 def slash_fence(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """Either end of a `///` block. Its options, indented right below the opening line, are skipped."""
+    """Parse either end of a `///` block. Options indented below the opening line are skipped."""
     fence = state.match(_SLASH_FENCE, line)
     if fence and not silent:
         if fence["title"] and fence["type"] != "html":
@@ -70,14 +70,14 @@ def slash_fence(state: ParserState, line: int, end: int, silent: bool) -> bool:
 
 
 def embed(state: ParserState, line: int, end: int, silent: bool) -> bool:
-    """A directive for which mkdocstrings, snippets or an include plugin puts text here."""
+    """Parse a directive that mkdocstrings, snippets or an include plugin replaces with text."""
     directive = state.match(_EMBED, line)
     if not directive or silent:
         return bool(directive)
     content = state.content(line).strip()
     if content.startswith(":::"):  # Its options are indented below it.
         state.line = end_of_indented(state, line + 1, end, state.sCount[line] + 1)
-    elif not content.strip("-8< "):  # A list of snippets, between two lines of scissors.
+    elif not content.strip("-8< "):  # A list of snippets, between two `--8<--` lines.
         state.line = line_of_closer(state, content, line, state.eMarks[line], end) + 1
     else:
         state.line = last_line_of_hidden(state, line, end) + 1
@@ -86,6 +86,7 @@ def embed(state: ParserState, line: int, end: int, silent: bool) -> bool:
 
 
 def table(state: ParserState, line: int, end: int, silent: bool) -> bool:
+    """Parse a pipe table: a header row, a divider, and the rows below."""
     if line + 1 >= end or not state.match(_TABLE_DIVIDER, line + 1) or "|" not in state.content(line):
         return False
     if not silent:
@@ -112,14 +113,14 @@ def _split_cells(state: ParserState, line: int) -> list[tuple[int, int]]:
     position = cell_start = state.start(line)
     end = state.eMarks[line]
     cells = []
-    while sign := _CELL_SYNTAX.search(state.src, position, end):
-        position = sign.end()
-        if sign[0] == "|":
-            if sign.start() > state.start(line):  # A pipe that opens the row ends no cell.
-                cells.append((cell_start, sign.start()))
+    while delimiter := _CELL_SYNTAX.search(state.src, position, end):
+        position = delimiter.end()
+        if delimiter[0] == "|":
+            if delimiter.start() > state.start(line):  # A pipe that opens the row ends no cell.
+                cells.append((cell_start, delimiter.start()))
             cell_start = position
-        elif not sign[0].startswith("\\"):
-            closer = "-->" if sign[0] == "<!--" else sign[0]
+        elif not delimiter[0].startswith("\\"):
+            closer = "-->" if delimiter[0] == "<!--" else delimiter[0]
             position = state.find_end(closer, position, end) or position
     if state.src[cell_start:end].strip():
         cells.append((cell_start, end))

@@ -11,7 +11,7 @@ from mkdocs_factcheck.text.characters import normalize_spaces
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _TOP_KEY = re.compile(r"^(?=[\w\"'][^\n:]*:(?:\s|$))", re.MULTILINE)
 
-# Our key, in any spelling that was meant to be it.
+# The `factcheck` key, and misspellings such as `fact-check`.
 OPTIONS_KEY = re.compile(r"""^(["']?)(fact[-_ ]?check)\1[ \t]*:(?=\s|$)""", re.MULTILINE | re.IGNORECASE)
 _BLANKS_AND_COMMENTS = re.compile(r"(?>(?:\s++|<!--.*?-->)*)", re.DOTALL)
 _DASHES = re.compile(r"-{2,}[ \t]*\n")
@@ -19,13 +19,14 @@ _LINES_OF_YAML = re.compile(r"""(?>(?:[\w"'-][\w"' -]*:(?: .*)?\n|[ \t]+\S.*\n|-
 
 
 class FrontMatter(NamedTuple):
-    """`end` is the offset at which the page's body starts. A page with no front matter has 0."""
+    """A page's YAML header. `end` is the offset at which the body starts: 0 if there is no header."""
 
     yaml: str
     end: int
 
 
 def front_matter(source: str) -> FrontMatter:
+    """Return the page's front matter, which is empty if it has none."""
     if source.startswith("---"):
         match = _FRONT_MATTER.match(normalize_spaces(source))
         if match and _TOP_KEY.search(match[1]):
@@ -34,7 +35,10 @@ def front_matter(source: str) -> FrontMatter:
 
 
 def read_meta(yaml: str) -> dict[str, Any]:
-    """Read each key by itself: a stray colon in `title` must not cost a page its `confidential: true`."""
+    """Return the front matter as a dict.
+
+    Each key is parsed separately, so that a stray colon in `title` cannot hide `confidential: true`.
+    """
     meta: dict[str, Any] = {}
     for entry in _TOP_KEY.split(yaml)[1:]:
         key, _, value = entry.partition(":")
@@ -47,7 +51,7 @@ def read_meta(yaml: str) -> dict[str, Any]:
 
 
 def why_options_are_lost(source: str) -> str | None:
-    """Return why a `factcheck` key at the top of the page would not be read; None if there is no such key."""
+    """Return why a `factcheck` key at the top of the page would not be read, or None if all is well."""
     yaml = front_matter(source).yaml
     if not yaml:
         if OPTIONS_KEY.search(_misplaced_front_matter(source)):

@@ -11,10 +11,11 @@ from mkdocs_factcheck.pages.page import Page
 from mkdocs_factcheck.text.characters import normalize_spaces
 
 _SCISSORS = re.compile(r"-++8<-++")
-# Behind a snippet's name may stand ranges of lines, or the name of a section.
+# Line ranges or a section name after a snippet's file name: `:4:6`, `:1:3,5:6`, `:intro`.
 _SNIPPET_PART = re.compile(
     r"(?::-?\d*+(?::-?\d*+)?(?>(?:,-?\d*+(?::-?\d*+)?)*)|:[a-z][\w-]*+)$", re.IGNORECASE
 )
+# `{% include "a.md"`, `{% include-markdown "a.md"`, `{! a.md !`
 _INCLUDE = re.compile(
     r"""\{%-?\s*+include(?:-markdown)?\s++(["'])(?P<quoted>.+?)\1|\{!\s*+(?P<bare>.+?)\s*+!"""
 )
@@ -39,7 +40,7 @@ class IncludedName(NamedTuple):
 
 
 def find_directives(page: Page) -> Iterator[Span]:
-    """Yield the places where text from elsewhere is put: whole blocks, and tags within other text."""
+    """Yield the places where other text is included: whole blocks, and tags within other text."""
     if not any(sign in page.source for sign in (":::", "8<", "{!", "{%")):
         return
     embeds = [page.span(block.start, block.end) for block in page.layout.blocks if block.kind == "embed"]
@@ -57,12 +58,13 @@ def find_directives(page: Page) -> Iterator[Span]:
 
 
 def directives_in_code(code: CodeBlock) -> Iterator[str]:
-    """Yield the directives within a code block, which the extensions expand all the same."""
+    """Yield the directives within a code block, which the extensions expand even there."""
     for directive in _ANY_DIRECTIVE.finditer(code.text):
         yield directive[0]
 
 
 def included_names(directive: str) -> Iterator[IncludedName]:
+    """Yield the files that a directive names."""
     directive = normalize_spaces(directive)
     if _SCISSORS.match(directive):
         for line in directive.splitlines():

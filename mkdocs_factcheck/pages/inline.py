@@ -17,7 +17,7 @@ _UNCLOSED_COMMENT_CHARACTERS = 60
 
 
 def write_block(out: ProseBuilder, text: str, start: int, kind: TextKind, depth: int, label: str) -> None:
-    """Append the block whose Markdown is `text`, which stands at `start` in the source."""
+    """Append the block whose Markdown is `text`, which begins at `start` in the source."""
     text = text.replace("\n", " ").replace("\t", " ")
     _InlineScanner(out, text, start, kind, depth, label).run()
 
@@ -61,7 +61,7 @@ class _InlineScanner:
         self.end_block(len(self.text))
 
     def drop(self, start: int, end: int, replacement: str = "") -> int:
-        """Copy the text up to `start`, leave out what stands from there to `end`, and return `end`."""
+        """Copy the text up to `start`, skip from there to `end`, and return `end`."""
         if start > self.copied_until:
             self.out.append(self.text[self.copied_until : start], self.source_start + self.copied_until)
         if replacement:
@@ -70,7 +70,7 @@ class _InlineScanner:
         return end
 
     def drop_keeping_notes(self, start: int, end: int, replacement: str = "") -> int:
-        """Drop markup in which a value may still be missing, as in `[a link](<!-- HUMAN_INPUT -->)`."""
+        """Like `drop`, but record HUMAN_INPUT comments, as in `[a link](<!-- HUMAN_INPUT -->)`."""
         self.drop(start, end, replacement)
         for note in syntax.HUMAN_INPUT_COMMENT.finditer(self.text, start, end):
             self.add_comment(*note.span())
@@ -108,7 +108,7 @@ class _InlineScanner:
         return self.drop(at, self.end_of_repeats(at), " ")
 
     def on_backslash(self, at: int) -> int | None:
-        r"""A formula in `\(…\)` or `\[…\]`, or an escaped character."""
+        r"""Mask a formula in `\(…\)` or `\[…\]`, or unescape a character."""
         if self.text.startswith("\\(", at):
             formula_end = self.find_end(r"\\\)", at)
             if formula_end:
@@ -167,7 +167,7 @@ class _InlineScanner:
         return end
 
     def on_brace(self, at: int) -> int | None:
-        """An attribute list, or a template's variable, statement or comment."""
+        """Drop an attribute list or a template's statement or comment, and mask a template variable."""
         attributes = syntax.ATTRIBUTE_LIST.match(self.text, at)
         if attributes:
             return self.drop(at, attributes.end())

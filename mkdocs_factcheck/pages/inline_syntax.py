@@ -4,8 +4,8 @@ import re
 
 from mkdocs_factcheck.pages.layout import TextKind
 
-# Each branch starts with one literal sign, which lets `re` skip all other text quickly. With a
-# space among those signs it would stop at every word, so that is left to the few blocks that need it.
+# Each branch starts with one literal character, which lets `re` skip all other text quickly. With a
+# space among them it would stop at every word, so only blocks with double spaces use the second pattern.
 MARKUP_START = re.compile(r"\\|`|<|&|\*|_|\[|\]|\{|!\[|~~|==|\^\^|\$\$|:[a-z][\w+-]{1,60}:")
 MARKUP_START_OR_SPACES = re.compile(f"{MARKUP_START.pattern}|  ")
 

@@ -16,12 +16,15 @@ Kind = TextKind | Literal["code", "embed", "list", "item", "quote", "box", "foot
 
 TEXT_KINDS = frozenset({"paragraph", "heading", "title", "cell"})
 
-# Takes the place, in prose, of what readers see but is no words: a formula, a template variable, code.
+# Placeholder in prose for visible content that is not words: a formula, a template variable, code.
 MASK = "\ufffc"
 
 
 class Block(NamedTuple):
-    """`label` is a heading's `#` signs, a fence's language, a footnote's name or a box's opening line."""
+    """A block of a page.
+
+    `label` is a heading's `#` signs, a fence's language, a footnote's name or a box's opening line.
+    """
 
     kind: Kind
     start: int
@@ -37,7 +40,7 @@ class Block(NamedTuple):
 
 
 class Comment(NamedTuple):
-    """An HTML comment. `alone` says that no text stands beside it."""
+    """An HTML comment. `alone` says that there is no text beside it."""
 
     start: int
     end: int
@@ -72,7 +75,7 @@ class RowBounds(NamedTuple):
 
 @dataclass(slots=True)
 class Layout:
-    """A page's prose, one line for each block of text, and the way back to its source.
+    """A page's prose, one line for each block of text, and its mapping to the source.
 
     The prose is made of pieces: the one at `prose_offsets[i]` was copied from `source_offsets[i]`.
     Blocks are in reading order, each container before what it holds.

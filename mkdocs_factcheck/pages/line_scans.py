@@ -30,7 +30,7 @@ def line_of_closer(state: ParserState, closer: str, line: int, position: int, en
 def last_line_of_hidden(state: ParserState, line: int, end: int) -> int:
     """Return the last line of the comment, template tag or script that starts `line`; else `line` itself.
 
-    Blank lines do not end those.
+    Such a block may contain blank lines.
     """
     opening = state.match(_HIDDEN_START, line)
     if not opening:

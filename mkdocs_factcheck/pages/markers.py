@@ -10,13 +10,13 @@ from mkdocs_factcheck.pages.layout import Comment
 from mkdocs_factcheck.rule_ids import RULE_IDS, unknown_rule_message
 from mkdocs_factcheck.text.characters import normalize_spaces
 
-# What a marker starts with, behind `<!--`. Near misses match too, so that they are reported.
+# What a marker starts with, after `<!--`. Near misses match too, so that they are reported.
 OPENING = re.compile(
     r"""
     -*+ \s*+
     (?:
         (?P<human> human[_-]input(?:[_-]\w+)? | (?-i:HUMAN\ INPUT) | human\ input(?=\s*:) ) \b \s* :?
-      | (?P<mislabelled>  # A fact's keys, behind a label that is mistyped or missing.
+      | (?P<mislabelled>  # A fact's keys, after a label that is mistyped or missing.
             fact[-_\ ]?check \s* : (?=\s*\w+=)
           | (?: (?!facts?\b) f[\w-]{2,9} \s* : \s* )?
             (?= (?:id=\S++\s++)? (?:file|url)=\S++ \s++ (?:key|symbol|css|regex)= )
@@ -41,7 +41,7 @@ _LINE_BREAK_WITH_MARGIN = re.compile(r"\n[ \t]*+(?>(?:>[ \t]*+)*)")
 
 @dataclass(frozen=True, slots=True)
 class HumanInput:
-    """Stands where a person still has to fill in a value."""
+    """A placeholder for a value that a person still has to fill in."""
 
     comment: Comment
     note: str
@@ -78,12 +78,12 @@ Marker = HumanInput | FactMarker | Directive | Malformed
 
 
 def may_hold_markers(text: str) -> bool:
-    """Whether anything looks like a marker, be it in a code block. This needs no parsing."""
+    """Whether the text has anything like a marker, even in a code block. This needs no parsing."""
     return any(OPENING.match(text, comment.end()) for comment in re.finditer("<!--", text))
 
 
 def read_marker(comment: Comment, source: str) -> Marker | None:
-    """Return the marker that this comment is; None for an ordinary comment."""
+    """Parse a comment as a marker. Return None for an ordinary comment."""
     text = normalize_spaces(source[comment.start + len("<!--") : comment.end])
     opening = OPENING.match(text)
     if not opening:

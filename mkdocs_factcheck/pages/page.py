@@ -73,6 +73,7 @@ class Page(TextFile):
 
     @cached_property
     def options(self) -> PageOptions:
+        """The page's options. If they are malformed, the page is treated as confidential."""
         try:
             return self.read_options()
         except FactcheckError:
@@ -86,7 +87,7 @@ class Page(TextFile):
         markers = [read_marker(comment, self.source) for comment in self.layout.comments]
         return [marker for marker in markers if marker]
 
-    # Prose, and the way back to the source
+    # Prose, and its mapping to the source
 
     @cached_property
     def masked_prose(self) -> str:
@@ -105,7 +106,7 @@ class Page(TextFile):
         return self.layout.prose[part.prose_start : part.prose_end]
 
     def source_offset(self, prose_offset: int) -> int:
-        """Return where in the source a character of the prose stands."""
+        """Return the source offset of a character of the prose."""
         piece = bisect_right(self.layout.prose_offsets, prose_offset) - 1
         return self.layout.source_offsets[piece] + prose_offset - self.layout.prose_offsets[piece]
 
@@ -180,7 +181,7 @@ class Page(TextFile):
         return self.blocks_between(outer.start, outer.end)
 
     def block_around(self, comment: Comment) -> Block:
-        """Return the block of text that holds a comment which does not stand alone."""
+        """Return the block of text that holds an inline comment."""
         return self.text_blocks[bisect_right(self.text_blocks, comment.start, key=_START) - 1]
 
     def code_start(self, block: Block) -> int:

@@ -30,7 +30,7 @@ class ProseBuilder:
         return bool(self.open_containers) and self.open_containers[-1]
 
     def append(self, text: str, source_offset: int) -> None:
-        """Append text that stands at an offset in the source. No space starts a block or follows another."""
+        """Append text from an offset in the source. Leading and repeated spaces are dropped."""
         if text.startswith(" ") and (not self._pieces or self._pieces[-1].endswith((" ", "\n"))):
             stripped = text.lstrip(" ")
             source_offset += len(text) - len(stripped)

@@ -40,7 +40,7 @@ def split(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _ends_sentence(before: str, after: str) -> bool:
-    """Whether the stop at the end of `before` ends a sentence, and is no part of an abbreviation or date."""
+    """Whether the stop at the end of `before` ends a sentence, and is not part of an abbreviation or date."""
     if _ABBREVIATION.search(before) or _MIDDLE_INITIAL.search(before):
         return False
     if _DAY.search(before) and _MONTH_AND_YEAR.match(after):

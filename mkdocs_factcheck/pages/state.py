@@ -57,7 +57,7 @@ class ParserState(StateBlock):
         self.sCount.append(columns)
 
     def start(self, line: int) -> int:
-        """Return where the line's content starts, behind indentation and the signs of lists and quotes."""
+        """Return where the line's content starts, after indentation, bullets and quote markers."""
         return self.bMarks[line] + self.tShift[line]
 
     def content(self, line: int) -> str:
@@ -78,7 +78,10 @@ class ParserState(StateBlock):
 
     @property
     def code_indent(self) -> int:
-        """Python-Markdown indents by fours, so under a `- ` item code starts at column 8, not at 6."""
+        """The column at which indented code starts.
+
+        Python-Markdown indents by fours, so under a `- ` item that is column 8, not 6.
+        """
         return (self.blkIndent + 3) // 4 * 4 + 4
 
     def is_code_block(self, line: int) -> bool:

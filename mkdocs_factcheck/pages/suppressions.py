@@ -25,6 +25,7 @@ class Suppressions:
             _append_or_merge(self._regions[rule], region)
 
     def covers(self, rule: str, offset: int) -> bool:
+        """Whether the rule is suppressed at an offset in the source."""
         regions = self._regions[rule]
         index = bisect_right(regions, offset, key=attrgetter("start"))
         return index > 0 and offset < regions[index - 1].end
@@ -67,7 +68,7 @@ def _exemptions(page: Page) -> Iterator[tuple[str, _Region]]:
 
 
 def _ignored_region(page: Page, comment: Comment) -> _Region:
-    """Return what an `ignore` covers: the next block if it stands alone, else its cell, line and sentence."""
+    """Return what an `ignore` covers: the next block if it is alone, else its cell, line and sentence."""
     line_start, line_end = page.line_range(comment.start)
     if comment.alone:
         next_block = page.block_after(comment.end)

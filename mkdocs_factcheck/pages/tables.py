@@ -14,7 +14,10 @@ _START = attrgetter("start")
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """`text` is what a reader sees. An empty cell has no blocks, and one with HTML may have several."""
+    """A table cell.
+
+    `text` is what a reader sees. An empty cell has no blocks, and one with HTML may have several.
+    """
 
     start: int
     end: int

@@ -15,7 +15,7 @@ _LINE_FEED = re.compile(r"\n")  # Several times quicker, for the files that have
 
 @dataclass(frozen=True, eq=False)
 class TextFile:
-    """`source` is the file as saved, line ends included."""
+    """A file and its text. `source` is the text as saved, line ends included."""
 
     file: Path
     source: str

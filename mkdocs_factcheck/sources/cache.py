@@ -93,7 +93,7 @@ class Cache:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Write all that is set within in one step. If another run holds the lock, this one keeps nothing."""
+        """Group the writes in the block into one transaction. If another run holds the lock, drop them."""
         stack = ExitStack()
         try:
             store = self._open_store()
@@ -128,7 +128,7 @@ def _checksum(key: str, text: str) -> str:
 
 
 def _open_database(folder: Path, *, may_reset: bool = True) -> diskcache.Cache | None:
-    """Return None if the database is locked or read-only. One that is damaged is replaced."""
+    """Open the database, replacing it if it is damaged. Return None if it is locked or read-only."""
     try:
         if not (folder / "cache.db").exists():
             _create_folder(folder)
@@ -156,7 +156,7 @@ def _open_database(folder: Path, *, may_reset: bool = True) -> diskcache.Cache |
 
 
 def _create_folder(folder: Path) -> None:
-    """Create the folder and hide it from git, unless it holds anything else."""
+    """Create the folder, and add a .gitignore to it if it is otherwise empty."""
     folder.mkdir(parents=True, exist_ok=True)
     gitignore = folder / ".gitignore"
     # A full disk may have left that file empty.
@@ -173,5 +173,5 @@ def _code_version() -> str:
 
 
 def cache_key(kind: str, *inputs: str) -> str:
-    """Return the key for what this package computes from `inputs`. Another version of it has other keys."""
+    """Return the key for a result computed from `inputs`. It changes with this package's code."""
     return f"{kind}:{digest(_code_version(), *inputs)}"

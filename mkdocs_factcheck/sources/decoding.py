@@ -20,7 +20,7 @@ def decode_cached(data: bytes, cache: Cache) -> str:
 
 
 def read_text_cached(file: Path, limit: int, cache: Cache) -> str:
-    """Return a file's text. Raises SourceError if it has none."""
+    """Return a file's text. Raises SourceError if it is unreadable or binary."""
     data = read_bytes(file, limit)
     try:
         return decode_cached(data, cache)

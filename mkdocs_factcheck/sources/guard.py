@@ -23,7 +23,7 @@ class PathGuard:
         try:
             resolved = file.resolve()
         except (OSError, RuntimeError, ValueError):
-            raise SourceError(f"{relative(file)} is no usable path") from None
+            raise SourceError(f"{relative(file)} is not a usable path") from None
 
         roots = [root for root in self._roots if resolved.is_relative_to(root)]
         if not roots:
@@ -44,7 +44,7 @@ class PathGuard:
         return True
 
     def _is_ignored(self, file: Path, root: Path) -> bool:
-        """Each repository on the way is asked, so a submodule's ignored files are out of reach too."""
+        """Whether any repository between `root` and the file ignores it, submodules included."""
         folders = [folder for folder in file.parents if folder.is_relative_to(root)]
         try:
             tops = [folder for folder in folders if folder == root or (folder / ".git").exists()]
@@ -59,12 +59,12 @@ class PathGuard:
 
 
 def _is_git_folder(name: str) -> bool:
-    """Some file systems ignore case, and Windows ignores dots and spaces at the end."""
+    """Whether the name may mean `.git`. Some systems ignore case, or trailing dots and spaces."""
     return name.casefold().rstrip(". ") == ".git"
 
 
 def _gitignore_matches(folder: Path, file: Path) -> bool:
-    """Whether the folder's .gitignore names the file. One that cannot be understood names every file."""
+    """Whether the folder's .gitignore matches the file. One that cannot be parsed matches every file."""
     gitignore = folder / ".gitignore"
     try:
         if not gitignore.exists():

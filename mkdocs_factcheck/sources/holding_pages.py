@@ -5,7 +5,7 @@ import re
 from mkdocs_factcheck.errors import Outage, SourceError
 from mkdocs_factcheck.sources.html import Html
 
-# Such a page says little. A longer page is one only if its title says so, and nothing else.
+# Holding pages are short. A longer page counts only if its title is little more than a holding phrase.
 _SHORT_PAGE = 600
 _MAX_EXTRA_TITLE_CHARACTERS = 8
 
@@ -25,7 +25,7 @@ _HOLDING_PHRASES = (
     "be right back",
     "(?:is|are) temporarily unavailable",
     "domain (?:is|may be) for sale",
-    # Manuals speak of these too, so they count only where they open a line.
+    # Manuals mention these too, so they count only at the start of a line.
     r"^(?:error )?(?:\d{3}\W+)?(?:access denied|too many requests|rate limit exceeded)",
     r"^(?:error )?(?:\d{3}\W+)?(?:service |temporarily )+unavailable",
 )
@@ -92,7 +92,7 @@ def _refuse_holding_phrase(text: str) -> None:
 
 
 def _is_login_page(html: Html, url: str, titles: list[str], is_short: bool) -> bool:
-    """One sign is not enough, since many real pages have a login form in a corner."""
+    """Whether the page is a login wall. A login form alone is not enough: many real pages have one."""
     if is_short and _LOGIN_TEXT.search(html.text):
         return True
     is_named_login = any(_LOGIN_TITLE.match(title) for title in titles) or bool(_LOGIN_PATH.search(url))

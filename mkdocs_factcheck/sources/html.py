@@ -21,10 +21,10 @@ _BLOCK_TAGS = frozenset(
 _LINE_THROUGH = re.compile(r"(?<![\w-])text-decoration(?:-line)?\s*:[^;]{0,100}line-through")
 # Where JavaScript frameworks put their page.
 _APP_ROOTS = "#root, #app, #__next, #__nuxt, app-root"
-# To find the surrounding line takes time, and nobody reads the quotes of so many matches.
+# With this many matches, skip their quotes: they are slow to find, and nobody reads them.
 _MAX_QUOTED = 100
 
-# A superscript that goes on with the number before it: `$12<sup>.99</sup>`, `21<sup>st</sup>`.
+# A superscript that continues the number before it: `$12<sup>.99</sup>`, `21<sup>st</sup>`.
 _NUMBER_ENDING = re.compile(r"[.,]\d\d|st|nd|rd|th")
 _WHOLE_PRICE = re.compile(r"[$€£] ?\d[\d,]*$")
 _CENTS = re.compile(r"\d\d")
@@ -86,7 +86,7 @@ class Html:
 
 
 def _own_text(node: LexborNode) -> str:
-    """Return the text of a selected element. Even a script or a `meta` element gives its content."""
+    """Return the text of a selected element. For a script or a `meta` element, that is its content."""
     if node.tag == "meta":
         return node.attributes.get("content") or ""
     if node.tag in _INVISIBLE_TAGS:
@@ -126,7 +126,7 @@ def _visible_text(top: LexborNode) -> str:
 def _text_pieces(top: LexborNode) -> list[str]:
     """Return the visible texts and the gaps between them. A page may be nested too deeply for recursion."""
     pieces: list[str] = []
-    # What comes next is last: a gap, or a node and whether it is within a `pre`.
+    # A stack. Each entry is a gap, or a node and whether it is within a `pre`.
     pending: list[str | tuple[LexborNode, bool]] = [(top, False)]
     while pending:
         item = pending.pop()

@@ -110,7 +110,7 @@ def _parse_go_mod(text: str) -> dict[str, Any]:
     return dict(_GO_DIRECTIVE.findall(text))
 
 
-# Where two files speak of one runtime, the earlier one wins, as it does for the build tools.
+# Where two files describe one runtime, the earlier one wins, as it does for the build tools.
 _FORMATS = (
     _ManifestFormat(
         "pyproject.toml",

@@ -28,7 +28,7 @@ _MAX_QUOTED_KEYS = 20
 _KEY_NAME = re.compile(r"[^\W\d][\w-]*")
 _ASSIGNMENT = re.compile(r"""(?P<key_quote>["']?)\s*+[:=]\s*+(?P<value_quote>["']?)""")
 _RECURSION = re.compile(r"(?<!\\)\(\?(?:R|[-+]?\d|&|P[>&])")
-# A count behind a group or behind another count, or a very large one.
+# A repeat count after a group or another count, or a very large one: `(ab){9}`, `a{2}{9}`, `a{10000}`.
 _COSTLY_COUNT = re.compile(r"(?:(?<=[)}])\s*\{\s*|\{\s*(?=\d{5}))(?P<count>\d{1,9})")
 
 
@@ -117,7 +117,7 @@ def _with_entry_as_quote(match: Match, document: Document, name: str) -> Match:
 
 def narrow(matches: Sequence[Match], pattern: str) -> list[Match]:
     """Return the pattern's first group, or its whole match, wherever it is found in the values."""
-    import regex  # Unlike `re`, it can be stopped. It is slow to import.
+    import regex  # Unlike `re`, it has a timeout. It is slow to import.
 
     _refuse_costly_pattern(pattern)
     found: list[Match] = []
@@ -162,7 +162,10 @@ def _first_group(hit: regex.Match[str]) -> int:
 
 
 def _refuse_costly_pattern(pattern: str) -> None:
-    """Counted repeats are written out when a pattern is compiled, before any time limit applies."""
+    """Raise SourceError for a pattern that recurses or has too many counted repeats.
+
+    Counted repeats are expanded when a pattern is compiled, before any time limit applies.
+    """
     if _RECURSION.search(pattern):
         raise SourceError("a pattern may not call itself, since that takes memory without limit")
     copies = 1

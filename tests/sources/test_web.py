@@ -122,14 +122,14 @@ def gigabyte(handler):
         (gigabyte, 20, "larger than the limit"),
         (lambda handler: handler.reply("8", Content_Length=99), 20, "cannot reach"),
         (lambda handler: handler.reply(status=302, Location="/plan"), 20, "redirects more than"),
-        (lambda handler: handler.reply(status=302, Location="file:///etc/passwd"), 20, "no web address"),
+        (lambda handler: handler.reply(status=302, Location="file:///etc/passwd"), 20, "not a web address"),
         (
             lambda handler: handler.reply(status=302, Location="mailto:a", Set_Cookie="a=1"),
             20,
-            "no web address",
+            "not a web address",
         ),
-        (lambda handler: handler.reply(status=302, Location="//127.0.0.1:99999"), 20, "no web address"),
-        (lambda handler: handler.reply(status=302, Location="http://[::1"), 20, "no web address"),
+        (lambda handler: handler.reply(status=302, Location="//127.0.0.1:99999"), 20, "not a web address"),
+        (lambda handler: handler.reply(status=302, Location="http://[::1"), 20, "not a web address"),
         (lambda handler: handler.reply(status=429, Retry_After=3600), 20, "429"),
         (
             lambda handler: handler.reply(gzip.compress(bytes(30 * 10**6)), Content_Encoding="gzip"),
@@ -301,7 +301,7 @@ def test_a_login_in_a_url_goes_to_its_own_host_only(site, web):
 
 @pytest.mark.parametrize("url", ["http://", "http://[::1", "http://a:99999/", "http://a:-1/", "ftp://a/"])
 def test_a_malformed_url_is_refused_before_any_request(url):
-    with pytest.raises(SourceError, match="no web address"):
+    with pytest.raises(SourceError, match="not a web address"):
         parse_url(url)
 
 

@@ -29,9 +29,9 @@ _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 
 
 def search_code(history: History, cues: Sequence[str], pattern: str) -> list[str]:
-    """Return the different matches of a pattern, in the lines of code that hold one of the cues.
+    """Return the distinct matches of a pattern, in the lines of code that contain one of the cues.
 
-    The cues are plain texts, with which git is far quicker. Raises SourceError if some code is absent.
+    The cues are plain strings, which git finds far faster. Raises SourceError if some code is absent.
     """
     history.require_clone()
     repository = history.repository
@@ -64,7 +64,10 @@ def _grep_tracked(repository: Repository, cues: Sequence[str]) -> str:
 
 
 def _grep_untracked(repository: Repository, cues: Sequence[str]) -> str:
-    """This is a search of its own, since `--untracked` skips a tracked file that an ignore rule matches."""
+    """Return the matching lines of untracked files.
+
+    This is a separate search, since `--untracked` skips a tracked file that an ignore rule matches.
+    """
     paths = [path for path in repository.untracked if not path.endswith(PROSE_SUFFIXES)]
     if not paths:
         return ""
@@ -81,7 +84,7 @@ def _grep(repository: Repository, cues: Sequence[str], scope: Sequence[str], pat
     alternatives = "|".join(re.escape(cue) for cue in cues)
     try:
         return repository.run("grep", "-I", "-h", "-P", f"-e{alternatives}", *where, ok=(0, 1))
-    except SourceError:  # It was built without Perl patterns.
+    except SourceError:  # Git was built without Perl patterns.
         patterns = [f"-e{cue}" for cue in cues]
         return repository.run("grep", "-I", "-h", "-F", *patterns, *where, ok=(0, 1))
 

@@ -202,13 +202,13 @@ def head_of(repository: Repository) -> str:
 
 
 def merge_base(repository: Repository, base: str) -> str:
-    """Return the commit at which HEAD left the base. Raises SourceError if that cannot be told for sure."""
+    """Return the commit at which HEAD left the base. Raises SourceError if that is uncertain."""
     head = head_of(repository)
     commit = commit_of(repository, base)
     if commit is None:
         raise _base_error(repository, f"the base `{base}` is no commit here", "fix the name, or fetch it")
     start = repository.run("merge-base", commit, head, ok=(0, 1)).strip()
-    # Where a shallow clone cuts either side short, the two may have parted later than it seems.
+    # Where a shallow clone cuts either side short, the two may have diverged later than it seems.
     # If HEAD contains the base, as in the merge commit of a pull request, there is no later place.
     may_be_later = repository.is_shallow and start != commit
     is_cut = may_be_later and repository.run("rev-list", "--max-parents=0", f"{commit}...{head}")
@@ -237,5 +237,5 @@ def _default_base(repository: Repository) -> str:
 
 
 def _base_error(repository: Repository, problem: str, advice: str) -> SourceError:
-    """In a shallow clone, the likely cause is that the base was not fetched."""
+    """Return an error about the base. In a shallow clone, the advice is to fetch the full history."""
     return SourceError(f"{problem}; {SHALLOW if repository.is_shallow else advice}")

@@ -18,7 +18,7 @@ _NO_CLONE = "the site is not in a git repository; check it in a clone"
 _UNTRACKED = "the git repository around the site does not track it; commit the site, or check it in a clone"
 _TRIAL_MERGE = re.compile(r"Merge [0-9a-f]{40,64} into [0-9a-f]{40,64}")
 _MAX_MOVES = 5
-# A command line has its limit.
+# Keeps a command line within the system's length limit.
 _MAX_PATH_CHARACTERS = 8000
 # Options of `git log` that list the files of each commit on the main line. `_parse_changes` reads the list.
 _CHANGES = ("--first-parent", "--diff-merges=first-parent", "-z", "--format=%x01%H %cs")
@@ -26,7 +26,7 @@ _CHANGES = ("--first-parent", "--diff-merges=first-parent", "-z", "--format=%x01
 
 @dataclass(frozen=True, slots=True)
 class Commit:
-    """A rebase or a squash sets `committed` later than `authored`. `parents` is how many it has."""
+    """A commit. `parents` is a count. A rebase or a squash makes `committed` later than `authored`."""
 
     id: str
     authored: date
@@ -57,7 +57,7 @@ class History:
         self.folder = folder
 
     def evidence(self, source: str, quote: str, label: str = "git") -> Evidence:
-        """Return evidence from this repository. A related one may be closed to the site's readers."""
+        """Return evidence from this repository. A related one may be private."""
         name = self.repository.name
         if name is None:
             return Evidence(source, quote, label)
@@ -75,7 +75,7 @@ class History:
 
     @cached_property
     def is_tracked(self) -> bool:
-        """False for a source archive, even one that was unpacked inside some other repository."""
+        """Whether git tracks the project. False for a source archive, even inside another repository."""
         repository = self.repository
         if not repository.exists or self.folder == repository.root:
             return repository.exists
@@ -114,7 +114,7 @@ class History:
     def tags(self) -> list[Tag]:
         """The tags on any branch, except those made well after the commit that is checked out.
 
-        An old commit is thus judged as it was in its day.
+        An old commit is thus checked against the tags that existed at the time.
         """
         self.require_clone()
         repository = self.repository
@@ -159,7 +159,7 @@ class History:
         return self.repository.run_cached("ls-tree", "-r", "-z", "--name-only", revision).split("\0")[:-1]
 
     def removals(self, paths: Collection[str]) -> dict[str, Removal]:
-        """Return when each file at or under these paths was last deleted. Some have come back since."""
+        """Return when each file at or under these paths was last deleted. Some may exist again."""
         pathspecs = []
         if sum(len(path) for path in paths) < _MAX_PATH_CHARACTERS:  # Naming them halves the time.
             pathspecs = [f":(literal){path}" for path in sorted(paths)]
@@ -239,7 +239,7 @@ def _parse_changes(log: str) -> Iterator[tuple[Removal, list[str]]]:
 
 
 def parse_day(text: str) -> date:
-    """Read a date of git's. Imported histories hold commits with none, or with one beyond the calendar."""
+    """Parse a date from git. Return 1970-01-01 if it is missing or invalid, as in imported histories."""
     try:
         return date.fromisoformat(text)
     except ValueError:

@@ -152,7 +152,7 @@ class BlobReader:
         return content
 
     def close(self) -> None:
-        """End git. The next read starts it again."""
+        """Stop the git process. The next read starts it again."""
         git = self._running.pop(os.getpid(), None)
         if git:
             with git:

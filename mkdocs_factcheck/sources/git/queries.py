@@ -95,7 +95,7 @@ def _release_tags(repository: Repository, wanted: str | None) -> list[Tag]:
         missing = f"`{wanted}`{did_you_mean(wanted, tags)}" if wanted else "of a stable version"
         raise SourceError(f"there is no tag {missing}; if the clone lacks it, run `git fetch --tags`")
 
-    # A bare number, such as a build's or a date, is a release only where nothing else is.
+    # A bare number, such as a build's or a date, is a release only if no tag has a dotted version.
     dotted = [release for release in tag_by_release if len(release.numbers) > 1]
     return [tag_by_release[release] for release in sorted(dotted or tag_by_release)]
 
@@ -104,7 +104,7 @@ def _release_in(tag_name: str, glob: str) -> _Release | None:
     """Return the stable version that a tag names, if the tag fits the glob."""
     if not fnmatchcase(tag_name, glob) and not fnmatchcase(tag_name, f"v{glob}"):
         return None
-    # A glob such as `api-*` or `api/v2.*` says what stands before the version.
+    # A glob such as `api-*` or `api/v2.*` gives the version's prefix.
     prefix = re.split(r"[*?\[\d]", glob)[0]
     version = _STABLE_VERSION.fullmatch(tag_name.removeprefix(prefix))
     if not version:
@@ -148,4 +148,4 @@ def _days_of(text: str | None) -> tuple[date, date]:
     match [as_kind(value, "date") for value in find_values(text)]:
         case [Date(days=(first, last))]:
             return first, last
-    raise SourceError(f"`{text}` is no date, or an ambiguous one; write it as 2026-03-14")
+    raise SourceError(f"`{text}` is not a date, or is ambiguous; write it as 2026-03-14")

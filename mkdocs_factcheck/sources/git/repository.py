@@ -17,15 +17,15 @@ from mkdocs_factcheck.sources.git.process import BlobReader, run_git
 SHALLOW = "the clone is shallow; run `git fetch --unshallow --tags`, or set `fetch-depth: 0` in CI"
 SPARSE = "the checkout is sparse; run `git sparse-checkout disable`"
 
-# A mirror also has a ref for each pull request, and no question is about those.
+# A mirror also has a ref for each pull request, and no query depends on those.
 _REF_FOLDERS = ("refs/heads", "refs/tags", "refs/remotes", "refs/replace")
-# The fields with a star are those of the commit behind an annotated tag, and empty for a lightweight one.
+# The fields with a star are those of the commit of an annotated tag, and empty for a lightweight one.
 _TAG_FORMAT = "%(refname:strip=2) %(creatordate:short) %(objectname) %(*objectname) %(*committerdate:short)"
 
 
 @dataclass(frozen=True, slots=True)
 class Tag:
-    """A lightweight tag has no date of its own, so both its dates are its commit's."""
+    """A tag of a commit. A lightweight tag has no date of its own, so both dates are its commit's."""
 
     name: str
     commit: str
@@ -35,7 +35,7 @@ class Tag:
 
 
 class Repository:
-    """The repository that holds a folder. Its answers are kept, so it serves for one run.
+    """The repository that holds a folder. It memoizes git's answers, so use it for one run.
 
     Attributes:
         root: The top of the work tree, or the folder itself if it is in none.
@@ -59,7 +59,7 @@ class Repository:
         self.blobs.close()
 
     def run(self, *arguments: str, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
-        """Return what git prints. Text from a page goes behind `--`, `--option=` or `--end-of-options`."""
+        """Return what git prints. Text from a page goes after `--`, `--option=` or `--end-of-options`."""
         if not self.exists:
             raise SourceError(f"{relative(self.root)} is not in a git repository")
         return run_git(self.root, arguments, stdin, ok)
@@ -139,7 +139,7 @@ class Repository:
 
     @cached_property
     def ignored(self) -> list[str]:
-        """The paths that git ignores. A folder stands for all in it, and ends in a slash."""
+        """The paths that git ignores. A wholly ignored folder is one entry, ending in a slash."""
         return self.run_for_list(
             "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
         )
@@ -157,11 +157,11 @@ class Repository:
     def exclude_files(self) -> list[Path]:
         """The files outside the work tree in which git finds patterns to ignore."""
         config_home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
-        of_user = self.config.get("core.excludesfile", f"{config_home}/git/ignore")
-        of_clone = ".git/info/exclude"
+        user_file = self.config.get("core.excludesfile", f"{config_home}/git/ignore")
+        clone_file = ".git/info/exclude"
         if not (self.root / ".git").is_dir():  # A linked work tree, or a submodule.
-            of_clone = self.run("rev-parse", "--git-path", "info/exclude").strip()
-        return [self.root / of_clone, self._configured_path(of_user)]
+            clone_file = self.run("rev-parse", "--git-path", "info/exclude").strip()
+        return [self.root / clone_file, self._configured_path(user_file)]
 
     @cached_property
     def changes(self) -> dict[str, str]:

@@ -27,7 +27,7 @@ _SECRET_PARAMETER = re.compile(
         )
         (?: [-_]? (?:id|value) | \[\d*\] )?
     )
-    = [^\s&\#]* [^\s&\#.,:;)"'`]                # punctuation behind the URL is no part of its last value
+    = [^\s&\#]* [^\s&\#.,:;)"'`]                # punctuation after the URL is not part of its last value
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -42,7 +42,7 @@ async def read_body(response: httpx.Response) -> bytes:
 
 
 def _decompress(data: bytes, max_length: int) -> bytes:
-    """Return at most so many bytes of gzip, zlib or raw deflate. Servers mix up the names of the three."""
+    """Decompress up to `max_length` bytes of gzip, zlib or raw deflate, which servers often mislabel."""
     if data.startswith(b"\x1f\x8b"):
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(max_length)
     try:

@@ -38,7 +38,7 @@ async def render(request: WebRequest) -> WebResponse:
         try:
             page = await browser.new_page(service_workers="block", accept_downloads=False)
             await _open(page, request)
-            with suppress(async_api.TimeoutError):  # A page that polls never falls idle.
+            with suppress(async_api.TimeoutError):  # A page that polls never becomes idle.
                 await page.wait_for_load_state("networkidle", timeout=_SETTLE_MILLISECONDS)
             html = await page.content()
         except async_api.Error as error:

@@ -35,7 +35,7 @@ class Web:
         self.deferred: set[WebRequest] = set()
 
     def get(self, request: WebRequest) -> WebResponse:
-        """Return a page. Raises SourceError if it cannot be had, and NotChecked if it was not asked for."""
+        """Return a page. Raises SourceError if the fetch failed, and NotChecked if it was skipped."""
         self.prefetch([request])
         result = self.results[request]
         if isinstance(result, Exception):
@@ -43,7 +43,7 @@ class Web:
         return result
 
     def prefetch(self, requests: Iterable[WebRequest]) -> None:
-        """Fetch, side by side, the pages that neither this run nor the cache has."""
+        """Fetch concurrently the pages that neither this run nor the cache has."""
         to_fetch: dict[WebRequest, WebResponse | None] = {}
         for request in dict.fromkeys(requests):
             if request in self.results:

@@ -24,7 +24,7 @@ _BACKOFF = tenacity.wait_exponential(multiplier=0.2, exp_base=5)
 
 
 class _RetryableOutage(Outage):
-    """`retry_after` is how many seconds the server asks to be left alone."""
+    """An outage that is worth a retry. `retry_after` is the delay in seconds that the server asks for."""
 
     def __init__(self, message: str, retry_after: float = 0) -> None:
         super().__init__(message)
@@ -37,20 +37,20 @@ def parse_url(text: str) -> httpx.URL:
         url = httpx.URL(text)
         if is_web_address(url):
             return url
-    raise SourceError(f"`{redact_url(text)}` is no web address")
+    raise SourceError(f"`{redact_url(text)}` is not a web address")
 
 
 async def download(
-    transport: GuardedTransport, request: WebRequest, cached: WebResponse | None, seconds: float
+    transport: GuardedTransport, request: WebRequest, cached: WebResponse | None, time_limit: float
 ) -> WebResponse:
     """Return the page, or `cached` with a new time if the server says that it has not changed.
 
-    It does not wait for a retry that would start after so many seconds.
+    It does not wait for a retry that would start after `time_limit` seconds.
     """
     retrying = tenacity.AsyncRetrying(
         retry=tenacity.retry_if_exception_type(_RetryableOutage),
         wait=_seconds_before_retry,
-        stop=tenacity.stop_after_attempt(_ATTEMPTS) | tenacity.stop_before_delay(seconds),
+        stop=tenacity.stop_after_attempt(_ATTEMPTS) | tenacity.stop_before_delay(time_limit),
         reraise=True,
     )
     return await retrying(_download_once, transport, request, cached)
@@ -88,7 +88,7 @@ async def _download_once(
         return replace(cached, time=time.time())
     _raise_for_status(response)
     return WebResponse(
-        url=_shown(response.url),
+        url=_redacted(response.url),
         body=response.content,
         content_type=response.headers.get("content-type", ""),
         time=time.time(),
@@ -109,7 +109,7 @@ class _HopHeaders:
     async def __call__(self, hop: httpx.Request) -> None:
         hop.headers.pop("If-None-Match", None)
         hop.headers.pop("If-Modified-Since", None)
-        if self._cached and self._cached.url == _shown(hop.url):
+        if self._cached and self._cached.url == _redacted(hop.url):
             hop.headers.update(_validators(self._cached))
 
         if not self._has_left_origin and _is_same_server(self._first_url, hop.url):
@@ -121,7 +121,7 @@ class _HopHeaders:
                 hop.headers.pop(name, None)
 
 
-def _shown(url: httpx.URL) -> str:
+def _redacted(url: httpx.URL) -> str:
     return redact_url(str(url).partition("#")[0])
 
 
@@ -132,7 +132,7 @@ def _validators(cached: WebResponse) -> dict[str, str]:
 
 
 def _is_same_server(first: httpx.URL, other: httpx.URL) -> bool:
-    """Whether the origin is the same, or only HTTP gave way to HTTPS."""
+    """Whether the origin is the same, apart from an upgrade from HTTP to HTTPS."""
     old = Origin.of(first)
     new = Origin.of(other)
     return old == new or (old == Origin("http", old.host, 80) and new == Origin("https", old.host, 443))
@@ -156,7 +156,7 @@ def _raise_for_status(response: httpx.Response) -> None:
 
 
 def _is_rate_limit(headers: httpx.Headers) -> bool:
-    """GitHub and others answer too many requests with a 403."""
+    """Whether the headers of a 403 indicate a rate limit, as GitHub's do."""
     return "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
 
 

@@ -1,4 +1,4 @@
-"""Fetch many pages side by side: only a few at a time from one host, and each within its time.
+"""Fetch many pages concurrently, with a limit per host and a time-out per request.
 
 httpx's time-outs are for each read, so a server that drips could hold a request for ever. asyncio's
 time-outs end a request wherever it is.
@@ -66,7 +66,7 @@ class _Fetcher:
                     tasks.create_task(self._fetch_page(requests))
 
     async def _fetch_page(self, requests: list[WebRequest]) -> None:
-        """Fetch requests that differ only in trust. What a page may fetch will do for the config too."""
+        """Fetch requests that differ only in trust. An untrusted success serves the trusted request too."""
         try:
             url = parse_url(requests[0].url)
         except SourceError as error:
@@ -87,8 +87,8 @@ class _Fetcher:
             async with asyncio.timeout(timeout):
                 if request.render:
                     return await render(request)
-                seconds = min(timeout, self._options.deadline)
-                return await download(self._transport, request, self._requests[request], seconds)
+                time_limit = min(timeout, self._options.deadline)
+                return await download(self._transport, request, self._requests[request], time_limit)
         except TimeoutError:
             return Outage(f"{host} gave no whole answer within the `timeout` of {timeout:g} s")
         except SourceError as error:
@@ -118,7 +118,7 @@ def _is_in_event_loop() -> bool:
 
 @contextmanager
 def _without_httpx_log() -> Iterator[None]:
-    """httpx logs each URL, with any secret in it."""
+    """Silence httpx's logger, which would log each URL with any secret in it."""
 
     def drop(_record: logging.LogRecord) -> bool:
         return False

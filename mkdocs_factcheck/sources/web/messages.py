@@ -1,4 +1,4 @@
-"""A request for a web page, and what comes of it."""
+"""A request for a web page, and its result."""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -21,7 +21,10 @@ class WebRequest:
 
 @dataclass(frozen=True, slots=True)
 class WebResponse:
-    """`url` is where the redirects ended, and `time` when the server last sent or confirmed the body."""
+    """A fetched page.
+
+    `url` is where the redirects ended, and `time` is when the server last sent or confirmed the body.
+    """
 
     url: str
     body: bytes = field(repr=False)

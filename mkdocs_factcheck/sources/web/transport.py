@@ -1,6 +1,6 @@
 """The transport beneath httpx's client. It adds two guarantees that httpx does not give.
 
-- Each request, and so each redirect, goes to the very address that was checked. httpx would look the
+- Each request, and so each redirect, goes to the exact address that was checked. httpx would look the
   name up again, and could be given another address.
 - No body is larger than the limit, not even that of a redirect.
 """
@@ -115,7 +115,7 @@ class GuardedTransport(httpx.AsyncBaseTransport):
 
     def _pool_for(self, origin: Origin) -> httpx.AsyncHTTPTransport:
         if origin not in self._pools:
-            # Plain HTTP is spared the loading of certificates.
+            # Loading certificates is slow, so plain HTTP skips it.
             context = (
                 self._ssl_context if origin.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             )
@@ -142,7 +142,7 @@ def _redirect_target(url: httpx.URL, location: str) -> str:
         target = url.copy_with(userinfo=b"").join(location)
         if is_web_address(target):
             return str(target)
-    raise SourceError(f"it redirects to `{redact_url(location)}`, which is no web address")
+    raise SourceError(f"it redirects to `{redact_url(location)}`, which is not a web address")
 
 
 def _start_lookup(origin: Origin) -> asyncio.Future[list[str]]:
