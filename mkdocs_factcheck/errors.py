@@ -22,6 +22,7 @@ class NotChecked(FactcheckError):
 
 
 def missing_extra(purpose: str, extra: str) -> SourceError:
+    """Return the error for a feature whose optional dependencies are not installed."""
     return SourceError(
         f"{purpose} needs the `{extra}` extra: in a clone of mkdocs-factcheck, run pip install '.[{extra}]'"
     )

@@ -20,11 +20,11 @@ from mkdocs_factcheck.findings import relative
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 LEGACY_ENCODINGS = ("cp1252", "cp932", "euc-jp", "cp949", "gb18030", "big5", "cp1251", "koi8-r", "cp1253")
-# An edit may outgrow ASCII, and pages that declare Latin-1 count on browsers to read Windows-1252.
+# An edit may add non-ASCII text, and pages that declare Latin-1 count on browsers to read Windows-1252.
 _SUPERSETS = {"ascii": "utf-8", "iso8859-1": "cp1252"}
 
 _NO_BREAK_SPACE = "\xa0"
-# Each of these patterns matches strings too, so that nothing inside a string is taken for an extra.
+# Each of these patterns matches strings too, so that the `extra` group never matches inside one.
 _JSON_STRING = r'"(?>(?:[^"\\]|\\.)*)"?'
 _JSON_COMMENT = re.compile(rf"{_JSON_STRING}|(?P<extra>//.*|/\*[\s\S]*?(?:\*/|\Z)|{_NO_BREAK_SPACE})")
 _JSON_TRAILING_COMMA = re.compile(rf"{_JSON_STRING}|(?P<extra>,(?=\s*+[}}\]]))")
@@ -89,7 +89,7 @@ def too_large(what: str, limit: int) -> SourceError:
 
 
 def read_text(file: Path, limit: int = limits.SOURCE_BYTES) -> str:
-    """Return a file's text, with its line ends as they are. Raises SourceError if it has none."""
+    """Return a file's text, with its line ends as they are. Raises SourceError if that fails."""
     data = read_bytes(file, limit)
     try:
         return decode(data).text
@@ -164,7 +164,7 @@ def write_json(file: Path, data: object) -> None:
 def file_stamp(file: Path | str) -> str:
     """Return a text that changes whenever the file does, even if a tool resets its modification time."""
     try:
-        status = os.stat(file)  # noqa: PTH116 - There may be thousands, and pathlib takes thrice as long.
+        status = os.stat(file)  # noqa: PTH116 - There may be thousands, and pathlib is three times slower.
     except (OSError, ValueError):
         return "missing"
     return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {status.st_ino}"

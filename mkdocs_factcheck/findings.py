@@ -41,7 +41,7 @@ class Status(StrEnum):
 
 
 def relative(file: Path, folder: Path | None = None) -> str:
-    """The path as people read it: from `folder` or the working directory, with forward slashes."""
+    """Return the path relative to `folder` or the working directory, with forward slashes."""
     try:
         return Path(os.path.relpath(file, folder)).as_posix()
     except ValueError:  # On Windows, no path leads to another drive.
@@ -73,7 +73,7 @@ class Evidence:
     quote: str
     label: str = "source"
     private: bool = False
-    # Where the quote stands, if the source is a file on this machine.
+    # The quote's location, if the source is a file on this machine.
     file: Path | None = None
     line: int | None = None
 
@@ -86,7 +86,7 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    """The edits that put a finding right. Unless it is `safe`, a person has to confirm it."""
+    """The edits that resolve a finding. Unless it is `safe`, a person has to confirm it."""
 
     edits: tuple[Edit, ...]
     safe: bool = True
@@ -113,7 +113,7 @@ class Finding:
         return self.mend
 
     def with_fix(self, fix: Fix | None) -> Finding:
-        """Return this finding with the edits that would put it right."""
+        """Return this finding with the edits that would resolve it."""
         return replace(self, mend=fix)
 
     @property
@@ -147,7 +147,7 @@ class Finding:
 
 
 def skipped(span: Span, cause: Exception | str) -> Finding:
-    """Say that a rule could not check. Rules share this wording, so each cause is reported once."""
+    """Return a `cannot-check` finding. Rules share its wording, so each cause is reported once."""
     return Finding("cannot-check", span, f"some statements were not checked: {cause}")
 
 
@@ -217,7 +217,7 @@ class PlanProgress:
 class Contents:
     """What a checked file holds besides findings.
 
-    `includes` has the files that it includes, and `unread` the places where text is put that
+    `includes` has the files that it includes, and `unread` the places that insert text which
     no check saw. Where coverage was asked for, `values` counts its numbers, versions and dates, and
     `uncited` has the offsets of those with no source.
     """

@@ -27,7 +27,7 @@ class Includes:
 
     Attributes:
         files: The files that are checked with the page.
-        unread: The directives that put text which is in none of those files.
+        unread: The directives that insert text from none of those files.
         refused: A finding for each directive that names a file which a page may not read.
     """
 
@@ -51,6 +51,7 @@ class IncludeResolver:
         return self._site.without_excluded(filter(_is_prose, files))
 
     def includes_of(self, page: Page) -> Includes:
+        """Return the files that the page includes, and the directives that could not be followed."""
         files: list[Path] = []
         unread: list[Span] = []
         refused: list[Finding] = []
@@ -77,7 +78,7 @@ class IncludeResolver:
         return [file for directive in directives for file in self._named_files(directive, page.file)]
 
     def expand(self, code: CodeBlock, includer: Path) -> CodeBlock:
-        """Return a code block that only includes one whole file as that file; any other as it is."""
+        """If a code block only includes one whole file, return that file as a block; else return `code`."""
         if not includes_one_whole_file(code.text):
             return code
         files = self._named_files(code.text.strip(), includer)
@@ -125,7 +126,7 @@ class IncludeResolver:
                 if files:
                     return files
         except (OSError, ValueError):
-            pass  # The name is none that the system allows.
+            pass  # The name is not a valid path.
         return []
 
     def _find_in(self, folder: Path, name: str) -> list[Path]:
@@ -139,7 +140,7 @@ class IncludeResolver:
 
 
 def _is_prose(file: Path) -> bool:
-    """A file of another kind, such as code, is read as Markdown only for the sake of its markers."""
+    """Whether to check the file as Markdown: it is Markdown, or it may contain markers."""
     if file.name.endswith(MARKDOWN):
         return True
     try:

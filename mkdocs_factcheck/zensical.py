@@ -79,7 +79,7 @@ class _SiteCheck:
         """Return a page's content with its marks, or the report if this is the page for it."""
         if not self.output:
             return html
-        origin = quote(page.path)  # Zensical takes relative links to start at the source file, not the URL.
+        origin = quote(page.path)  # Zensical resolves relative links from the source file, not the URL.
         if self._has_report and page.path == self._report_path:
             return self.output.render_report(origin, {}).html
         file = self._site.link_target(self._docs_dir / page.path)
@@ -205,7 +205,7 @@ def _make_uncacheable(page: _ZensicalPage) -> None:
 
 
 def _read_command_line(root: Path) -> tuple[bool, Path]:
-    """Return whether Zensical is serving, and its config file. It tells an extension neither."""
+    """Return whether Zensical is serving, and its config file. Extensions are told neither."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("-f", "--config-file", nargs="?")
     for flag in ("-c", "-s", "-o"):  # They may be joined with `-f`, as in `-sf`.

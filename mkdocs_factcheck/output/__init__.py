@@ -1,1 +1,1 @@
-"""Turns a report into text, data, a page or inline marks. Text from pages and sources stays text in all."""
+"""Render a report as text, data, a page or inline marks. Text from pages and sources is always escaped."""

@@ -17,7 +17,7 @@ class BuildVerdict(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """Something to do about failing findings. The `{}` in the sentence takes a count of the noun."""
+    """An action that resolves failing findings. The `{}` in `sentence` is for a count of `noun`."""
 
     noun: str
     sentence: str
@@ -26,7 +26,7 @@ class _Step(NamedTuple):
 _APPLY = _Step("stale value", "Run `mkdocs-factcheck apply` to review {}.")
 _FIX_BY_HAND = _Step("finding", "Fix {} by hand.")
 _STEP_BY_RULE = {
-    "fact-error": _Step("citation", "Fix the source behind {}; `mkdocs-factcheck get` tries one out."),
+    "fact-error": _Step("citation", "Fix the source of {}; `mkdocs-factcheck get` tries one out."),
     "fact-new": _Step("citation", "Run `mkdocs-factcheck baseline` to record the source of {}."),
     "bad-marker": _Step("marker", "Correct {} that cannot be read."),
     "human-input": _Step("HUMAN_INPUT marker", "Fill in {}."),
@@ -42,7 +42,7 @@ _CITE_A_VALUE = "Cite a first value: `mkdocs-factcheck check --uncited` lists th
 
 
 def verdict(report: Report) -> BuildVerdict:
-    """Say whether the findings fail every build, a strict one or none."""
+    """Return a headline that says whether the findings fail every build, a strict one or none."""
     counts = report.counts
     failing = counts[Level.ERROR] + counts[Level.WARN]
     findings_fail = "1 finding fails" if failing == 1 else f"{failing:,} findings fail"

@@ -1,6 +1,6 @@
 """Find a span of a page's source in its rendered HTML.
 
-Nothing is put into the Markdown to find the way, since that would change headings, links and code. Instead,
+No anchors are inserted into the Markdown, since that would change headings, links and code. Instead,
 source and HTML are both reduced to their letters and digits, and the span is recognized by those around it.
 """
 
@@ -51,7 +51,7 @@ class SourceLocator:
         self._letters = "".join(pieces)
 
     def find(self, span: Span, rendered: RenderedHtml, *, is_whole: bool) -> Offsets | None:
-        """Return where the HTML has the span.
+        """Return the offsets of the span in the HTML, or None if it is not found.
 
         `is_whole` says that the HTML was made from this file. An included file may be shown only in part,
         so a match with little context proves nothing there.
@@ -119,7 +119,10 @@ class SourceLocator:
 
 
 def _contexts_to_try(before_in_block: int, after_in_block: int, is_whole: bool) -> list[_Context]:
-    """Return ever smaller contexts, since plugins add and move blocks, and macros change words in one."""
+    """Return the contexts to search with, largest first.
+
+    Smaller ones are needed because plugins add and move blocks, and macros change words.
+    """
     within_block = _Context(min(before_in_block, _WIDE), min(after_in_block, _WIDE))
     contexts = [_Context(_WIDE, _WIDE), within_block, _Context(_WIDE, 0), _Context(0, _WIDE)]
     if is_whole:
@@ -158,7 +161,7 @@ def _leading_punctuation(text: str) -> str:
 
 
 def _occurrences(passage: str, text: str) -> list[int]:
-    """Return every offset at which the text has the passage, overlapping ones too."""
+    """Return the offset of every occurrence of the passage, including overlapping ones."""
     offsets = []
     offset = text.find(passage)
     while offset >= 0:

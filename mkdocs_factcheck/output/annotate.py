@@ -1,4 +1,4 @@
-"""Put inline marks into a page's HTML: each on its very words, with a card that explains it."""
+"""Put inline marks into a page's HTML: each on the exact words, with a card that explains it."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -87,7 +87,7 @@ def _mark_tags(marks: list[Mark], rendered: RenderedHtml, view: SiteView, file: 
 def _find_markers(
     view: SiteView, file: Path, rendered: RenderedHtml
 ) -> dict[tuple[Path, int], _PlacedMarker]:
-    """Return the markers whose tokens the HTML has, by their file and their offset in it."""
+    """Return the markers whose tokens are in the HTML, keyed by file and source offset."""
     unused_offsets = {comment: iter(offsets) for comment, offsets in rendered.comments.items()}
     pages = [view.pages[shown] for shown in view.files_shown_by(file) if shown in view.pages]
     markers = {}
@@ -141,7 +141,7 @@ def _text_pieces(start: int, end: int, cuts: list[int], rendered: RenderedHtml) 
         text_start, text_end = max(run_start, start), min(run_end, end)
         text = rendered.content[text_start:text_end]
         if text.isspace() and "\n" in text:
-            continue  # It may lie between the rows of a table, where no element can stand.
+            continue  # It may lie between the rows of a table, where no element is allowed.
         inner_cuts = cuts[bisect_right(cuts, text_start) : bisect_right(cuts, text_end - 1)]
         yield from pairwise([text_start, *inner_cuts, text_end])
 

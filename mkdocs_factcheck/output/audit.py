@@ -13,13 +13,13 @@ from mkdocs_factcheck.wording import pluralize
 
 _VERDICT_BY_EXIT_CODE = {0: "CLEAN", 1: "DRIFT", 2: "COULD-NOT-RUN"}
 _FILES_SHOWN = 20
-# A script may search the whole output for these, so a plan or a diff must not be able to spell them.
+# A script may search the whole output for these, so a plan or a diff must not be able to forge them.
 _RESERVED_LABEL = re.compile(r'(SPEC-DRIFT|COMPLETION|"total_items")(?=\s*:)')
 _RESERVED_STATUS = re.compile(r"\[(DONE|CHANGED)\]")
 
 
 def escape(text: str) -> str:
-    """Return text from a plan or a diff as one line that no script takes for the report's own."""
+    """Return text from a plan or a diff on one line, with the report's reserved words neutralized."""
     text = _RESERVED_LABEL.sub(r"\1 (quoted)", printable(text))
     return _RESERVED_STATUS.sub(r"(\1)", text)
 
@@ -67,6 +67,7 @@ class AuditRun:
 
 
 def render_text(run: AuditRun) -> str:
+    """Return the audit as text. The last two lines are the verdict and the totals as JSON."""
     lines = _report_lines(run.audit) if run.audit else []
     return "\n".join([*lines, run.verdict_line, _compact_json(run.totals)])
 

@@ -41,7 +41,7 @@ def _evidence_line(item: EvidenceItem, link_to_copy: LinkToCopy | None) -> str:
 
 
 def _link(url: str) -> str:
-    """Only a web address becomes a link."""
+    """Return a Markdown link for an HTTP(S) URL, and escaped text for anything else."""
     if not url.lower().startswith(("http://", "https://")):
         return literal(url)
     target = quote(printable(url), safe=":/?#@!$&+,;=%~")

@@ -20,7 +20,7 @@ EXCEPTIONS_FILE = "fact-check-exceptions.md"
 
 @dataclass(frozen=True, slots=True)
 class VerifyResults:
-    """Several files count as one document, so the claims are numbered through, from 1."""
+    """The results of a `verify` run. Claims are numbered from 1, continuously across all files."""
 
     files: Sequence[Path]
     places: Sequence[PlacedClaim]
@@ -35,6 +35,7 @@ class VerifyResults:
         return ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items())
 
     def write(self, folder: Path) -> None:
+        """Write the JSON results and the Markdown list of exceptions into the folder."""
         metadata = {
             "paper_files": [relative(file) for file in self.files],
             "total_claims": len(self.places),

@@ -19,7 +19,7 @@ JsonObject = dict[str, object]
 
 
 def dump(document: object) -> str:
-    """Return the document as JSON, with `##` escaped so that no CI runner takes it for a command."""
+    """Return the document as JSON, with `##` escaped so that no CI runner reads it as a command."""
     return json.dumps(document, indent=2).replace("##", "#\\u0023")
 
 

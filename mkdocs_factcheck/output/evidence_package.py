@@ -54,7 +54,10 @@ def render_package(
 
 
 def replaceable_files(folder: Path) -> dict[str, Path]:
-    """Return the files of the package that is in a folder. Raises FactcheckError if it must stay as it is."""
+    """Return the files of the package already in the folder, which an export may overwrite.
+
+    Raises FactcheckError if that package is signed, or if the folder has other files.
+    """
     if folder.exists() and not folder.is_dir():
         raise FactcheckError(f"{relative(folder)} is not a folder")
     present = files_in(folder)
@@ -77,7 +80,7 @@ def replaceable_files(folder: Path) -> dict[str, Path]:
 
 
 def write_package(files: dict[str, bytes], folder: Path, old_files: dict[str, Path]) -> None:
-    """Write the files in place of the old ones. A link is removed, so that nothing is written through it."""
+    """Write the files in place of the old ones. Symlinks are removed, and never written through."""
     for path, file in old_files.items():
         if file.is_symlink() or path not in files:
             file.unlink()
@@ -86,7 +89,7 @@ def write_package(files: dict[str, bytes], folder: Path, old_files: dict[str, Pa
 
 
 def summarize_package(package: EvidencePackage) -> list[str]:
-    """Return what a reader has to know first, a sentence a line."""
+    """Return the package's readiness and caveats, one sentence per line."""
     approved = sum(claim.decision == "approved" for claim in package.claims)
     readiness = "Ready to publish" if package.is_ready else "Not ready to publish"
     lines = [f"{readiness}: {approved} of {pluralize(len(package.claims), 'claim')} approved."]
@@ -100,9 +103,9 @@ def summarize_package(package: EvidencePackage) -> list[str]:
         (package.missing, "source", "Provenance is incomplete: no saved copy of {}."),
         (private_sources, "private source", "It holds {}, from files or the editor's log."),
     ]
-    for things, noun, template in caveats:
-        if things:
-            lines.append(template.format(pluralize(len(things), noun)))
+    for items, noun, template in caveats:
+        if items:
+            lines.append(template.format(pluralize(len(items), noun)))
     if package.included:
         names = ", ".join(included.name for included in package.included)
         lines.append(f"Included by the page, and not in this package: {names}.")

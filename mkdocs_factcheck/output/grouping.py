@@ -13,7 +13,7 @@ _SMALLEST_GROUP = 3
 
 @dataclass(frozen=True, slots=True)
 class FindingGroup:
-    """A finding, and the later ones that say the same of the same name. Most have no repeats."""
+    """A finding, and the later ones that report the same problem with the same name."""
 
     first: Finding
     repeats: tuple[Finding, ...] = ()
@@ -46,7 +46,7 @@ def group_repeats(findings: Iterable[Finding]) -> list[FindingGroup]:
 
 
 def most_severe_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Return the findings by falling level, and otherwise in their order."""
+    """Return the findings by descending level. The sort is stable."""
     return sorted(findings, key=lambda finding: -finding.level.weight)
 
 

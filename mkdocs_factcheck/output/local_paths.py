@@ -31,7 +31,7 @@ class PathShortener:
 
 
 def _short_names_by_spelling(project: Project) -> dict[str, str]:
-    """Return a short name for each absolute or relative path that would tell something about this machine."""
+    """Return a short name for each absolute or relative path that would reveal this machine's layout."""
     repository = work_tree(project.root) or project.root
     folders = {Path.home(): "~"}
     for folder in project.related.values():

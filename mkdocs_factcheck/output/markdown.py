@@ -98,7 +98,7 @@ def _affected_section(statements: Sequence[AffectedStatement], repository: Path)
 
 
 def _as_many_as_fit(items: Iterable[str], room: int) -> list[str]:
-    """Return the first items that fit in `room` characters, with a blank line after each."""
+    """Return the leading items that fit in `room` characters, with a blank line after each."""
     fitting = []
     for item in items:
         room -= len(item) + len("\n\n")

@@ -27,7 +27,9 @@ _AFTER_RAW_HTML = 0  # It is put back at priority 30.
 
 
 class MarkerHider(Extension):
-    """A Markdown extension, so that it reaches text that no hook sees: snippets, docstrings and excerpts.
+    """Replaces markers with tokens, and removes the tokens from the HTML.
+
+    As a Markdown extension, it reaches text that no hook sees: snippets, docstrings and excerpts.
 
     Attributes:
         keeps_tokens: Leave the tokens in the HTML, for the chips of inline marks.
@@ -44,7 +46,7 @@ class MarkerHider(Extension):
         md.postprocessors.register(_HidingPostprocessor(self), "factcheck", _AFTER_RAW_HTML)
 
     def hide_in_markdown(self, markdown: str, source: Page | None = None) -> str:
-        """Return the Markdown with a token for each marker. What only looks like one, in code, stays.
+        """Return the Markdown with a token for each marker. Marker syntax inside code is left alone.
 
         Markdown that no plugin has changed since it was read from `source` needs no second parse.
         """
@@ -98,7 +100,7 @@ class HidingPreprocessor(Preprocessor):
 
 
 class _HidingPostprocessor(Postprocessor):
-    """Hides the markers that reached the HTML all the same, and removes the tokens."""
+    """Hides the markers that still reached the HTML, and removes the tokens."""
 
     def __init__(self, hider: MarkerHider) -> None:
         super().__init__()
@@ -121,7 +123,10 @@ def _find_in_markdown(markdown: str) -> list[Offsets]:
 
 
 def _markers_among(comments: Iterable[Comment], markdown: str, shift: int) -> list[Offsets]:
-    """Return where the Markdown has markers, given the comments of a text with `shift` more in front."""
+    """Return the offsets in `markdown` of the comments that are markers.
+
+    The comments were parsed from a text with `shift` extra characters before `markdown`.
+    """
     markers = []
     for comment in comments:
         start, end = comment.start - shift, comment.end - shift

@@ -33,17 +33,17 @@ class Mark:
         """The name of its colour and icon in the style sheets."""
         if self.findings:
             return LEVEL_BADGES[self.level].tone
-        facts_hold = all(self.status_of(fact) is Status.OK for fact in self.facts)
-        return "ok" if facts_hold and not self.accepted else "none"
+        are_facts_ok = all(self.status_of(fact) is Status.OK for fact in self.facts)
+        return "ok" if are_facts_ok and not self.accepted else "none"
 
     @property
     def facts_without_findings(self) -> list[FactResult]:
-        """The facts cited here that no finding on this span speaks of."""
+        """The facts cited here that have no finding on this span."""
         with_findings = {finding.fact for finding in self.findings}
         return [fact for fact in self.facts if fact.id not in with_findings]
 
     def status_of(self, fact: FactResult) -> Status:
-        """Return a fact's status at this place, which may be right though another cites the fact wrongly."""
+        """Return the fact's status at this span, which is OK if only other citations are wrong."""
         if fact.status is Status.CONTENT_MISMATCH and self.span in fact.agreeing:
             return Status.OK
         return fact.status

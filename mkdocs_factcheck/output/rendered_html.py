@@ -1,4 +1,4 @@
-"""A page's HTML, reduced to the letters and digits that a reader sees, with the way back to the markup."""
+"""A page's HTML, reduced to the letters and digits that a reader sees, mapped back to the markup."""
 
 import html
 import re
@@ -29,7 +29,7 @@ _HEADING_ID = re.compile(r'<h[1-6]\b[^<>]*?\sid="([^"]+)"')
 
 
 def letters_of(text: str) -> str:
-    """Return the text without all but its letters and digits."""
+    """Return only the letters and digits of the text."""
     return _NOT_A_LETTER.sub("", text)
 
 
@@ -45,7 +45,7 @@ class RenderedHtml:
 
     Attributes:
         text_runs: The pieces of text between the tags.
-        comments: The offsets at which each comment stands.
+        comments: The offsets of each comment, by its text.
         letters: The letters and digits of all text runs.
     """
 
@@ -68,7 +68,7 @@ class RenderedHtml:
         self._characters_by_run: dict[int, _Characters] = {}
 
     def offset_before(self, letter: int, punctuation: str) -> int:
-        """Return the offset before the nth letter, and before the punctuation if it stands in front of it."""
+        """Return the offset before the nth letter, and before the punctuation if that precedes it."""
         characters, index = self._find_letter(letter)
         for sign in reversed(punctuation):
             if index > 0 and html.unescape(characters[index - 1][0]) == sign:

@@ -62,7 +62,7 @@ class SiteOutput:
         return report_page.render(replace(self.view, report=self.report), url, html_by_file)
 
     def additions_to(self, file: Path) -> object:
-        """Return a value that changes whenever `decorate` would add something else, but for the time."""
+        """Return a value that changes whenever the output of `decorate` would, ignoring timestamps."""
         marks = []
         for mark in self._marks_on(file):
             timeless_facts = [replace(fact, checked_at=None) for fact in mark.facts]

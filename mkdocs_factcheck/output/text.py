@@ -9,7 +9,7 @@ from mkdocs_factcheck.output.summary import summarize
 from mkdocs_factcheck.sources.web.addresses import redact_url
 from mkdocs_factcheck.wording import join_some, pluralize
 
-# Control characters, those that turn the direction of text, and halves of surrogate pairs.
+# Control characters, bidirectional overrides, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # The start of `::error::`, `##[error]` or `##vso[…]`, which a CI runner would obey.
 _LOG_COMMAND = re.compile(r"^\s*+:(?=:)|##(?=(?:vso)?\[)")
@@ -30,7 +30,7 @@ def _escape_character(match: re.Match[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """Return the text on one line that neither a terminal nor a CI runner takes for a command."""
+    """Return the text on one line, escaped so that no terminal or CI runner reads it as a command."""
     return _LOG_COMMAND.sub(r"\g<0> ", visible(text))
 
 
@@ -68,7 +68,7 @@ def describe_group(group: FindingGroup, *, with_level: bool = False) -> str:
 
 
 def public_lines(finding: Finding) -> list[str]:
-    """Return what a finding says where anyone may read it, as on a pull request."""
+    """Return a finding's lines without private evidence, for public places such as a pull request."""
     public_evidence = [evidence for evidence in finding.evidence if not evidence.private]
     return _safe_lines([finding.problem, *_quotes(public_evidence), finding.advice])
 

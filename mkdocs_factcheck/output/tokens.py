@@ -4,12 +4,12 @@ import re
 
 from mkdocs_factcheck.files import digest
 
-# A token is escaped where the site's Markdown extensions took the marker for code.
+# A token is escaped where the site's Markdown extensions treated the marker as code.
 _TOKEN = re.compile(r"(?:<|&lt;)!--fc:\w{12}--(?:>|&gt;)")
 
 
 def token(marker: str) -> str:
-    """Return a marker's token. Rendering may change white space and quote signs, so they are ignored."""
+    """Return a marker's token. Whitespace and blockquote `>` are ignored, since rendering may change them."""
     words = re.sub(r"[\s>]+", "", marker)
     return f"<!--fc:{digest(words)[:12]}-->"
 

@@ -83,12 +83,13 @@ def _tokens_of(page: Page) -> list[str]:
 
 
 def _tokens_in_front_matter(page: Page) -> list[str]:
-    """The check reports these markers itself."""
+    """Return the tokens of the comments in the front matter, whose markers the engine already reports."""
     comments = _COMMENT.findall(page.source, 0, front_matter(page.source).end)
     return [token(comment) for comment in comments]
 
 
 def _asks_for_a_check(marker: str) -> bool:
+    """Whether the marker needs checking, unlike a directive such as `factcheck: ignore`."""
     opening = OPENING.match(marker, len("<!--"))
     return opening is not None and not opening["directive"]
 

@@ -134,7 +134,7 @@ class SiteView:
         return fact.quote
 
     def redact(self, text: str) -> str:
-        """Return the text with no credentials, and with no path that tells something about this machine."""
+        """Return the text without credentials or local paths."""
         return redact_url(self._path_shortener.shorten(text))
 
     @cached_property
@@ -170,7 +170,7 @@ class SiteView:
 
     @cached_property
     def _sample_edit_url(self) -> tuple[Path, str] | None:
-        """A page whose edit link ends in its path, with that link. Those of other files follow from it."""
+        """A page and its edit link, from which the edit links of other files are derived."""
         for file, address in self.addresses.items():
             if address.edit_url and address.edit_url.endswith(quote(self.name(file))):
                 return file, address.edit_url
@@ -178,7 +178,7 @@ class SiteView:
 
 
 def relative_url(url: str, origin: str) -> str:
-    """Return a URL of the site relative to another. It starts with a dot, so no file name is a scheme."""
+    """Return a URL of the site relative to another. A leading dot keeps it from looking like a scheme."""
     path = posixpath.relpath(f"/{url}", posixpath.dirname(f"/{origin}"))
     if url.endswith("/") or not url:
         path += "/"

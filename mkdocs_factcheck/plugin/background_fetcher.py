@@ -39,24 +39,24 @@ class BackgroundFetcher:
         self._lock = threading.Lock()
         self._fetched: dict[WebRequest, _Fetched] = {}
         self._in_flight: set[WebRequest] = set()
-        self._has_news = False
+        self._has_new_results = False
 
     def hand_over(self, project: Project) -> None:
-        """Give a check what has been fetched, errors too: the cache holds none of those."""
+        """Copy the fetched results into the project, including errors, which the cache does not store."""
         with self._lock:
             fetched = dict(self._fetched)
-            self._has_news = False
+            self._has_new_results = False
         if project.mode != "cached":
             return
-        for request, ours in fetched.items():
+        for request, background in fetched.items():
             cached = project.web.last_good(request)
-            if cached and cached.time > ours.time:  # A command has read the source since.
+            if cached and cached.time > background.time:  # A command has read the source since.
                 project.web.results[request] = cached
             else:
-                project.web.results[request] = ours.result
+                project.web.results[request] = background.result
 
     def fetch_missing(self, project: Project) -> None:
-        """Start to fetch the sources that a check lacked, or has had for too long."""
+        """Start to fetch the sources that a check lacked, or whose results are stale."""
         if project.mode != "cached":
             return
         cache_ttl = project.options.cache_ttl
@@ -70,9 +70,9 @@ class BackgroundFetcher:
     def has_changed(self) -> bool:
         """Whether a source has given a new answer since the last call."""
         with self._lock:
-            has_news = self._has_news
-            self._has_news = False
-        return has_news
+            has_new_results = self._has_new_results
+            self._has_new_results = False
+        return has_new_results
 
     def _fetch(self, site: Site, requests: set[WebRequest]) -> None:
         try:
@@ -90,4 +90,4 @@ class BackgroundFetcher:
         fetched = _Fetched(time.time(), result)
         self._fetched[request] = fetched
         if previous is None or previous.content != fetched.content:
-            self._has_news = True
+            self._has_new_results = True

@@ -35,7 +35,7 @@ class SiteBuild:
 
     Attributes:
         session: Set under `mkdocs serve`.
-        is_preview: The site is for the author alone. That of `serve --clean` is not: it shows what would
+        is_preview: Only the author sees the site. False under `serve --clean`, which shows what would
             be published.
         report_file: The report's page, if the site gets one.
     """
@@ -79,8 +79,8 @@ class SiteBuild:
             additions = {file: output.additions_to(file) for file in output.view.pages}
             self._with_changed_marks = self.session.pages_changed_by(additions)
 
-    def expire_pages(self, files: Files) -> None:
-        """Have `serve --dirty` rebuild the pages whose marks changed: it builds those that are missing."""
+    def delete_outdated_html(self, files: Files) -> None:
+        """Delete the built HTML of pages whose marks changed, so that `serve --dirty` rebuilds them."""
         if not self.session or not self.session.is_dirty:
             return
         expired = self._with_changed_marks | self.session.pages_with_unchecked_markers
@@ -89,7 +89,7 @@ class SiteBuild:
                 Path(file.abs_dest_path).unlink(missing_ok=True)
 
     def checked_page(self, page: MkDocsPage) -> Page | None:
-        """Return the checked file behind a page."""
+        """Return the checked source of a page."""
         if not self._output:
             return None
         return self._output.view.pages.get(self._path_of(page.file))
@@ -128,7 +128,7 @@ class SiteBuild:
         return when == "always" or (when == "serve" and self.is_preview)
 
     def _path_of(self, file: File) -> Path:
-        """Return the checked file behind a page, or else where a file of the page's name would be."""
+        """Return the checked source of a page, or else where a file of the page's name would be."""
         source = self._sources.source(file)
         if source and source in self._checked:
             return source

@@ -24,7 +24,7 @@ from mkdocs_factcheck.plugin.build import SiteBuild
 from mkdocs_factcheck.plugin.serve_session import ServeSession
 from mkdocs_factcheck.plugin.site_config import read_site
 
-# Around every plugin that keeps to MkDocs' range of 100 to -100, such as Material's blog and static-i18n.
+# Just outside MkDocs' priority range of 100 to -100, which Material's blog and static-i18n use in full.
 _FIRST, _LAST = 101, -101
 
 
@@ -92,7 +92,7 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if self._hider not in config["markdown_extensions"]:
             config["markdown_extensions"].append(self._hider)
 
-    @event_priority(_LAST)  # static-i18n cannot take a page that has no file.
+    @event_priority(_LAST)  # static-i18n cannot handle a page that has no file.
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         build = self._build
         if self._is_outer_build and build.has_report:
@@ -107,7 +107,7 @@ class FactcheckPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if self._is_outer_build:
             with _as_plugin_error():
                 build.check(files, config)
-        build.expire_pages(files)
+        build.delete_outdated_html(files)
 
     @event_priority(99)  # After include-markdown has pulled files in, and before macros runs the page.
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:

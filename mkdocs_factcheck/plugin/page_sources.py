@@ -1,4 +1,4 @@
-"""The files behind a build's pages."""
+"""Map a build's pages to their source files."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from mkdocs_factcheck.files import absolute, work_tree
 
 
 class PageSources:
-    """Knows which file the author edits for each page, though a plugin builds the page from a copy."""
+    """Finds the file that the author edits for each page, even if a plugin builds it from a copy."""
 
     def __init__(self, site: Site, files: Files, config: MkDocsConfig) -> None:
         self._site = site
@@ -28,7 +28,7 @@ class PageSources:
         return self._resolved[path]
 
     def files_to_check(self, files: Files, *, with_drafts: bool) -> list[Path]:
-        """Return what the command line checks, without what this build leaves out and with what it adds."""
+        """Return the files that the command line checks, adjusted for pages this build excludes or adds."""
         unpublished = {InclusionLevel.EXCLUDED}
         if not with_drafts:
             unpublished.add(InclusionLevel.DRAFT)
@@ -50,7 +50,10 @@ class PageSources:
 
 
 def _originals_of_copies(site: Site, files: Files, config: MkDocsConfig) -> dict[str, str]:
-    """The monorepo plugin builds from a temporary copy of every page, and gen-files of those it edits."""
+    """Return the original path of each page that is built from a temporary copy.
+
+    The monorepo plugin copies every page, and gen-files copies those that it edits.
+    """
     originals = dict(getattr(config.plugins.get("monorepo"), "files_source_dir", {}))
     for file in files:
         if file.generated_by == "mkdocs-gen-files" and file.abs_src_path:

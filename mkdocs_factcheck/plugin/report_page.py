@@ -57,14 +57,14 @@ def fill(page: Page, report: ReportPage, config: MkDocsConfig) -> None:
 
 
 def _exclude_from_git_authors(file: File, config: MkDocsConfig) -> None:
-    """That plugin warns of a page that git does not know, which would fail every strict build."""
+    """Exclude the report from git-authors, whose warning about an untracked page fails strict builds."""
     git_authors = config.plugins.get("git-authors")
     if git_authors and file.src_uri not in git_authors.config["exclude"]:
         git_authors.config["exclude"] = [*git_authors.config["exclude"], file.src_uri]
 
 
 def _remove_from_search(page: Page, config: MkDocsConfig) -> None:
-    """MkDocs' own search plugin has no public way to leave a page out."""
+    """Remove the page from the index of MkDocs' search plugin, which has no public API for that."""
     index = getattr(config.plugins.get("search"), "search_index", None)
     entries = getattr(index, "_entries", None)
     if entries:

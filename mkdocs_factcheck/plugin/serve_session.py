@@ -1,4 +1,4 @@
-"""What outlives a rebuild under `mkdocs serve`."""
+"""State that persists between rebuilds under `mkdocs serve`."""
 
 import threading
 import time
@@ -59,7 +59,7 @@ class ServeSession:
     def after_check(self, project: Project, report: Report) -> None:
         """Watch the files that the report depends on, and fetch the web sources that it lacked."""
         site = project.site
-        files = (project.watched | _files_behind(report)) - {site.config_file}
+        files = (project.watched | _files_used_by(report)) - {site.config_file}
         # MkDocs itself watches the config and the docs folder.
         self._files.watch(
             file for file in files if not (site.docs_dir and file.is_relative_to(site.docs_dir))
@@ -73,7 +73,7 @@ class ServeSession:
         return [finding for finding in report.findings if _identity(finding) not in previous]
 
     def pages_changed_by(self, additions: Mapping[Path, object]) -> set[Path]:
-        """Return the pages to which this build adds something else than the previous one did."""
+        """Return the pages whose marks or notes differ from those of the previous build."""
         previous = self._additions
         self._additions = additions
         return {file for file in {*previous, *additions} if previous.get(file) != additions.get(file)}
@@ -83,13 +83,13 @@ class ServeSession:
             while not self._closing.wait(_POLL_SECONDS):
                 if not server.serve_thread.is_alive():
                     continue  # MkDocs starts to watch just before it starts to serve.
-                # All three are asked, so that one rebuild covers all that happened.
+                # Poll all three, without short-circuiting, so that one rebuild covers every change.
                 changes = [self._files.has_changed(), self._git.has_changed(), self._fetcher.has_changed()]
                 if any(changes):
                     Path(trigger_folder.name, "rebuild").write_text(str(time.time_ns()))
 
 
-def _files_behind(report: Report) -> set[Path]:
+def _files_used_by(report: Report) -> set[Path]:
     """Return the checked files, and those that the evidence was quoted from."""
     evidence = [confirmation.evidence for confirmation in report.confirmations if confirmation.evidence]
     for finding in (*report.findings, *report.accepted):

@@ -43,7 +43,7 @@ def _as_written(given: Any, written: Any) -> Any:
 
 
 def _as_mkdocs_reads(scalar: object) -> object:
-    """Return the number or date that YAML makes of an unquoted text, or else the text."""
+    """Return the number or date that YAML parses from an unquoted text, or else the text."""
     try:
         value = yaml.safe_load(str(scalar))
     except (yaml.YAMLError, ValueError):
