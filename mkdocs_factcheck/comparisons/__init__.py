@@ -1,5 +1,5 @@
 """Compare what pages say with no marker against what the code declares.
 
-Each module here takes one form in which pages speak of the code, such as command lines or tables of
+Each module here takes one way in which pages refer to the code, such as command lines or tables of
 options. Its `compare` returns the findings of several rules, and a confirmation for what is right.
 """

@@ -1,4 +1,4 @@
-"""Compare the versions of other packages that the pages ask for with those that the manifest does."""
+"""Compare the versions of dependencies that the pages require with those in the manifest."""
 
 from collections.abc import Iterator, Sequence
 

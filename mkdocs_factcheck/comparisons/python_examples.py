@@ -28,6 +28,7 @@ _IMPORT_PATH = re.compile(r"\w+(?:\.\w+){2,}")
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
+    """Check every Python example against the API of each repository that has Python packages."""
     apis = [tree.derived(ProjectApi) for tree in subjects.project.code.trees]
     apis = [api for api in apis if api.package_names]
     if not apis:
@@ -46,7 +47,7 @@ def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirm
 
 
 class _ExampleCheck:
-    """Checks one example. Those of a page share a scope, and come in reading order."""
+    """Checks one example. The examples of a page share a scope, so they must be checked in order."""
 
     def __init__(
         self, example: Example, snippet: PythonSnippet, scope: PageScope, outcomes: Outcomes
@@ -105,12 +106,15 @@ class _ExampleCheck:
                 break
             submodule = self._api.submodule(module, part.text)
             if submodule is None:
-                check_member(self._as_certain_as_named(module, parts), part, self._place, self._outcomes)
+                check_member(self._guess_if_ambiguous(module, parts), part, self._place, self._outcomes)
             module = submodule
         return module
 
-    def _as_certain_as_named(self, module: Symbol, parts: list[Span]) -> Symbol:
-        """A reader's project may have a package `core` or `users` too, if this one has many such."""
+    def _guess_if_ambiguous(self, module: Symbol, parts: list[Span]) -> Symbol:
+        """Return the module, marked as a guess if it is a top-level package but not a main one.
+
+        The reader's own project may also have a package called `core` or `users`.
+        """
         name = parts[0].text
         is_top_level = module.name == name
         return module.as_guess() if is_top_level and name not in self._api.main_package_names else module
@@ -128,7 +132,7 @@ class _ExampleCheck:
                 problem = f"`{self._api.full_name(module)}` imports `{alias.name}` for type checkers only"
                 finding = Finding("unknown-symbol", span, problem, "import it from where it is defined")
                 self._outcomes.report(self._place, finding, self._api.location_of(module))
-            elif check_member(self._as_certain_as_named(module, parts), span, self._place, self._outcomes):
+            elif check_member(self._guess_if_ambiguous(module, parts), span, self._place, self._outcomes):
                 member = self._api.member(module, alias.name) or module
                 self._outcomes.confirm("name", span, self._api.location_of(member))
 
@@ -184,7 +188,7 @@ class _ExampleCheck:
             check_subclass(node, bases, self._snippet, self._place, self._outcomes)
 
     def _check_loose_name(self, node: ast.AST, name: str, expression: ast.expr) -> None:
-        """Check a name whose owner is unknown, as one in the prose is: by a typo, or by its removal."""
+        """Check a name whose owner is unknown. As in prose, it is reported only if misspelt or removed."""
         vocabulary = self._api.vocabulary
         if not self._api.is_python_project or name in vocabulary.words or name.isupper():
             return
@@ -194,6 +198,6 @@ class _ExampleCheck:
             return
         span = self._snippet.name_span(node)
         problem = f"the code has no `{name}`"
-        self._outcomes.missing(
+        self._outcomes.add_missing(
             MissingName(self._place, span, problem, vocabulary.declared, is_bare=True, is_code=False)
         )

@@ -35,7 +35,7 @@ class _Release(NamedTuple):
 
 
 class OwnVersions:
-    """The project's releases. The comparisons raise SourceError if the clone cannot tell."""
+    """The project's releases. The methods raise SourceError if the clone lacks the history."""
 
     def __init__(self, subjects: Subjects) -> None:
         self._subjects = subjects
@@ -43,7 +43,7 @@ class OwnVersions:
         self._history = subjects.history(OWN)
 
     def stale_pin(self, pin: PinnedVersion) -> Finding | None:
-        """Report a pin of a release that a later one has followed."""
+        """Return a finding if there is a later release than the pinned one."""
         pinned = self._last_release_in(pin.version)
         if pinned is None:
             return None
@@ -56,7 +56,7 @@ class OwnVersions:
         return _finding(pin.span, problem, right, self._cite(latest))
 
     def stale_floors(self, floors: Sequence[PinnedVersion]) -> Iterator[Finding]:
-        """Report a lower bound that stayed when the same one elsewhere was raised to today's version."""
+        """Report a lower bound that was left behind when its copies were raised to the current version."""
         for manifest in self._subjects.manifests(OWN):
             current = manifest.version
             if not _FULL_VERSION.fullmatch(current):
@@ -77,13 +77,13 @@ class OwnVersions:
                     yield _finding(floor.span, problem, current, evidence)
 
     def refuted_note(self, note: AddedInNote) -> Finding | None:
-        """Report a note whose name is in today's code, and nowhere in the release that is said to add it."""
+        """Return a finding if the note's name is in today's code, but not in the release said to add it."""
         claimed = self._last_release_in(note.version)
         if claimed is None:
             return None
         page = relative(note.page.file, self._history.repository.root)
         pattern = _any_spelling(note.name)
-        # The page alone is quick to search, and it mostly came with the feature.
+        # The page alone is quick to search, and it was usually added with the feature.
         if self._has(claimed, pattern, page) or self._has(claimed, pattern):
             return None
         if not search_code(self._history, [note.name], re.escape(note.name)):

@@ -254,3 +254,12 @@ def test_a_short_flag_must_be_that_of_its_option(acme):
     page = "- `-P`, `--port`\n- `--workers`\n- `--log-level`"
     assert found(acme, page) == [("unknown-option", "-P")]
     assert found(acme, page.replace("-P", "-p")) == []
+
+
+@pytest.mark.parametrize(
+    "page", ["Pass `--cache-dri`.", "- `--port`\n- `--workers`\n- `--log-level`\n- `--cache-dri`"]
+)
+def test_an_unknown_option_is_worded_the_same_in_prose_and_in_a_list(acme, page):
+    acme.page(page)
+    [finding] = acme.findings()
+    assert finding.message == "the code has no option `--cache-dri`; did you mean `--cache-dir`?"

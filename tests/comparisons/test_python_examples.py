@@ -128,7 +128,7 @@ def test_an_unknown_symbol(check, example, text, says):
         ("with acme.Stream() as stream: ...", "Stream", "needs `async with`"),
         ("async with acme.Client('x'): ...", "Client", "needs `with`"),
         ("async def main():\n    data = acme.Stream().read()\n    data.strip()", "read", "is not awaited"),
-        ("await acme.Handler().run()", "run", "no coroutine function"),
+        ("await acme.Handler().run()", "run", "not a coroutine function"),
         ("acme.Client('x').get('/').text()", "text", "is a property"),
         ("class Mine(acme.Handler):\n    def handle_request(self, r): ...", "handle_request", "takes fewer"),
         ("acme.connect('x', timeuot=1)", "timeuot", "did you mean `timeout`"),

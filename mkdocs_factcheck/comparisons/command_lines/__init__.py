@@ -16,6 +16,7 @@ from mkdocs_factcheck.pages import Page
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
+    """Check each command line on the pages, and each flag that appears without its program."""
     pages = [page for page in pages if "`" in page.source or "--" in page.source or page.code_blocks]
     if not pages:
         return []
@@ -38,6 +39,7 @@ def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirm
 
 
 def _command_lines(subjects: Subjects, pages: Sequence[Page], programs: Programs) -> Iterator[CommandLine]:
+    """Yield the command lines in examples, then those in prose that is not about the past."""
     for example in find_examples(subjects, pages):
         yield from commands_in_example(example, programs.pattern)
     for page in pages:

@@ -27,7 +27,10 @@ _COMMAND_NAME = re.compile(r"[a-z][a-z\d]*(?:[-_][a-z\d]+)*")
 
 @dataclass(frozen=True, slots=True)
 class _FlagUse:
-    """`depth` counts the commands before the flag. `value` is None unless it surely belongs to the flag."""
+    """A flag on a command line.
+
+    `depth` counts the commands before it. `value` is None unless it certainly belongs to the flag.
+    """
 
     name: ShellWord
     value: ShellWord | None
@@ -36,11 +39,14 @@ class _FlagUse:
 
 @dataclass
 class _Invocation:
-    """A command line, split by what the code declares. `stray` stands where a subcommand should."""
+    """A command line, split into declared commands and flags.
+
+    `unknown_command` is an undeclared word in the position of a subcommand.
+    """
 
     commands: list[Declaration]
     flags: list[_FlagUse] = field(default_factory=list)
-    stray: ShellWord | None = None
+    unknown_command: ShellWord | None = None
 
     @property
     def title(self) -> str:
@@ -48,14 +54,14 @@ class _Invocation:
 
 
 def check_invocation(programs: Programs, line: CommandLine, start: int) -> list[Verdict]:
-    """Check the words from `start` on. Of several programs of one name, the one that fits best is meant."""
+    """Check the words from `start` on. If programs share a name, use the one with the fewest mistakes."""
     alternatives = []
     for program in programs.named(line.words[start]):
         invocation = _split(programs, program, line.words[start + 1 :])
         mistakes = list(_Checker(programs, line, invocation).mistakes())
         alternatives.append((mistakes, invocation))
     mistakes, invocation = min(alternatives, key=lambda alternative: len(alternative[0]))
-    if mistakes or invocation.stray or not _is_recognized(programs, invocation, every_flag=True):
+    if mistakes or invocation.unknown_command or not _is_recognized(programs, invocation, every_flag=True):
         return mistakes
     evidence = programs.project.code_evidence(invocation.commands[-1].location)
     if line.is_help_entry:
@@ -64,6 +70,7 @@ def check_invocation(programs: Programs, line: CommandLine, start: int) -> list[
 
 
 def _split(programs: Programs, program: Declaration, words: Sequence[ShellWord]) -> _Invocation:
+    """Split a program's arguments into subcommands and flags, up to the first word that ends parsing."""
     invocation = _Invocation([program])
     pending = list(reversed(words))
     while pending:
@@ -81,7 +88,7 @@ def _split(programs: Programs, program: Declaration, words: Sequence[ShellWord])
         elif word.text.startswith("-"):
             continue
         elif subcommands.found:
-            invocation.stray = word
+            invocation.unknown_command = word
             break
         elif _passes_arguments_on(command, subcommands):
             break
@@ -92,14 +99,14 @@ def _passes_arguments_on(command: Declaration, subcommands: Lookup) -> bool:
     """Whether the flags after a command's first argument may be those of another command."""
     if _PASSES_ARGUMENTS_ON.fullmatch(command.name):
         return True
-    # In Python, every argument stands as an unknown subcommand. One that takes flags says so itself.
+    # The Python readers index every positional argument as an unknown subcommand, so those prove nothing.
     return any(names.parent and not names.location.path.endswith(".py") for names in subcommands.unknown)
 
 
 def _take_value(
     programs: Programs, invocation: _Invocation, flag: ShellWord, pending: list[ShellWord]
 ) -> ShellWord | None:
-    """Remove the next word if it may be the flag's value, and return it if it surely is."""
+    """Remove the next word if it may be the flag's value, and return it if it certainly is."""
     if not pending or pending[-1].text.startswith("-"):
         return None
     takes_value = {option.takes_value for option in _declared(programs, invocation.commands, flag.text)}
@@ -112,7 +119,7 @@ def _take_value(
 
 
 def _declared(programs: Programs, commands: Sequence[Declaration], name: str) -> list[Declaration]:
-    """Return the options of a name, from the innermost of the commands that has one."""
+    """Return the options with this name, from the innermost command that has any."""
     for command in reversed(commands):
         found = [option for option in programs.options(command).found if name in option.names]
         if found:
@@ -131,6 +138,8 @@ def _is_recognized(programs: Programs, invocation: _Invocation, *, every_flag: b
 
 
 class _Checker:
+    """Finds the mistakes in one invocation."""
+
     def __init__(self, programs: Programs, line: CommandLine, invocation: _Invocation) -> None:
         self._programs = programs
         self._line = line
@@ -138,8 +147,8 @@ class _Checker:
         self._command = invocation.commands[-1]
 
     def mistakes(self) -> Iterator[Verdict]:
-        if self._invocation.stray:
-            yield from self._check_subcommand(self._invocation.stray)
+        if self._invocation.unknown_command:
+            yield from self._check_subcommand(self._invocation.unknown_command)
             return  # It is not known which command the flags are for.
         for flag in self._invocation.flags:
             yield from self._check_flag(flag)
@@ -147,9 +156,11 @@ class _Checker:
             yield from self._check_listing(self._line.listed_subcommands)
 
     def _check_listing(self, listed: Sequence[ShellWord]) -> Iterator[UnlistedCommands]:
-        """Help that shows most of the subcommands is meant to show them all."""
-        shown = {*_BUILT_IN_COMMANDS, *re.findall(r"[\w-]+", self._line.code.text if self._line.code else "")}
-        public = [one for one in self._programs.subcommands(self._command).found if not one.is_hidden]
+        """Report the subcommands that pasted help omits, if it lists at least half of them."""
+        help_text = self._line.code.text if self._line.code else ""
+        shown = {*_BUILT_IN_COMMANDS, *re.findall(r"[\w-]+", help_text)}
+        subcommands = self._programs.subcommands(self._command).found
+        public = [command for command in subcommands if not command.is_hidden]
         missing = tuple(command for command in public if shown.isdisjoint(command.names))
         if 0 < 2 * len(missing) <= len(public):
             yield UnlistedCommands(self._line, listed[-1], self._invocation.title, missing)
@@ -159,7 +170,7 @@ class _Checker:
         is_name = word.is_literal and _COMMAND_NAME.fullmatch(word.text)
         if not is_name or word.text in _BUILT_IN_COMMANDS or not subcommands.named(word.text).is_absent:
             return
-        # After a program alone, the word may be output or a script of the reader's. Prose may make one up.
+        # Directly after the program, the word may be output or a user's script. Prose may invent a command.
         is_misplaced = any(
             word.text in command.names for command in self._programs.descendants(self._command)
         )
@@ -189,12 +200,12 @@ class _Checker:
             yield self._absent(flag.name, DeclarationKind.OPTION, near, is_certain)
 
     def _options_at(self, depth: int) -> Lookup:
-        """Return the options that may stand after this many commands."""
+        """Return the options that are accepted after this many commands."""
         found: list[Declaration] = []
         unknown: list[UnknownNames] = []
         for position, command in enumerate(self._invocation.commands, start=1):
             options = self._programs.options(command)
-            # cobra finds the subcommand first, so its flags may stand before its name.
+            # cobra finds the subcommand first, so its flags may come before its name.
             is_in_reach = position == depth or (position > depth and command.location.path.endswith(".go"))
             if is_in_reach or position < depth:
                 found += [option for option in options.found if is_in_reach or option.is_inherited]
@@ -202,7 +213,7 @@ class _Checker:
         return Lookup(tuple(found), tuple(unknown))
 
     def _is_accepted_otherwise(self, name: str, options: Lookup) -> bool:
-        """Whether it is short flags in one word, an abbreviation, or a flag of a subcommand left unnamed."""
+        """Whether the name is combined short flags, an abbreviation, or a flag of a deeper subcommand."""
         if not name.startswith("--") and len(name) > 2:
             return not options.named(f"-{name}").found
         if name.startswith("--") and any(self._abbreviates(name, option) for option in options.found):
@@ -211,10 +222,9 @@ class _Checker:
         return any(not self._programs.options(command).named(name).is_absent for command in descendants)
 
     def _abbreviates(self, name: str, option: Declaration) -> bool:
-        """Whether the name starts that of an option of argparse, which takes any prefix."""
-        if not option.location.path.endswith(".py") or not any(
-            full.startswith(name) for full in option.names
-        ):
+        """Whether the name is a prefix of an argparse option. argparse accepts such abbreviations."""
+        is_prefix = any(full_name.startswith(name) for full_name in option.names)
+        if not is_prefix or not option.location.path.endswith(".py"):
             return False
         files = [tree.file(option.location.path) for tree in self._programs.code.trees]
         return not any(re.search(r"\b(?:click|typer)\b", file.text) for file in files if file)

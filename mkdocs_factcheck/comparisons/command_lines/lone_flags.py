@@ -1,8 +1,8 @@
 """Check flags that a page shows without their program: in prose, in pasted help, or as a container's `args`.
 
-Such a flag may be any tool's. It is taken for the project's only if it is a slip away from one of its flags,
-was one itself, or shares a sentence with its command, and neither the page nor the code passes it to another
-program.
+Such a flag may belong to any tool. It counts as the project's only if it is a typo of a declared flag, was
+once declared, or shares a sentence with the project's command, and if neither the page nor the code passes it
+to another program.
 """
 
 import re
@@ -13,6 +13,7 @@ from itertools import zip_longest
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Lookup, UnknownNames
 from mkdocs_factcheck.comparisons.command_lines.invocations import BUILT_IN_FLAGS
 from mkdocs_factcheck.comparisons.command_lines.mistakes import (
+    THE_CODE,
     AbsentName,
     Verdict,
     near_declarations,
@@ -27,12 +28,14 @@ from mkdocs_factcheck.text.near_names import near_names
 
 _OPTION = DeclarationKind.OPTION
 # Shorter flags, such as `--user` and `--users`, are too often near each other by chance.
-_MIN_LENGTH_FOR_SLIP = len("--abcdef")
+_MIN_LENGTH_FOR_TYPO = len("--abcdef")
 _LONG_FLAG = re.compile(r"(?<![\w-])--?[a-z][\w-]+")
 _SOURCE_SUFFIXES = (".py", ".go", ".rs", ".ts", ".js", ".sh")
 
 
 class LoneFlags:
+    """Checks flags against the options of all the project's commands."""
+
     def __init__(self, programs: Programs) -> None:
         self._programs = programs
         self._code = programs.code
@@ -41,10 +44,11 @@ class LoneFlags:
         self._allowed: set[tuple[Page, str]] = set()
 
     def allow_flags_of(self, line: CommandLine) -> None:
-        """Note the flags of a command line that could not be checked in full. They may well exist."""
+        """Exempt the flags of a command line that could not be checked in full, since they may exist."""
         self._allowed.update((line.page, word.flag.text) for word in line.words if word.flag)
 
     def check(self, line: CommandLine) -> Iterator[Verdict]:
+        """Yield the verdicts on the long flags of a line that names no program."""
         if not self._may_be_own(line):
             return
         for word, following in zip_longest(line.words, line.words[1:]):
@@ -63,13 +67,18 @@ class LoneFlags:
             value = word.attached_value
             if not value and following and all(option.takes_value for option in options):
                 value = following
-            for wrong in wrong_values(line, value, options) if value else ():
+            if not value:
+                continue
+            for wrong in wrong_values(line, value, options):
                 # A flag of one word, such as `--format`, may be another tool's, with other values.
                 if "-" in flag.text.lstrip("-") or near_names(wrong.word.text, wrong.choices):
                     yield wrong
 
     def _may_be_own(self, line: CommandLine) -> bool:
-        """Whether it is flags in prose, or else help or a container's arguments, mostly the project's."""
+        """Whether the line's flags may be the project's.
+
+        In prose the line must start with a flag. In help or a container's arguments, most must be declared.
+        """
         if not self._options.found:
             return False
         if not line.code:
@@ -79,7 +88,8 @@ class LoneFlags:
             name for name in flags if "-" in name.lstrip("-") and self._code.lookup(_OPTION, name).found
         ]
         is_container = line.code.language in ("yaml", "yml")
-        return (is_container or line.is_help_entry) and len(declared) >= 2 and 2 * len(declared) >= len(flags)
+        is_mostly_declared = len(declared) >= 2 and 2 * len(declared) >= len(flags)
+        return (is_container or line.is_help_entry) and is_mostly_declared
 
     def _check_absent(self, line: CommandLine, flag: ShellWord) -> Iterator[AbsentName]:
         name = flag.text
@@ -90,13 +100,13 @@ class LoneFlags:
         near = self._near_options(name)
         if not name.startswith("--") and f"-{name}" not in near:
             return
-        if near and (len(name) < _MIN_LENGTH_FOR_SLIP or self._is_in_code(name)):
+        if near and (len(name) < _MIN_LENGTH_FOR_TYPO or self._is_in_code(name)):
             near = {}
         sibling = None if near else self._program_beside(line, flag)
-        yield AbsentName(line, flag, _OPTION, "the project", sibling, near, is_certain=sibling is not None)
+        yield AbsentName(line, flag, _OPTION, THE_CODE, sibling, near, is_certain=sibling is not None)
 
     def _program_beside(self, line: CommandLine, flag: ShellWord) -> Declaration | None:
-        """Return the program of a command line in the sentence of a flag that no code has at all."""
+        """Return a program that is run in the flag's sentence, unless the code mentions the flag."""
         if line.code:
             return None
         page = line.page
@@ -106,10 +116,12 @@ class LoneFlags:
             first, _, rest = page.text_of(span).partition(" ")
             if rest:
                 siblings += self._programs.named(ShellWord(first, span.prose_start))
-        return siblings[0] if siblings and not self._code.words.has_in_any_spelling(flag.text) else None
+        if not siblings or self._code.words.has_in_any_spelling(flag.text):
+            return None
+        return siblings[0]
 
     def _near_options(self, name: str) -> dict[str, Declaration]:
-        """Return the options that are a slip away, and whose commands certainly lack the name."""
+        """Return the options with a near name whose commands certainly lack this name."""
         if name not in self._near:
             near = near_declarations(name, self._options.found)
             self._near[name] = {
@@ -125,7 +137,7 @@ class LoneFlags:
 
     @cached_property
     def _narrow_unknowns(self) -> list[UnknownNames]:
-        """What is unknown everywhere or about some names, without the commands that take any flag."""
+        """The patterns of computed option names, except those of commands that accept any flag."""
         return [names for names in self._options.unknown if not names.parent or not names.could_be("--?")]
 
     def _is_in_code(self, name: str) -> bool:
@@ -142,6 +154,7 @@ class LoneFlags:
             texts = [page.text_of(span) for span in page.layout.code_spans]
             for block in page.code_blocks:
                 texts += [text for _, text in logical_lines(block.text)]
+            # A command starts with a program's name and has a flag, as in `$ curl --silent`.
             commands = [text for text in texts if " -" in text and re.match(r"[\s$]*[\w./]+[\w-]* ", text)]
             foreign = [text for text in commands if not self._programs.pattern.search(text)]
             self._foreign_flags[page] = set(_LONG_FLAG.findall(" ".join(foreign)))

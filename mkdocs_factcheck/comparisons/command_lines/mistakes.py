@@ -1,10 +1,11 @@
-"""From a wrong word on a command line to a finding, if there is reason enough for one."""
+"""Turn the wrong words on command lines into findings, where the evidence is strong enough."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind, Default
+from mkdocs_factcheck.comparisons.suggestions import did_you_mean
 from mkdocs_factcheck.findings import Confirmation, Edit, Finding, Fix
 from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
 from mkdocs_factcheck.mentions.off_topic import is_placeholder_name, why_off_topic
@@ -15,9 +16,12 @@ from mkdocs_factcheck.values import compare_texts
 from mkdocs_factcheck.wording import join_some
 
 _PLAIN_VALUE = re.compile(r"[A-Za-z][\w.-]*")
-_STANDS_FOR_VALUE = ("value", "string", "strings", "name", "type", "option", "flag")
+_PLACEHOLDER_VALUES = ("value", "string", "strings", "name", "type", "option", "flag")
 _DECIDED_ELSEWHERE = ("", "null", "0", "false")
 _MOST_CHOICES_SHOWN = 12
+
+# What is said to lack a flag that appears without its command.
+THE_CODE = "the code"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +29,10 @@ class AbsentName:
     """A flag or a subcommand that the code certainly lacks.
 
     Attributes:
-        owner: What lacks it, as the message says: a command, or the project.
+        owner: What lacks it, as the message says: a command, or `THE_CODE`.
         declaration: The command that lacks it, if there is one.
-        near: The declarations that are a slip away, by the name that is.
-        is_certain: Whether it is surely meant as the project's, with no near name or history to say so.
+        near: The declarations that it may be a typo of, keyed by the near name.
+        is_certain: Whether to report it even without a near name or a removal in git.
     """
 
     line: CommandLine
@@ -42,6 +46,8 @@ class AbsentName:
 
 @dataclass(frozen=True, slots=True)
 class WrongValue:
+    """A value that is not among its option's choices."""
+
     line: CommandLine
     word: ShellWord
     option: Declaration
@@ -50,6 +56,8 @@ class WrongValue:
 
 @dataclass(frozen=True, slots=True)
 class WrongDefault:
+    """A default in pasted help that differs from the code's."""
+
     line: CommandLine
     word: ShellWord
     option: Declaration
@@ -58,7 +66,7 @@ class WrongDefault:
 
 @dataclass(frozen=True, slots=True)
 class UnlistedCommands:
-    """The subcommands that pasted help lacks. `word` is the last one that it has."""
+    """The subcommands that pasted help lacks. `word` is the last one listed."""
 
     line: CommandLine
     word: ShellWord
@@ -70,7 +78,7 @@ Verdict = AbsentName | WrongValue | WrongDefault | UnlistedCommands | Confirmati
 
 
 def near_declarations(name: str, declarations: Iterable[Declaration]) -> dict[str, Declaration]:
-    """Return the declarations that are a slip away from a name, by the name that is."""
+    """Return the declarations that a name may be a typo of, keyed by the near name."""
     by_name: dict[str, Declaration] = {}
     for declaration in declarations:
         by_name |= dict.fromkeys(declaration.names, declaration)
@@ -80,7 +88,7 @@ def near_declarations(name: str, declarations: Iterable[Declaration]) -> dict[st
 
 
 def wrong_values(line: CommandLine, value: ShellWord, options: Sequence[Declaration]) -> Iterator[WrongValue]:
-    """Yield each item of a value, such as `a,b`, that none of these options of one name allows."""
+    """Yield each item of a value, such as `a,b`, that is not a choice of any of these options."""
     choices: dict[str, None] = {}
     for option in options:
         if not option.choices:
@@ -104,13 +112,15 @@ def wrong_default(
 
 
 def _is_meant_literally(value: str, option: Declaration, choices: Collection[str]) -> bool:
+    """Whether a value is a plain word, and not a placeholder such as `LEVEL` or `string`."""
     is_metavariable = value.isupper() and not any(choice.isupper() for choice in choices)
-    is_description = value in _STANDS_FOR_VALUE or option.name.removesuffix("s").endswith(f"-{value}")
+    is_description = value in _PLACEHOLDER_VALUES or option.name.removesuffix("s").endswith(f"-{value}")
     is_placeholder = is_metavariable or is_description or is_placeholder_name(value)
     return _PLAIN_VALUE.fullmatch(value) is not None and not is_placeholder
 
 
 def report(subjects: Subjects, verdicts: Iterable[Verdict]) -> list[Finding | Confirmation]:
+    """Convert verdicts to findings and confirmations. Skip placeholders and off-topic text."""
     outcomes: list[Finding | Confirmation] = []
     for verdict in verdicts:
         if isinstance(verdict, Confirmation):
@@ -129,17 +139,18 @@ def report(subjects: Subjects, verdicts: Iterable[Verdict]) -> list[Finding | Co
 
 
 def _unknown_option(project: Project, absent: AbsentName) -> Iterator[Finding]:
+    """Report the name if it is a typo, was removed, or is certainly meant as the project's."""
     name = absent.word.text
     span = absent.line.span(absent.word)
     noun = "option" if absent.kind is DeclarationKind.OPTION else "subcommand"
     problem = f"{absent.owner} has no {noun} `{name}`"
     if absent.near:
-        advice = f"did you mean {' or '.join(f'`{near}`' for near in absent.near)}?"
+        advice = did_you_mean(absent.near)
         evidence = tuple(project.code_evidence(near.location) for near in absent.near.values())
         yield _with_fix(Finding("unknown-option", span, problem, advice, evidence=evidence), absent.near)
         return
     removed = None
-    if not project.code.lookup(absent.kind, name).found:  # History cannot tell which command had it.
+    if not project.code.lookup(absent.kind, name).found:  # History does not show which command had it.
         removed = project.code_history.find_removed(absent.kind, [name]).get(name)
     if removed:
         yield Finding(

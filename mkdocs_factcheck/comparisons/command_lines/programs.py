@@ -8,7 +8,7 @@ from mkdocs_factcheck.codebase.model import TOP_LEVEL, Declaration, DeclarationK
 from mkdocs_factcheck.mentions.command_lines.model import ShellWord
 from mkdocs_factcheck.mentions.subjects import Subjects, compact
 
-# The words that may stand before a program, each followed by a space.
+# The words that may precede a program, each followed by a space: `sudo -u acme `, `DEBUG=1 uv run `.
 _RUNNERS = re.compile(
     r"""
     (?: (?: sudo (?:[ ]-u[ ]\S+ | [ ]-[A-Z]+)* | env | time | exec | nohup | watch | xargs | \w+=\S*
@@ -25,7 +25,7 @@ _MAX_WORDS_BEFORE_PROGRAM = 40
 
 
 class Programs:
-    """Looks up commands and options, each scope once."""
+    """The project's programs, with cached lookups of their subcommands and options."""
 
     def __init__(self, subjects: Subjects) -> None:
         self.project = subjects.project
@@ -52,6 +52,7 @@ class Programs:
         return self.members(DeclarationKind.OPTION, command.scope) if command.scope else Lookup()
 
     def descendants(self, command: Declaration) -> list[Declaration]:
+        """Return a command's subcommands at every depth."""
         commands = [command]
         for outer in commands:  # It grows as subcommands are found.
             commands += [inner for inner in self.subcommands(outer).found if inner not in commands]
@@ -69,7 +70,7 @@ class Programs:
         return is_named_for_project or re.search("[-_]", program.name) is not None
 
     def position_in(self, words: Sequence[ShellWord]) -> int | None:
-        """Return which word of a command runs one of the programs, if one does."""
+        """Return the index of the word that runs one of the programs, or None."""
         before = ""
         for position, word in enumerate(words[:_MAX_WORDS_BEFORE_PROGRAM]):
             if self.named(word):

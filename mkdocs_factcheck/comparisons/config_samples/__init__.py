@@ -14,6 +14,7 @@ from mkdocs_factcheck.pages import Page
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
+    """Check the keys and values in config samples, and the settings named in prose."""
     trees = SettingTrees(subjects.project)
     results = SettingResults(subjects, trees)
     for example in find_examples(subjects, pages):

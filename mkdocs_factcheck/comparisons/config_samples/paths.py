@@ -12,6 +12,7 @@ from mkdocs_factcheck.text.near_names import near_names
 
 _KEY = r"[a-z][\w-]*+"
 _INDEX = r"(?:\[[\w*]*\])?"
+# `cache.max_items`, `.servers[0].port: 80`, `cache.kind = "disk"`
 _PATH = re.compile(
     rf"""\.?(?P<path>{_KEY}{_INDEX}(?>(?:\.{_KEY}{_INDEX})*))
          (?:[ ]?[:=][ ]? (?: ["']?(?P<value>[\w-]+)["']? | [^=].* ) )?""",
@@ -25,6 +26,7 @@ _LONGEST_EXTENSION = 4
 
 
 def compare_paths(page: Page, subjects: Subjects, trees: SettingTrees, results: SettingResults) -> None:
+    """Check each code span that is the path of a setting, and the value given for it."""
     prose = page.layout.prose
     for start, end in page.layout.code_spans:
         path = _PATH.fullmatch(prose, start, end)
@@ -43,11 +45,12 @@ def compare_paths(page: Page, subjects: Subjects, trees: SettingTrees, results: 
 
 
 def _value_in_words(page: Page, start: int, end: int) -> tuple[int, int] | None:
-    """Return where the value is that the words around a code span give it."""
+    """Return the offsets of the value in "set `kind` to `disk`", given those of `kind`."""
     following = _TO_VALUE.match(page.masked_prose, end)
-    if not following or not (
-        following["is_set"] or _SET_BEFORE.search(page.masked_prose, max(start - 20, 0), start)
-    ):
+    if not following:
+        return None
+    follows_set = _SET_BEFORE.search(page.masked_prose, max(start - 20, 0), start)
+    if not following["is_set"] and not follows_set:
         return None
     first, last = following.span("value")
     quotes = 1 if page.layout.prose[first] in "\"'" else 0
@@ -64,11 +67,12 @@ def _follow_path(
         allowed = trees.keys_below(declarations)
         name, span = part[1], page.prose_span(*part.span(1))
         if allowed.rules_out(name):
-            # Two words may as well be a variable and its attribute, unless they are plainly a setting.
+            # Two words may also be a variable and its attribute, unless they are plainly a setting.
             is_file_name = len(parts) == 2 and len(name) <= _LONGEST_EXTENSION
-            is_spelt_so = any("." in declaration.name for declaration in declarations)
+            is_declared_with_dots = any("." in declaration.name for declaration in declarations)
             is_typo = near_names(name, allowed.by_name) and not trees.words.has_in_any_spelling(name)
-            if depth > 1 or ((is_spelt_so or is_typo or COMPOUND_NAME.search(first)) and not is_file_name):
+            is_setting = is_declared_with_dots or is_typo or COMPOUND_NAME.search(first)
+            if depth > 1 or (is_setting and not is_file_name):
                 parent = ".".join(above[1] for above in parts[:depth])
                 results.add_absent(AbsentKey(page, span.start, span, parent, allowed))
             return []

@@ -16,12 +16,13 @@ from mkdocs_factcheck.pages import Page
 
 _NAME = r"(?P<name>[A-Za-z][\w-]*+)"
 _LONE_KEY = re.compile(rf"{_NAME}(?: ?[:=] ?[^=].*)?")
-# A Kubernetes annotation or label, which the code often holds without its domain.
+# A Kubernetes annotation or label, which the code often has without its domain: `acme.example.com/max-age`.
 _ANNOTATION = re.compile(rf"(?<![\w./-])(?>(?:[a-z0-9-]++\.){{2,}})[a-z]++/{_NAME}(?!/|\.\w)")
 _QUOTE = "[\"'`]"
 
 
 def find_removed_keys(subjects: Subjects, pages: Sequence[Page], trees: SettingTrees) -> Iterator[Finding]:
+    """Report removed keys on pages that also name at least one declared key."""
     project = subjects.project
     absent: list[tuple[Page, re.Match[str]]] = []
     for page in pages:
@@ -49,6 +50,7 @@ def find_removed_keys(subjects: Subjects, pages: Sequence[Page], trees: SettingT
 
 
 def _compound_names(page: Page) -> list[re.Match[str]]:
+    """Return the keys of several words that appear alone in a code span, or in an annotation."""
     prose = page.layout.prose
     found = [_LONE_KEY.fullmatch(prose, start, end) for start, end in page.layout.code_spans]
     found += _ANNOTATION.finditer(prose)

@@ -1,4 +1,4 @@
-"""Turn what the comparisons saw into findings. An absent key needs a reason to be reported."""
+"""Turn compared keys and values into findings. An absent key is reported only with further evidence."""
 
 import re
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class AbsentKey:
         offset: Where the page shows it. The span may be in an included file.
         allowed: The keys that the code has there; none if the place is not known.
         belongs: Where the code has it instead, in words, with that declaration.
-        is_among_declared: So many keys around it are declared that it can only be meant as one too.
+        is_among_declared: Enough keys around it are declared to report it with no other evidence.
         is_case_sensitive: Another letter case is known to be wrong.
         is_in_own_file: The sample's title or table names the project.
     """
@@ -45,6 +45,8 @@ class AbsentKey:
 
 
 class SettingResults:
+    """Collects the findings and confirmations for settings."""
+
     def __init__(self, subjects: Subjects, trees: SettingTrees) -> None:
         self._trees = trees
         self._subjects = subjects
@@ -56,6 +58,7 @@ class SettingResults:
         self._outcomes.append(Confirmation("name", span, self._project.code_evidence(declaration.location)))
 
     def add_absent(self, key: AbsentKey) -> None:
+        """Record an absent key for `outcomes` to judge, unless it is a placeholder or off topic."""
         name = key.span.text
         is_name = _PLAIN_WORD.fullmatch(name) and not is_placeholder_name(name)
         if is_name and not why_off_topic(self._subjects, key.page, key.offset):
@@ -64,7 +67,7 @@ class SettingResults:
     def compare_value(
         self, page: Page, offset: int, span: Span, key: str, declarations: Sequence[Declaration]
     ) -> None:
-        """Compare a value with the choices of its key, if every candidate for the key has some."""
+        """Compare a value with the choices of its key, if every declaration of the key has choices."""
         value = span.text
         if not all(declaration.choices for declaration in declarations) or not _PLAIN_WORD.fullmatch(value):
             return
@@ -73,10 +76,10 @@ class SettingResults:
         if value.lower() in map(str.lower, choices):
             self._outcomes.append(Confirmation("choices", span, evidence))
             return
-        is_blank = (
+        is_placeholder = (
             value.lower() in _NO_VALUE or is_placeholder_name(value) or (value.isupper() and "_" in value)
         )
-        if not is_blank and not why_off_topic(self._subjects, page, offset):
+        if not is_placeholder and not why_off_topic(self._subjects, page, offset):
             allowed = join_some((f"`{choice}`" for choice in choices if choice), most=8)
             finding = Finding(
                 "wrong-choices",
@@ -90,9 +93,11 @@ class SettingResults:
     def compare_default(
         self, page: Page, offset: int, span: Span, key: str, declarations: Sequence[Declaration]
     ) -> None:
-        """Compare a stated default with that of its key, if all candidates for the key have the same."""
+        """Compare a stated default with that of its key, if all declarations of the key agree on it."""
         actual = declarations[0].default
-        if not actual or any(not one.default or one.default.text != actual.text for one in declarations):
+        if not actual or any(
+            not other.default or other.default.text != actual.text for other in declarations
+        ):
             return
         comparison = compare_texts(span.text, actual.text, name=key)
         evidence = self._project.code_evidence(actual.location)
@@ -106,6 +111,7 @@ class SettingResults:
             )
 
     def outcomes(self) -> list[Finding | Confirmation]:
+        """Return all outcomes, with a finding for each absent key that the code or its history explains."""
         unexplained = []
         for key in self._absent:
             finding = self._explain_by_code(key)
@@ -116,6 +122,7 @@ class SettingResults:
         return self._outcomes + self._explain_by_history(unexplained)
 
     def _explain_by_code(self, key: AbsentKey) -> Finding | None:
+        """Return a finding if the key is a typo, or is declared at another depth."""
         name = key.span.text
         near = near_names(name, key.allowed.by_name.keys() - {ANY_KEY})
         if near and not key.is_case_sensitive and name.lower() in map(str.lower, near):
@@ -132,6 +139,7 @@ class SettingResults:
         return None
 
     def _explain_by_history(self, keys: list[AbsentKey]) -> list[Finding]:
+        """Return a finding for each key that was removed, or that is among declared keys."""
         names = {key.span.text for key in keys}
         removed = self._project.code_history.find_removed(DeclarationKind.SETTING, names) if names else {}
         findings = []
@@ -153,6 +161,7 @@ class SettingResults:
         return findings
 
     def _was_the_same_key(self, key: AbsentKey, old: Declaration, siblings: list[Declaration]) -> bool:
+        """Whether a removed declaration is the key that the page means."""
         if siblings:
             return any(sibling.parent == old.parent for sibling in siblings)
         # The place is not known, so the name must be gone altogether, or at least as a key.

@@ -17,7 +17,7 @@ from mkdocs_factcheck.text.near_names import near_names
 _MIN_SCORE = 3
 # With this many in a file named after the project, a key that the code lacks needs no other reason.
 _CERTAIN_SCORE = 8
-# What it counts if the sample's title, its table or its `kind` names the project or one of its types.
+# Added to the score if the sample's title, its table or its `kind` names the project or one of its types.
 _NAMED_SCORE = 2
 _ELISION = re.compile(r"(?m)^[ \t#/(\[-]*+(?:\.\.\.|…)")
 
@@ -39,6 +39,7 @@ class _Fit(NamedTuple):
 def compare_sample(
     example: Example, subjects: Subjects, trees: SettingTrees, results: SettingResults
 ) -> None:
+    """Compare a code block with the settings that it fits best, if it fits well enough to be theirs."""
     file_name = example.code.title.rpartition("/")[2].lstrip(".").partition(".")[0]
     for root in read_sample(example.code):
         own_tables = list(_tables_named_after_project(root, subjects))
@@ -47,29 +48,33 @@ def compare_sample(
             kind = _kubernetes_kind(mapping)
             root_keys = _best_fitting_keys(mapping, kind, trees)
             fit = _fit(mapping, root_keys, trees)
-            slips = [name for name, allowed in fit.absent if near_names(name, allowed.by_name)]
-            score = fit.score + sum(map(_weight, slips)) + (_NAMED_SCORE if kind or is_named else 0)
-            if fit.score and score >= _MIN_SCORE * max(len(fit.absent) - len(slips), 1):
+            typos = [name for name, allowed in fit.absent if near_names(name, allowed.by_name)]
+            score = fit.score + sum(map(_weight, typos))
+            if kind or is_named:
+                score += _NAMED_SCORE
+            unexplained = len(fit.absent) - len(typos)
+            if fit.score and score >= _MIN_SCORE * max(unexplained, 1):
                 is_certain = bool(kind) or (is_named and score >= _CERTAIN_SCORE * len(fit.absent))
                 comparison = _SampleComparison(example, trees, results, is_certain, is_kubernetes=bool(kind))
                 comparison.compare(mapping, root_keys, [])
             elif not kind:
-                _ask_history(example, mapping, trees, results, is_named=is_named)
+                _add_undeclared_keys(example, mapping, trees, results, is_named=is_named)
 
 
-def _ask_history(
+def _add_undeclared_keys(
     example: Example, mapping: SampleMapping, trees: SettingTrees, results: SettingResults, *, is_named: bool
 ) -> None:
-    """A sample that fits nothing today may still show a misspelt key, or one that the project once had."""
+    """Record the undeclared keys of a sample that fits no scope. They may be misspelt or removed."""
     for key in mapping:
         span = example.code.span(key.start, key.start + len(key.name))
-        is_telling = is_named or COMPOUND_NAME.search(key.name)
-        if is_telling and not key.mappings and not trees.scopes_with(key.name) and span.text == key.name:
+        is_distinctive = is_named or COMPOUND_NAME.search(key.name)
+        if is_distinctive and not key.mappings and not trees.scopes_with(key.name) and span.text == key.name:
             allowed = trees.misspelt_keys(key.name) if is_named else AllowedKeys({})
             offset = example.code.block.start
             results.add_absent(AbsentKey(example.page, offset, span, "", allowed, is_in_own_file=is_named))
-        for inner in key.mappings if is_named else []:
-            _ask_history(example, inner, trees, results, is_named=True)
+        if is_named:
+            for inner in key.mappings:
+                _add_undeclared_keys(example, inner, trees, results, is_named=True)
 
 
 def _tables_named_after_project(root: SampleMapping, subjects: Subjects) -> Iterator[SampleMapping]:
@@ -92,6 +97,7 @@ def _best_fitting_keys(mapping: SampleMapping, kind: str, trees: SettingTrees) -
 
 
 def _kubernetes_kind(mapping: SampleMapping) -> str:
+    """Return the `kind` of a Kubernetes object, or "" for any other mapping."""
     values = {key.name: "".join(key.values.values()) for key in mapping}
     return values.get("kind", "") if {"apiVersion", "metadata", "spec"} & values.keys() else ""
 
@@ -101,6 +107,7 @@ def _weight(name: str) -> int:
 
 
 def _fit(mapping: SampleMapping, allowed: AllowedKeys, trees: SettingTrees) -> _Fit:
+    """Score the keys of a mapping, at every depth, that the code allows, and list those that it rules out."""
     # By path, so that the items of a list count once.
     scores: dict[str, int] = {}
     absent: dict[str, tuple[str, AllowedKeys]] = {}
@@ -142,8 +149,9 @@ class _SampleComparison:
                         self.results.compare_value(page, code.block.start, value_span, key.name, declarations)
             elif allowed.rules_out(key.name) and span.text == key.name:
                 self._report(key, mapping, allowed, above)
-            for inner in key.mappings if declarations else []:
-                self.compare(inner, self.trees.keys_below(declarations), [*above, _Parent(key, allowed)])
+            if declarations:
+                for inner in key.mappings:
+                    self.compare(inner, self.trees.keys_below(declarations), [*above, _Parent(key, allowed)])
 
     def _compare_commented_default(self, key: SampleKey, declarations: list[Declaration]) -> None:
         page, code = self.example.page, self.example.code
@@ -160,9 +168,8 @@ class _SampleComparison:
             return
         # What the sample leaves out above the key may be its real parent.
         is_first_item = above and above[-1].key.mappings[0] is mapping
-        follows_elision = _ELISION.search(
-            code.text, (above[-1].key if is_first_item else mapping[0]).start, key.start
-        )
+        first_key = above[-1].key if is_first_item else mapping[0]
+        follows_elision = _ELISION.search(code.text, first_key.start, key.start)
         belongs = None if follows_elision else self._find_right_depth(key.name, allowed, above)
         span = code.span(key.start, key.start + len(key.name))
         parent = above[-1].key.name if above else ""

@@ -36,7 +36,10 @@ class AllowedKeys:
 
 
 class SettingTrees:
-    """The index is read on first use, so a site with no samples does not pay for it."""
+    """Looks up the keys that the code allows at each level of its configuration.
+
+    The index is read on first use, so a site with no samples does not pay for it.
+    """
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -67,15 +70,16 @@ class SettingTrees:
         return AllowedKeys({key: self.keys_in(self.scopes_with(key)).by_name[key] for key in meant})
 
     def is_looked_up(self, name: str) -> bool:
-        """Whether the code has the name as a string where a key may stand: in a call, an index or a map."""
+        """Whether the code uses the name as a key in a call, an index or a map."""
         string = rf"""["']{re.escape(name)}["']"""
+        # `get("ttl")`, `config["ttl"]`, `"ttl": 5`, `"ttl" in config`
         as_key = re.compile(
             rf"(?i:get\w*|pop|key\w*|setdefault)\(\s*{string}|\w\[{string}\]|{string}(?:: | in )"
         )
         return any(as_key.search(file.text) for file in self.words.files_by_string.get(name, ()))
 
     def is_word_in_code(self, name: str) -> bool:
-        """Whether a source file or a manifest has the name, as it would a key that no reader knows."""
+        """Whether a source file or a manifest has the name. It may then be a key that is not indexed."""
         as_word = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
         for tree in self._project.code.trees:
             paths = [path for suffix in _SEARCHED_SUFFIXES for path in tree.paths_containing(name, suffix)]
@@ -100,9 +104,10 @@ class SettingTrees:
             members = self._project.code.members(_SETTING, real_scope)
             unknown += [names for names in members.unknown if not prefix or _may_start_with(names, prefix)]
             for declaration in members.found:
-                for name in (
-                    name.removeprefix(prefix) for name in declaration.names if name.startswith(prefix)
-                ):
+                for full_name in declaration.names:
+                    if not full_name.startswith(prefix):
+                        continue
+                    name = full_name.removeprefix(prefix)
                     by_name[name].append(declaration)
                     first, dot, _ = name.partition(".")
                     if dot:

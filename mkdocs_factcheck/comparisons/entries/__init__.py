@@ -13,6 +13,7 @@ from mkdocs_factcheck.pages import Page
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
+    """Check the names, defaults and choices of all entries, and find what reference pages omit."""
     project = subjects.project
     references = References(project)
     groups = [group for page in pages for group in match_groups(project, page, references)]

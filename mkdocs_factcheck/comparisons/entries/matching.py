@@ -32,7 +32,7 @@ class EntryMatch:
 
 @dataclass(frozen=True, slots=True)
 class MatchedGroup:
-    """Sibling entries whose names have one style. `scope` is where most of them are declared, if they are."""
+    """Sibling entries whose names have one style. `scope` is the one that declares most of them, if any."""
 
     page: Page
     form: str
@@ -47,6 +47,7 @@ class MatchedGroup:
 
 
 def match_groups(project: Project, page: Page, references: References) -> Iterator[MatchedGroup]:
+    """Yield the page's groups of entries, each matched with the kind of declaration that fits best."""
     matcher = _Matcher(project, page, references)
     for group in find_entry_groups(page):
         by_kinds: defaultdict[tuple[DeclarationKind, ...], list[ReferenceEntry]] = defaultdict(list)
@@ -61,7 +62,7 @@ def match_groups(project: Project, page: Page, references: References) -> Iterat
 
 
 def main_name(entry: ReferenceEntry) -> StatedText:
-    """Return the first name that is no one-letter flag."""
+    """Return the first name that is not a one-letter flag."""
     long_names = [name for name in entry.names if not re.fullmatch(r"-\w", name.text)]
     return (long_names or entry.names)[0]
 
@@ -94,6 +95,7 @@ class _Matcher:
     def match(
         self, group: EntryGroup, entries: Sequence[ReferenceEntry], kind: DeclarationKind
     ) -> MatchedGroup:
+        """Match the entries with declarations of one kind. A common name needs declared siblings to match."""
         found = [self._lookup(kind, main_name(entry).text) for entry in entries]
         entries_by_scope: Counter[str] = Counter()
         for declarations in found:
@@ -105,12 +107,12 @@ class _Matcher:
             name = main_name(entry)
             nearest = _in_most_used_scopes(declarations, entries_by_scope)
             is_beside_siblings = scope is not None and any(
-                entries_by_scope[one.parent] > 1 for one in nearest
+                entries_by_scope[declaration.parent] > 1 for declaration in nearest
             )
-            is_asked_for = (
+            is_in_reference_source = (
                 self._is_reference and group.form != "list" and self._sources(kind).intersection(nearest)
             )
-            if not (is_distinctive(name.text) or is_beside_siblings or is_asked_for):
+            if not (is_distinctive(name.text) or is_beside_siblings or is_in_reference_source):
                 nearest = ()
             matches.append(EntryMatch(entry, name, nearest))
         return MatchedGroup(self._page, group.form, kind, scope, tuple(matches), self._is_reference)
@@ -121,11 +123,9 @@ class _Matcher:
         for entry in entries:
             name = main_name(entry)
             block = self._page.block_at(name.span.start)
-            parameters = (
-                parameters_of_section(self._project.code, self._page, block)
-                if block and entry.defaults
-                else []
-            )
+            parameters = []
+            if block and entry.defaults:
+                parameters = parameters_of_section(self._project.code, self._page, block)
             named = [parameter for parameter in parameters if name.text in parameter.names]
             matches.append(EntryMatch(entry, name, tuple(named)))
         kind = DeclarationKind.SYMBOL

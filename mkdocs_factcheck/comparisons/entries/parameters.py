@@ -6,13 +6,17 @@ from mkdocs_factcheck.codebase.index import CodeIndex
 from mkdocs_factcheck.codebase.model import Declaration, DeclarationKind
 from mkdocs_factcheck.pages import Block, Page
 
+# "class acme.Client(url)", "The Client class", "connect"
 _HEADING_WITH_NAME = re.compile(
     r"(?:(?:class|def|The) )?[\w.]*?(?P<name>[A-Za-z]\w+)(?:\(.*| class| function)?"
 )
 
 
 def parameters_of_section(code: CodeIndex, page: Page, block: Block) -> list[Declaration]:
-    """Return the parameters and attributes that have a default, of what the nearest such heading names."""
+    """Return the parameters and attributes of the class or function in the nearest heading that names one.
+
+    Only those with a default are returned.
+    """
     for heading in reversed(page.headings_above(block)):
         named = _HEADING_WITH_NAME.fullmatch(heading)
         definitions = _definitions(code, named["name"]) if named else []

@@ -34,6 +34,8 @@ class _ResolvedReference:
 
 
 class References:
+    """The configured reference pages, each with the declarations in its source files."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         site = project.site
@@ -46,7 +48,7 @@ class References:
         return any(page.file in reference.pages for reference in self._references)
 
     def declared_for(self, page: Page, kind: DeclarationKind) -> list[Declaration]:
-        """Return what the files declare that a page is the reference of."""
+        """Return the declarations in the source files that a reference page documents."""
         declarations: list[Declaration] = []
         for reference in self._references:
             if page.file in reference.pages:

@@ -13,7 +13,7 @@ from mkdocs_factcheck.text.near_names import near_names
 from mkdocs_factcheck.values import compare_texts, rewrite_text
 from mkdocs_factcheck.wording import join_some
 
-# Code gives these where the real default is worked out later.
+# Code declares these defaults when the real one is computed later.
 _NO_VALUE = ("null", "")
 _OFF_OR_ABSENT = re.compile(
     r"""["'`]?(?:false|no|off|disabled|none|null|nil|unset|blank|empty(?: \w+)?|\[\]|\{\}|\(\))?["'`]?""",
@@ -60,13 +60,13 @@ def _agreeing_default(
 
 
 def _without_brackets(text: str) -> str:
-    """Return the item of a list of one, which is how the index gives such a list."""
+    """Return the item of a list of one, which is how the index stores such a list."""
     single = _LIST_OF_ONE.fullmatch(text)
     return single[1] if single else text
 
 
 def _why_not_refuted(match: EntryMatch, stated: StatedDefault, actual_defaults: list[Default]) -> str | None:
-    """Return why a default that does not agree with the code may be right all the same."""
+    """Return why a default that does not agree with the code may still be right."""
     text = stated.value.text
     if not stated.is_certain or _CONSTANT_NAME.fullmatch(text):
         return "the page describes it, or gives it with a condition"
@@ -84,7 +84,7 @@ def _why_not_refuted(match: EntryMatch, stated: StatedDefault, actual_defaults: 
 
 
 def _has_scope_without_default(declarations: tuple[Declaration, ...]) -> bool:
-    """Whether the entry may mean one of several things of this name, and the default of one is unknown."""
+    """Whether any scope declares the name with no known default."""
     with_default = {declaration.parent for declaration in declarations if declaration.default}
     return any(declaration.parent not in with_default for declaration in declarations)
 
@@ -107,12 +107,12 @@ def _wrong_default(
     rewritten = rewrite_text(stated.text, different[0].text, name=name)
     if has_markup or len(different) > 1:
         return finding
-    fix = Fix((Edit(stated.span, rewritten.text),), safe=rewritten.is_safe and _stands_alone(stated))
+    fix = Fix((Edit(stated.span, rewritten.text),), safe=rewritten.is_safe and _is_stated_once(stated))
     return replace(finding, advice="run `mkdocs-factcheck apply`").with_fix(fix)
 
 
-def _stands_alone(stated: StatedText) -> bool:
-    """Whether nothing beside the value says it again, as in "`3600` (one hour)" or a link's target."""
+def _is_stated_once(stated: StatedText) -> bool:
+    """Whether the value is not repeated next to it, as it is in "`3600` (one hour)" or a link's target."""
     page = stated.page
     following = page.layout.prose[stated.prose_end : stated.prose_end + 20].partition("\n")[0]
     is_link = any(
@@ -149,7 +149,9 @@ def compare_choices(project: Project, match: EntryMatch) -> Iterator[Finding | C
             (evidence,),
         )
         near = near_names(value.text, missing)
-        yield finding.with_fix(Fix((Edit(value.span, near[0]),), safe=False)) if len(near) == 1 else finding
+        if len(near) == 1:
+            finding = finding.with_fix(Fix((Edit(value.span, near[0]),), safe=False))
+        yield finding
     if not_allowed:
         return
     if missing and stated.is_complete:

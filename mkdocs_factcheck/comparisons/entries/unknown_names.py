@@ -1,4 +1,4 @@
-"""Entries that the code does not declare. Absence alone is no finding: their siblings must be declared."""
+"""Report entries that the code does not declare, if most of their siblings are declared."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from mkdocs_factcheck.codebase.history import RemovedDeclaration
 from mkdocs_factcheck.codebase.model import DeclarationKind
 from mkdocs_factcheck.comparisons.entries.matching import EntryMatch, MatchedGroup
+from mkdocs_factcheck.comparisons.suggestions import did_you_mean
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Edit, Finding, Fix
 from mkdocs_factcheck.mentions.entries import StatedText
@@ -38,6 +39,7 @@ class _Undeclared:
 
 
 def find_unknown_names(subjects: Subjects, groups: Sequence[MatchedGroup]) -> Iterator[Finding]:
+    """Report the undeclared options, variables and settings in groups that document the project."""
     by_kind: defaultdict[DeclarationKind, list[_Undeclared]] = defaultdict(list)
     for group in groups:
         for name in _undeclared_names(subjects, group):
@@ -50,7 +52,7 @@ def find_unknown_names(subjects: Subjects, groups: Sequence[MatchedGroup]) -> It
 def find_wrong_shorthand(project: Project, group: MatchedGroup, match: EntryMatch) -> Iterator[Finding]:
     """Report the `-d` of `-d, --dry-run` if the code gives the option another letter, or none."""
     letters = [name for name in match.entry.names if re.fullmatch(r"-\w", name.text)]
-    if len(letters) != 1 or len(match.entry.names) != 2 or not _is_the_projects(group):
+    if len(letters) != 1 or len(match.entry.names) != 2 or not _documents_project(group):
         return
     [letter] = letters
     options = project.code.lookup(DeclarationKind.OPTION, match.name.text).found
@@ -67,7 +69,7 @@ def find_wrong_shorthand(project: Project, group: MatchedGroup, match: EntryMatc
 
 def _undeclared_names(subjects: Subjects, group: MatchedGroup) -> Iterator[StatedText]:
     """Yield the names that the page offers as the project's own, and that have no declaration."""
-    if group.kind not in _RULE_BY_KIND or not _is_the_projects(group):
+    if group.kind not in _RULE_BY_KIND or not _documents_project(group):
         return
     is_in_table = group.form == "table"
     initial_cases = {match.name.text[0].isupper() for match in group.matches if match.declarations}
@@ -84,7 +86,8 @@ def _undeclared_names(subjects: Subjects, group: MatchedGroup) -> Iterator[State
             yield match.name
 
 
-def _is_the_projects(group: MatchedGroup) -> bool:
+def _documents_project(group: MatchedGroup) -> bool:
+    """Whether enough entries are declared to show that the group is about this project."""
     named = [
         match
         for match in group.matches
@@ -99,6 +102,7 @@ def _is_the_projects(group: MatchedGroup) -> bool:
 
 
 def _judge(subjects: Subjects, kind: DeclarationKind, undeclared: list[_Undeclared]) -> Iterator[Finding]:
+    """Report each undeclared name, unless it may be declared in a way that is not indexed."""
     project = subjects.project
     names = list(dict.fromkeys(entry.name.text for entry in undeclared))
     removed = project.code_history.find_removed(kind, names)
@@ -117,7 +121,7 @@ def _judge(subjects: Subjects, kind: DeclarationKind, undeclared: list[_Undeclar
 
 
 def _doubt(project: Project, entry: _Undeclared) -> str | None:
-    """Return why the name may be declared all the same."""
+    """Return why the name may be declared although the index lacks it."""
     kind, name = entry.group.kind, entry.name.text
     unknown = project.code.lookup(kind, name).unknown
     if entry.group.scope is not None:
@@ -145,7 +149,10 @@ def _written_in_code(subjects: Subjects, names: list[str]) -> set[str]:
 
 
 def _word_in_code(name: str) -> str:
-    """Code often has a flag without its dashes, and a key without the prefix of its section."""
+    """Return the word to search the code for.
+
+    Code often has a flag without its dashes, and a key without the prefix of its section.
+    """
     return re.split(r"[./]", name.lstrip("-"))[-1]
 
 
@@ -159,14 +166,16 @@ def _near_names(project: Project, entry: _Undeclared) -> list[str]:
 
 def _finding(entry: _Undeclared, near: list[str], removed: RemovedDeclaration | None) -> Finding:
     kind, span = entry.group.kind, entry.name.span
-    problem = f"the code has no {kind} {entry.name.text}"
+    advice = []
     if removed:
-        problem += f": it was {removed.summary}"
+        advice.append(f"it was {removed.summary}")
+    if near:
+        advice.append(did_you_mean(near[:3]))
     finding = Finding(
         _RULE_BY_KIND[kind],
         span,
-        problem,
-        f"did you mean {' or '.join(near[:3])}?" if near else "check its spelling, or drop the entry",
+        f"the code has no {kind} `{entry.name.text}`",
+        "; ".join(advice) or "correct or remove it",
         expected=near[0] if len(near) == 1 else None,
         evidence=(removed.evidence,) if removed else (),
     )

@@ -13,6 +13,7 @@ from mkdocs_factcheck.pages import Page
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
+    """Report misspelt words, and lists that differ from the code's lists of strings."""
     misspellings = Misspellings(subjects.project)
     by_span: dict[Span, Finding] = {}
     for page in pages:

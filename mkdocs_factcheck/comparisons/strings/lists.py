@@ -1,4 +1,4 @@
-"""A list on a page, of which the code has most words as strings in one place."""
+"""Compare a list of words on a page with the place in the code that has most of them as strings."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,16 +13,17 @@ from mkdocs_factcheck.mentions.word_lists import WordList
 from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.wording import join_some
 
-# So many words of a list, and this share of them, show that it lists what a file or a series has.
+# A list matches a file or a series that has at least this many of its words, and this share of them.
 _MIN_SHARED = 3
 _MIN_SHARE = 0.75
-# It takes more to say that the two should have the very same words.
+# With this much overlap, the two are expected to have exactly the same words.
 _MIN_SHARED_TO_BE_SAME = 5
 _MIN_SHARE_TO_BE_SAME = 0.8
 _MOST_SHOWN = 12
 
 
 def compare_list(project: Project, word_list: WordList) -> Iterator[Finding]:
+    """Report the listed words that the code lacks, and the values that a complete list omits."""
     source_words = project.code.words
     listed = {word.text for word in word_list.words}
     shared = Counter(file for text in sorted(listed) for file in source_words.files_by_string.get(text, ()))

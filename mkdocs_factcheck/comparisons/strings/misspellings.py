@@ -1,4 +1,4 @@
-"""A word in a code span or an example that is a slip away from a string of the code."""
+"""Find words in code spans and examples that are typos of strings in the code."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,7 +16,8 @@ from mkdocs_factcheck.mentions.entries import StatedText
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
 
-# A flag counts without its dashes. A blank to fill in is no such word.
+# A word of seven characters or more, or a flag without its dashes. Placeholders such as `<address>` and
+# `$address` do not match.
 _WORD = re.compile(r"(?:(?<![\w<{$-])|(?<=--))[A-Za-z]{2}[A-Za-z_-]{5,}+(?![>}\d])")
 _COMPOUND = re.compile(r"[a-z][A-Z]|\w[-_]\w")
 _SEPARATED = re.compile(r"[a-z]+(?:[-_][a-z\d]+)+")
@@ -28,12 +29,15 @@ _LONG_WORD = 10
 
 
 class Misspellings:
+    """Finds typos of the code's strings, and remembers the result for each word."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._words = project.code.words
         self._near: dict[str, list[str]] = {}
 
     def find(self, page: Page) -> Iterator[Finding]:
+        """Report the misspelt words in the page's code spans and examples."""
         in_examples = Counter(word for code in page.code_blocks for word in _WORD.findall(code.text))
         for code_span in page.layout.code_spans:
             stated = StatedText(page, *code_span)
@@ -46,11 +50,14 @@ class Misspellings:
                 if meant:
                     yield self._finding(stated.part(*word.span()).span, meant)
         for code in page.code_blocks:
-            for word in _WORD.finditer(code.text) if code.language in _COPIED_LANGUAGES else ():
+            if code.language not in _COPIED_LANGUAGES:
+                continue
+            for word in _WORD.finditer(code.text):
                 meant = self._corrections(word[0], page) if in_examples[word[0]] == 1 else []
-                if meant and not _COMMENT_BEFORE.search(
-                    code.text, code.text.rfind("\n", 0, word.start()) + 1, word.start()
-                ):
+                if not meant:
+                    continue
+                line_start = code.text.rfind("\n", 0, word.start()) + 1
+                if not _COMMENT_BEFORE.search(code.text, line_start, word.start()):
                     yield self._finding(code.span(*word.span()), meant)
 
     def _corrections(self, word: str, page: Page) -> list[str]:
@@ -60,8 +67,8 @@ class Misspellings:
         return [other for other in self._near[word] if is_distinctive or other in page.source]
 
     def _strings_one_edit_away(self, word: str) -> list[str]:
-        is_put_together = "__" in word  # As a path through nested objects is.
-        if is_put_together or word in self._words.files_by_string or word in self._declared:
+        is_nested_path = "__" in word  # Such as `author__name`.
+        if is_nested_path or word in self._words.files_by_string or word in self._declared:
             return []
         lengths = range(len(word) - 1, len(word) + 2)
         similar = [other for length in lengths for other in self._strings.get((word[0], length), ())]

@@ -19,6 +19,7 @@ from mkdocs_factcheck.pages import Page
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
+    """Check the symbols in prose, API directives, extras and cross-references. Changelogs are skipped."""
     project = subjects.project
     apis = [tree.derived(ProjectApi) for tree in project.code.trees]
     api = next((api for api in apis if api.is_python_project), None)
@@ -76,6 +77,7 @@ def _check_directives(page: Page, outcomes: Outcomes) -> None:
 
 
 def _check_extras(page: Page, outcomes: Outcomes) -> None:
+    """Check that each extra, as in `acme[yaml]`, is one that the package declares."""
     for package, extra in symbol_names.find_extras(page):
         name = canonicalize_name(package)
         declaring = [dist for dist in outcomes.api.distributions if canonicalize_name(dist.name) == name]
@@ -92,4 +94,4 @@ def _check_extras(page: Page, outcomes: Outcomes) -> None:
             problem = f"`{package}` has no extra `{extra.text}`"
             location = next(iter(locations.values()), declaring[0].location_of("name"))
             place = Place(page, extra.start)
-            outcomes.missing(MissingName(place, extra, problem, locations, location, is_proven=True))
+            outcomes.add_missing(MissingName(place, extra, problem, locations, location, is_proven=True))

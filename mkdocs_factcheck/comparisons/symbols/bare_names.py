@@ -1,4 +1,4 @@
-"""Compare a name that stands alone in a code span with all the names of the code."""
+"""Compare a name that appears alone in a code span with all the names of the code."""
 
 import builtins
 import re
@@ -16,7 +16,10 @@ _HYPHENATED = re.compile(r"[a-z]+(?:-[a-z]+)+")
 
 
 def check_bare_names(page: Page, mentions: Sequence[SymbolMention], outcomes: Outcomes) -> None:
-    """A name that the code never uses is reported if it is a typo of one it declares, or was removed."""
+    """Confirm the names that the code uses, and record the others as missing.
+
+    A missing name is reported only if it is a typo of a declared one, or was removed.
+    """
     vocabulary = outcomes.api.vocabulary
     unknown = []
     for mention in mentions:
@@ -29,7 +32,7 @@ def check_bare_names(page: Page, mentions: Sequence[SymbolMention], outcomes: Ou
     if not unknown:
         return
     on_page = {mention.name for mention in mentions} & vocabulary.words
-    candidates = vocabulary.declared | on_page | set(dir(builtins))
+    candidates = frozenset(vocabulary.declared).union(on_page, dir(builtins))
     # Two entries of a page are two things, however alike their names are.
     other_than_entries = candidates - {mention.name for mention in mentions if mention.starts_block}
     examples = "\n".join(code.text for code in page.code_blocks)
@@ -50,16 +53,16 @@ def check_bare_names(page: Page, mentions: Sequence[SymbolMention], outcomes: Ou
             is_bare=True,
             is_code=mention.arguments is not None,
         )
-        outcomes.missing(missing)
+        outcomes.add_missing(missing)
 
 
 def names_defined_by_examples(page: Page) -> set[str]:
-    """Return, generously, the names that the page's code blocks define in any language."""
+    """Return the names that the page's code blocks may define, in any language."""
     return {match[1] or match[2] for code in page.code_blocks for match in _DEFINITION.finditer(code.text)}
 
 
 def _is_beside_foreign_link(mention: SymbolMention, outcomes: Outcomes) -> bool:
-    """Whether its paragraph sends the reader to another site, where a name that left the code may be now."""
+    """Whether the mention's paragraph links to another site, where a removed name may have moved."""
     links = mention.page.links_between(mention.block.prose_start, mention.block.prose_end)
     addresses = [link.url for link in links if link.url.startswith(("http://", "https://"))]
     repo_url = outcomes.subjects.repo_url
@@ -91,7 +94,7 @@ def check_hyphenated_names(page: Page, outcomes: Outcomes) -> None:
             is_proven=is_side_by_side,
             is_bare=not is_side_by_side,
         )
-        outcomes.missing(missing)
+        outcomes.add_missing(missing)
 
 
 def _is_in_code(texts: list[str], api: ProjectApi) -> bool:

@@ -20,6 +20,7 @@ _RULE = "wrong-call"
 def check_call(
     callee: Symbol, call: ast.Call, snippet: PythonSnippet, place: Place, outcomes: Outcomes
 ) -> None:
+    """Check a call's keywords, number of arguments, `await` and `Literal` values."""
     signatures = _signatures_in_project(callee, outcomes)
     if not signatures:
         return
@@ -62,7 +63,7 @@ def _check_literals(
 def check_keywords(
     callees: Sequence[Symbol], keywords: Sequence[Span], rule: str, place: Place, outcomes: Outcomes
 ) -> bool:
-    """Return whether each keyword is taken by one of these namesakes. Note those that none takes."""
+    """Return whether each keyword is accepted by one of the callees. Record those that none accepts."""
     api = outcomes.api
     signatures_by_callee = [_signatures_in_project(callee, outcomes) for callee in callees]
     if not callees or not all(signatures_by_callee):
@@ -75,9 +76,9 @@ def check_keywords(
     callee = callees[0]
     unknown = [keyword for keyword in keywords if keyword.text not in accepted]
     for keyword in unknown:
-        is_unheard_of = keyword.text not in api.vocabulary.words
-        is_proven = is_closed and (is_exact or is_unheard_of)
-        if is_proven or is_unheard_of:
+        is_nowhere_in_code = keyword.text not in api.vocabulary.words
+        is_proven = is_closed and (is_exact or is_nowhere_in_code)
+        if is_proven or is_nowhere_in_code:
             missing = MissingName(
                 place,
                 keyword,
@@ -88,12 +89,15 @@ def check_keywords(
                 former_owners={callee.name.rpartition(".")[2], *owner_names(callee, api)},
                 rule=rule,
             )
-            outcomes.missing(missing)
+            outcomes.add_missing(missing)
     return takes_any or not unknown
 
 
 def _signatures_in_project(callee: Symbol, outcomes: Outcomes) -> list[Signature]:
-    """A class of an example may leave out its own `__init__`, so only its inherited methods are compared."""
+    """Return the callee's signatures, or none if it is defined outside the project.
+
+    A class in an example may omit its own `__init__`, so only its inherited methods are compared.
+    """
     api = outcomes.api
     if not api.is_in_project(callee.definition):
         return []
@@ -120,7 +124,7 @@ def _count_problem(callee: Symbol, signature: Signature, call: ast.Call, snippet
 
 
 def _is_abridged(call: ast.Call, snippet: PythonSnippet) -> bool:
-    """Whether the call unpacks arguments, or stands for more with `...` or a comment."""
+    """Whether the call unpacks arguments, or omits some with `...` or a comment."""
     for argument in call.args:
         if isinstance(argument, ast.Starred) or getattr(argument, "value", None) is Ellipsis:
             return True

@@ -15,6 +15,7 @@ _MAX_CONTEXT_BLOCKS = 3
 
 
 def check_member_list(member_list: MemberList, outcomes: Outcomes) -> None:
+    """Check each entry against the class or function that is named above the list."""
     api = outcomes.api
     owners = _find_owners(member_list, api)
     if not owners:
@@ -68,9 +69,10 @@ def _report(
     name = entry.name
     is_closed = all(_is_closed(owner, entry, api) for owner in owners)
     is_written_as_member = entry.is_member or entry.is_definition
-    is_unheard_of = name not in api.vocabulary.words
+    is_nowhere_in_code = name not in api.vocabulary.words
     is_set_elsewhere = name in api.vocabulary.assigned_attributes
-    if name.startswith("__") or not (is_unheard_of or is_written_as_member or not is_set_elsewhere):
+    may_be_attribute = is_set_elsewhere and not is_nowhere_in_code and not is_written_as_member
+    if name.startswith("__") or may_be_attribute:
         return
     missing = MissingName(
         place,
@@ -78,15 +80,15 @@ def _report(
         f"`{owners[0].name}` has no `{name}`",
         known,
         api.location_of(owners[0]),
-        is_proven=is_closed and (is_unheard_of or is_written_as_member),
-        could_be_typo=is_unheard_of,
+        is_proven=is_closed and (is_nowhere_in_code or is_written_as_member),
+        could_be_typo=is_nowhere_in_code,
         former_owners={name for owner in owners for name in owner_names(owner, api)},
     )
-    outcomes.missing(missing)
+    outcomes.add_missing(missing)
 
 
 def _is_closed(owner: Symbol, entry: SymbolMention, api: ProjectApi) -> bool:
-    """Whether the source shows all that the entry could be: a member or, if it is bare, a parameter."""
+    """Whether all the owner's members are known and, for a bare name, all its parameters too."""
     if owner.is_class and not api.members(owner).is_complete:
         return False
     if entry.is_member or entry.arguments is not None:

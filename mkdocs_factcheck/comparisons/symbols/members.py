@@ -14,7 +14,7 @@ def has_member(owner: Symbol, name: str, api: ProjectApi) -> bool:
 
 
 def check_member(owner: Symbol, span: Span, place: Place, outcomes: Outcomes) -> bool:
-    """Return whether the owner has the member at `span`. If it seems not to, note that."""
+    """Return whether the owner has the member at `span`. If not, record it as missing."""
     api = outcomes.api
     name = span.text
     if has_member(owner, name, api):
@@ -28,9 +28,9 @@ def check_member(owner: Symbol, span: Span, place: Place, outcomes: Outcomes) ->
             return False
         if _is_placeholder(name, owner, api):
             return False
-    is_unheard_of = name not in api.vocabulary.words
+    is_nowhere_in_code = name not in api.vocabulary.words
     is_proven = _is_proven_absent(owner, name, api)
-    if is_proven or is_unheard_of or owner.is_module:
+    if is_proven or is_nowhere_in_code or owner.is_module:
         missing = MissingName(
             place,
             span,
@@ -38,10 +38,10 @@ def check_member(owner: Symbol, span: Span, place: Place, outcomes: Outcomes) ->
             api.members(owner).names,
             location,
             is_proven=is_proven,
-            could_be_typo=is_unheard_of,
-            former_owners=owner_names(owner, api) if not is_unheard_of or owner.is_class else None,
+            could_be_typo=is_nowhere_in_code,
+            former_owners=owner_names(owner, api) if not is_nowhere_in_code or owner.is_class else None,
         )
-        outcomes.missing(missing)
+        outcomes.add_missing(missing)
     return False
 
 
@@ -72,14 +72,14 @@ def owner_names(owner: Symbol, api: ProjectApi) -> set[str]:
 
 
 def _is_placeholder(name: str, module: Symbol, api: ProjectApi) -> bool:
-    """Whether it stands for any member, as `plugin_name` and `PLUGIN` do in `acme.plugin`."""
+    """Whether the name is a placeholder for any member, like `plugin_name` or `PLUGIN` in `acme.plugin`."""
     if name == module.name.upper():
         return True
     return name.endswith(("_name", "Name")) and name not in api.vocabulary.declared
 
 
 def _is_proven_absent(owner: Symbol, name: str, api: ProjectApi) -> bool:
-    """Whether nothing that the source does not show could give the owner this member."""
+    """Whether the owner cannot get this member dynamically, from a subclass or from an unknown base."""
     if not owner.is_certain or not api.is_in_project(owner.definition):
         return False
     if name in api.vocabulary.assigned_attributes or (owner.may_be_subclass and name in api.vocabulary.words):

@@ -1,4 +1,4 @@
-"""Find what an example does with a symbol that the symbol does not allow: `await`, `with` and calls."""
+"""Find wrong uses of `await`, `with` and properties in examples."""
 
 import ast
 
@@ -21,7 +21,7 @@ def await_problem(callee: Symbol, call: ast.Call, example: PythonModule, api: Pr
         if not is_generator and _is_used_as_result(use, example):
             return f"`{callee.name}` is a coroutine function, but is not awaited"
     elif isinstance(use, ast.Await) and _returns_no_awaitable(callee, function, api):
-        return f"`{callee.name}` is awaited, but is no coroutine function"
+        return f"`{callee.name}` is awaited, but is not a coroutine function"
     return ""
 
 
@@ -49,7 +49,7 @@ def property_problem(owner: Symbol, name: str, api: ProjectApi) -> str:
 
 
 def _is_used_as_result(use: ast.AST, example: PythonModule) -> bool:
-    """Whether a coroutine is dropped or asked for an attribute in an `async def`, and not passed on."""
+    """Whether an `async def` discards a coroutine or only reads its attributes, and never passes it on."""
     function = use
     while function in example.parents and not isinstance(function, Function):
         function = example.parents[function]

@@ -1,4 +1,4 @@
-"""Collect the names that the code lacks, and report those for which there is a reason to."""
+"""Collect the names that the code lacks, and report those that are provably wrong, misspelt or removed."""
 
 import re
 from collections.abc import Collection
@@ -9,6 +9,7 @@ from typing import Literal
 from mkdocs_factcheck.codebase.history import RemovedDeclaration
 from mkdocs_factcheck.codebase.model import CodeLocation, DeclarationKind
 from mkdocs_factcheck.codebase.python.api.project_api import ProjectApi
+from mkdocs_factcheck.comparisons.suggestions import did_you_mean
 from mkdocs_factcheck.comparisons.typos import typo_corrections
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Confirmation, Edit, Evidence, Finding, Fix, Span
@@ -71,17 +72,20 @@ class Outcomes:
     def confirm(
         self, kind: Literal["name", "default", "example"], span: Span, location: CodeLocation | None
     ) -> None:
+        """Record a confirmation, unless the span already has an outcome."""
         evidence = self.subjects.project.code_evidence(location) if location else None
         self._outcomes.setdefault(span, Confirmation(kind, span, evidence))
 
     def report(self, place: Place, finding: Finding, location: CodeLocation | None) -> None:
+        """Record a finding with the location as its evidence, unless the text is about the past."""
         if not self._is_excused(place, is_proven=True):
             self._outcomes[finding.span] = replace(finding, evidence=self._evidence(location))
 
-    def missing(self, missing: MissingName) -> None:
-        if not is_placeholder_name(missing.span.text) and not self._is_excused(
-            missing.place, missing.is_proven
-        ):
+    def add_missing(self, missing: MissingName) -> None:
+        """Record a name for `finish` to judge, unless it is a placeholder or off topic."""
+        if is_placeholder_name(missing.span.text):
+            return
+        if not self._is_excused(missing.place, missing.is_proven):
             self._missing.append(missing)
 
     def finish(self) -> list[Finding | Confirmation]:
@@ -132,7 +136,7 @@ class Outcomes:
         if missing.former_owners is not None:
             if set(re.findall(r"\w+", declaration.parent)).isdisjoint(missing.former_owners):
                 return False
-        # `class Filter(library.Filter)` only passed on a name, which the library still has.
+        # `class Filter(library.Filter)` only re-exported a name, which the library still has.
         elif re.search(rf"\.{declaration.name}\b", declaration.location.quote.removeprefix("self.")):
             return False
         may_be_another = missing.is_bare or missing.is_defined_here
@@ -151,7 +155,7 @@ class Outcomes:
             return False
 
     def _is_excused(self, place: Place, is_proven: bool) -> bool:
-        """A name that provably belongs to the project is not the reader's own, nor another tool's."""
+        """Whether the text is off topic. A proven mistake is excused only in text about the past."""
         reason = why_off_topic(self.subjects, place.page, place.offset)
         return reason is OffTopic.PAST or (reason is not None and not is_proven)
 
@@ -168,9 +172,7 @@ class Outcomes:
             problem += f" ({removed.summary})"
             evidence += (removed.evidence,)
         suggestions = near or _similar_names(missing)
-        advice = ""
-        if suggestions:
-            advice = "did you mean " + " or ".join(f"`{name}`" for name in suggestions[:3]) + "?"
+        advice = did_you_mean(suggestions[:3]) if suggestions else ""
         finding = Finding(missing.rule, missing.span, problem, advice, evidence=evidence)
         if len(suggestions) != 1:
             return finding

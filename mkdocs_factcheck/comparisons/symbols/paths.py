@@ -1,4 +1,4 @@
-"""Compare a dotted name in prose or in a string, which may be no symbol at all, with the project's API."""
+"""Compare a dotted name in prose or in a string, which may not be a symbol, with the project's API."""
 
 from collections.abc import Sequence
 
@@ -49,7 +49,7 @@ def check_class_path(parts: Sequence[Span], place: Place, outcomes: Outcomes) ->
 
 
 def _could_be_symbol(package: Symbol, parts: Sequence[Span], api: ProjectApi) -> bool:
-    """Whether the path exists, or has a part that the code never uses, as it would a logger or a key."""
+    """Whether the path exists, or has a part that the code never uses, even as a logger or a key."""
     current: Symbol | None = package
     for part in parts[1:]:
         if current is None:

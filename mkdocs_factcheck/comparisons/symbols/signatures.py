@@ -12,6 +12,7 @@ from mkdocs_factcheck.findings import Edit, Finding, Fix, Span
 from mkdocs_factcheck.mentions.symbol_names import SymbolMention
 
 _TOKEN = re.compile(r""" "[^"]*" | '[^']*' | [(\[{] | [)\]}] | , """, re.VERBOSE)
+# `timeout=` or `timeout: int =`
 _KEYWORD = re.compile(r"\s*(\w+)\s*(?::[^=]+)?=(?!=)")
 _PLAIN_VALUE = r"""True|False|None|-?(?:0|[1-9]\d{0,20})(?:\.\d+)?|"[\w ./:-]*"|'[\w ./:-]*'"""
 _WITH_DEFAULT = re.compile(rf"\s*(?P<name>\w+)\s*(?::[^=]+)?=\s*(?P<value>{_PLAIN_VALUE})\s*", re.ASCII)
@@ -22,7 +23,7 @@ _OPTIONAL_PARAMETER = re.compile(r"\s*\[(\w+)\]\s*$")
 def check_signature(
     mention: SymbolMention, callees: Sequence[Symbol], place: Place, outcomes: Outcomes
 ) -> None:
-    """Check the names that can only be keywords. A positional parameter may go by any name in prose."""
+    """Check the keywords and defaults in a mention. Prose may give a positional parameter any name."""
     keywords = list(_keywords(mention))
     if not keywords or not callees:
         return
@@ -38,11 +39,11 @@ def check_signature(
             problem = f"`{callees[0].name}` takes no argument `{keyword.text}`"
             accepted = {name for signature in api.signatures(callees[0]) for name in signature.keywords}
             location = api.location_of(callees[0])
-            outcomes.missing(MissingName(place, keyword, problem, accepted, location, is_proven=True))
+            outcomes.add_missing(MissingName(place, keyword, problem, accepted, location, is_proven=True))
 
 
 def _check_defaults(mention: SymbolMention, callee: Symbol, place: Place, outcomes: Outcomes) -> None:
-    """Compare the defaults that are plain values on both sides. None often stands for a computed one."""
+    """Compare the defaults that are literals on both sides. Skip None, which often means a computed value."""
     signatures = outcomes.api.signatures(callee)
     if len(signatures) != 1:
         return

@@ -36,7 +36,7 @@ def check_subclass(
                 former_owners={name for base in bases for name in owner_names(base, api)},
                 is_defined_here=True,
             )
-            outcomes.missing(missing)
+            outcomes.add_missing(missing)
 
 
 def _defined_name(statement: ast.stmt, snippet: PythonSnippet) -> Span | None:
@@ -52,7 +52,7 @@ def _defined_name(statement: ast.stmt, snippet: PythonSnippet) -> Span | None:
 def _check_override(
     method: ast.stmt, span: Span, bases: list[Symbol], place: Place, outcomes: Outcomes
 ) -> None:
-    """The code calls the override with all that its own method requires."""
+    """Report an override that takes fewer parameters than the overridden method requires."""
     api = outcomes.api
     if not isinstance(method, Function) or method.args.vararg or method.args.kwarg or len(bases) != 1:
         return
@@ -69,5 +69,8 @@ def _check_override(
 
 
 def _is_called_by_name(method: str, outcomes: Outcomes) -> bool:
-    """A framework that looks a handler up by a computed name may pass only what the handler takes."""
+    """Whether the code has a direct call of the method.
+
+    A framework that looks a handler up by a computed name may pass only what the handler takes.
+    """
     return bool(outcomes.api.tree.paths_containing(f".{method}(", ".py"))

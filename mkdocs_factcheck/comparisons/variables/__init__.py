@@ -23,7 +23,7 @@ from mkdocs_factcheck.pages.layout import MASK
 
 _ENV = DeclarationKind.ENV
 # A word such as the N in `ACME_WORKER_N` stands for something that the reader chooses.
-_STAND_IN_WORD = re.compile(r"_(?:X|N|SOME\w*)(?:_|$)")
+_PLACEHOLDER_WORD = re.compile(r"_(?:X|N|SOME\w*)(?:_|$)")
 # Readers name the secrets of their CI service themselves.
 _NAMES_A_SECRET = re.compile(
     r"\b(?:repository|repo|organi[sz]ation|github|gitlab|actions|ci|as an?|as) secrets?\b"
@@ -35,6 +35,7 @@ _MAX_HINTS = 3
 
 
 def compare(subjects: Subjects, pages: Sequence[Page]) -> list[Finding | Confirmation]:
+    """Confirm the declared variables on the pages, and report the project's own that the code lacks."""
     mentions = list(find_variables(subjects, pages))
     if not mentions:
         return []
@@ -95,11 +96,8 @@ class _VariableComparison:
             return False
         if not has_prefix and not mention.is_surely_variable:
             return False
-        if (
-            is_placeholder_name(name)
-            or _STAND_IN_WORD.search(name)
-            or name in self._readers_own(mention.page)
-        ):
+        is_placeholder = is_placeholder_name(name) or _PLACEHOLDER_WORD.search(name)
+        if is_placeholder or name in self._readers_own(mention.page):
             return False
         if _NAMES_A_SECRET.search(text_around(mention.page, mention.offset)):
             return False

@@ -12,8 +12,8 @@ from mkdocs_factcheck.mentions.subjects import Subjects
 from mkdocs_factcheck.mentions.variables import NAME
 from mkdocs_factcheck.sources.git.code_search import search_code
 
-# How settings libraries are told to make a variable of each field, whose name the code then never spells.
-# The index follows the first kind, and not the second.
+# These make a settings library derive a variable from each field, so the code never spells out its name.
+# The index understands the first group of libraries, but not the second.
 _INDEXED_LIBRARIES = ("env_prefix", "EnvPrefix", "envconfig.Process")
 _OTHER_LIBRARIES = (
     "envvar_prefix",
@@ -37,8 +37,8 @@ class VariablesInText:
 
     Attributes:
         computed_starts: The beginnings of names that the code puts together.
-        has_indexed_library: A settings library that the index follows may make variables of fields.
-        has_other_library: One that the index does not follow may.
+        has_indexed_library: A settings library that the index understands may derive variables.
+        has_other_library: A library that the index does not understand may derive variables.
     """
 
     names: frozenset[str]

@@ -8,9 +8,9 @@ from mkdocs_factcheck.mentions.subjects import Subjects, words_of
 
 # The words of a project's name that its variables often leave out.
 _OPTIONAL_WORDS = frozenset({"PY", "PYTHON", "JS", "GO", "RS", "NG", "NGX", "CLI", "APP"})
-# So many declared names with a prefix show that the index understands how the project reads variables.
+# This many declared names with a prefix show that the index understands how the project reads variables.
 _FEWEST_DECLARED = 3
-# So many documented names that the code lacks show that it derives names in a way that was not understood.
+# If this many documented names are missing, the code probably derives names in a way that is not indexed.
 _MANY_MISSING = 5
 _LARGE_SHARE_MISSING = 1 / 3
 
@@ -44,7 +44,7 @@ def missing_with_prefix(
 
     Args:
         suspects: Names on the pages that are not declared.
-        confirmed: Names on the pages that are.
+        confirmed: Names on the pages that are declared.
         declared: All names in the index.
     """
     own_declared = _with_prefix(prefix, declared)
@@ -55,7 +55,7 @@ def missing_with_prefix(
     is_understood = len(own_declared) >= _FEWEST_DECLARED or has_derived_names
     if text.has_other_library or (text.has_indexed_library and not is_understood):
         return set()
-    # Where the index understands the code, it reports a bare prefix to which names are added itself.
+    # If the index understands the code, it already covers names that are computed from the bare prefix.
     computed_starts = text.computed_starts - {prefix} if is_understood else text.computed_starts
 
     own_suspects = _with_prefix(prefix, suspects)

@@ -11,12 +11,15 @@ _LEAST_SIMILARITY = 85
 
 
 def typos_of(name: str, known: Collection[str]) -> list[str]:
-    """Return the known names of which this one must be a typo, with no prefix to say whose it is."""
+    """Return the known names that this one must be a typo of.
+
+    The test is strict, for names with no prefix.
+    """
     return [other for other in near_names(name, known) if _is_typo(name, other)]
 
 
 def _is_typo(name: str, other: str) -> bool:
-    """Return whether one long word differs. HTTP and HTTPS, MIN and MAX, V1 and V2 are no typos."""
+    """Return whether one long word differs. HTTP and HTTPS, MIN and MAX, V1 and V2 are not typos."""
     if name.replace("_", "") == other.replace("_", ""):
         return False  # Tools differ on APIKEY and API_KEY.
     words, other_words = name.split("_"), other.split("_")
@@ -31,10 +34,10 @@ def _is_typo(name: str, other: str) -> bool:
 
 
 def likely_meant(name: str, known: Collection[str]) -> list[str]:
-    """Return the known names that are a slip away, or else a word more or less, or else much alike."""
-    slips = near_names(name, known)
-    if slips:
-        return slips
+    """Return the near names, or else those with one word more or less, or else the most similar one."""
+    near = near_names(name, known)
+    if near:
+        return near
     words = set(name.split("_"))
     one_word_apart = [other for other in known if len(words ^ set(other.split("_"))) <= 1]
     if one_word_apart:
