@@ -1,4 +1,4 @@
-"""Spread work over a pool of processes, where the site is large enough for that to pay.
+"""Spread work over a pool of processes, where the site is large enough for that to be faster.
 
 The workers are forked, so they find the parsed pages in their memory. Forking is safe only on Linux, and
 with no other thread running.
@@ -33,12 +33,12 @@ def map_in_processes(work: Callable[[T], R], items: Sequence[T], *, characters: 
         try:
             return _map_in_pool(lambda index: work(items[index]), len(items), workers)
         except (BrokenExecutor, OSError, NotImplementedError):
-            pass  # A worker was killed, or a sandbox has no processes or semaphores to give.
+            pass  # A worker was killed, or a sandbox forbids processes or semaphores.
     return [work(item) for item in items]
 
 
 def pays_for(characters: int) -> bool:
-    """Whether a pool can be started here, and is worth it for so much text."""
+    """Whether a pool can be started here, and is worth it for this much text."""
     return characters > _MIN_CHARACTERS and _usable_processors() > 1
 
 

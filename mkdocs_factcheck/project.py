@@ -33,7 +33,9 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Project:
-    """Everything is opened on first use and read once, so a project serves for one run.
+    """A site with its pages, repositories and other sources.
+
+    Everything is opened on first use and read once, so an instance serves for one run.
 
     `is_partial` says that only some pages are checked, and `targets` that only those facts are.
     `watched` gathers the files besides pages that the result depends on.
@@ -68,6 +70,7 @@ class Project:
 
     @cached_property
     def now(self) -> datetime:
+        """The time of the run, or `SOURCE_DATE_EPOCH` if that is set."""
         epoch = os.environ.get("SOURCE_DATE_EPOCH")
         if not epoch:
             return datetime.now(UTC).replace(microsecond=0)
@@ -118,7 +121,7 @@ class Project:
         return {name: Repository(folder, self.cache, name) for name, folder in self.related.items()}
 
     def repository_named(self, name: str | None) -> Repository:
-        """A related repository, or with no name the project's own. Raises SourceError if it is not there."""
+        """Return a related repository, or the project's own for None. Raises SourceError if it is absent."""
         if name is None:
             return self.repository
         if name not in self.related:
@@ -151,7 +154,7 @@ class Project:
         return DeclarationHistory(self.repository, self.code.trees[0], self.site.docs_dir)
 
     def code_evidence(self, location: CodeLocation) -> Evidence:
-        """Quote a line of code. A related repository may be closed to the site's readers."""
+        """Return a line of code as evidence. It is private if it is from a related repository."""
         source = f"{location.path}:{location.line}"
         return Evidence(
             f"{location.repo}: {source}" if location.repo else source,
@@ -163,11 +166,11 @@ class Project:
         )
 
     def page(self, file: Path) -> Page:
-        """The parsed page. Raises SourceError if it cannot be read."""
+        """Return the parsed page. Raises SourceError if it cannot be read."""
         return self.page_cache.page(file)
 
     def text(self, file: Path) -> TextFile:
-        """Any text file, as it was when this run first read it. A Markdown file is a Page."""
+        """Return a text file as it was when this run first read it. A Markdown file is a Page."""
         if file in self.page_cache or file.suffix.lower() in MARKDOWN:
             return self.page(file)
         if file not in self._texts:
@@ -175,7 +178,7 @@ class Project:
         return self._texts[file]
 
     def config_span(self, *words: str) -> Span:
-        """The place for a finding that is about no page: where the config names the first of the words."""
+        """Return where the config names the first of the words, for a finding that belongs to no page."""
         file = self.site.config_file
         config = self.text(file) if file else TextFile(self.root / "mkdocs.yml", "")
         return locate(config, words)

@@ -1,6 +1,6 @@
 """Findings that were known when `accept` ran, and fail nothing.
 
-One is recognised by its rule, its file, its words and the sentence around them, never by its line.
+A finding is recognised by its rule, its file, its words and the sentence around them, never by its line.
 """
 
 import unicodedata
@@ -39,7 +39,7 @@ def key_of(finding: Finding, page: Page | None, root: Path) -> AcceptedFinding:
     """Return the form in which a finding is stored and recognised."""
     if page:
         context = "".join(excerpt(page, finding.span) or ())
-    else:  # Findings about no page share their place in the config, so only their words tell them apart.
+    else:  # Findings about no page share their place in the config, so only their messages differ.
         context = finding.problem
     path = relative(finding.span.file, root)
     return AcceptedFinding(path, finding.rule, _normalize(finding.text), _normalize(context))
@@ -54,7 +54,7 @@ def split(
 ) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
     """Return the new findings, and the accepted ones. A stored entry covers only one finding."""
     project.watched.add(project.root / FILE)
-    unused = _free_moved_entries(read(project.root), project.root)
+    unused = _unpin_moved_entries(read(project.root), project.root)
     if not unused:
         return tuple(findings), ()
     page_by_file = {page.file: page for page in pages}
@@ -72,8 +72,8 @@ def split(
     return tuple(new), tuple(accepted)
 
 
-def _free_moved_entries(stored: Counter[AcceptedFinding], root: Path) -> Counter[AcceptedFinding]:
-    """Let the entries of a page that is gone match on any page, so that they follow it when it moves."""
+def _unpin_moved_entries(stored: Counter[AcceptedFinding], root: Path) -> Counter[AcceptedFinding]:
+    """Return the entries, with those of a deleted page matching any page, since it may have moved."""
     entries: Counter[AcceptedFinding] = Counter()
     for entry, count in stored.items():
         if (root / entry.path).exists():
@@ -112,5 +112,6 @@ def _from_json(row: Any) -> AcceptedFinding:
 
 
 def write(root: Path, entries: Iterable[AcceptedFinding]) -> None:
+    """Replace the site's accepted findings with these entries."""
     rows = [entry._asdict() for entry in sorted(entries)]
     write_json(root / FILE, {"version": _VERSION, "findings": rows})

@@ -56,7 +56,7 @@ def _spans_with_source(report: Report) -> Iterator[Span]:
 
 
 def _values_of_pages(project: Project, pages: Sequence[Page]) -> list[list[_Range]]:
-    """Return the values of each page. One entry of the cache has those of the last run's pages."""
+    """Return the values of each page. A single cache entry holds those of all pages of the last run."""
     key = cache_key("values", str(project.is_partial))
     by_fingerprint = project.cache.get(key) or {}
     changed = [page for page in pages if page.fingerprint not in by_fingerprint]
@@ -84,7 +84,7 @@ def _not_overlapping(values: list[_Range], others: list[_Range]) -> tuple[_Range
 
 
 def _values_in(page: Page) -> list[_Range]:
-    """Return where in the source the values stand that are written with digits."""
+    """Return the ranges in the source of the values that are written with digits."""
     prose = page.layout.prose
     ranges = []
     end = 0

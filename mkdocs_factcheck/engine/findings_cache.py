@@ -19,7 +19,7 @@ _MIN_CHARACTERS = 200_000
 
 
 class _Entry(BaseModel):
-    """`watched` has the stamps of the files that were read, as git is silent on those that it ignores."""
+    """The cached outcomes. `watched` has a stamp for each file that was read, since git ignores some."""
 
     model_config = ConfigDict(defer_build=True)
 
@@ -62,7 +62,10 @@ def cached_outcomes(
 
 
 def _may_succeed_next_time(project: Project, findings: Sequence[Finding]) -> bool:
-    """Whether a check could not be made. An entry of a reference page that cannot be compared stays so."""
+    """Whether a check was skipped, so that the outcomes should not be cached.
+
+    Skips on reference pages do not count, since they recur for the same input.
+    """
     unchecked = {finding.span.file for finding in findings if finding.rule == "cannot-check"}
     for reference in project.options.references:
         unchecked.difference_update(project.site.reference_pages(reference))
@@ -90,7 +93,7 @@ def _state_of(repository: Repository, cache_dir: Path) -> Iterator[str]:
     for file in repository.exclude_files:
         yield file_stamp(file)
 
-    # The cache is no input, and neither is an ignored folder that was made to hold it.
+    # The cache is not an input, and neither is an ignored folder that was made to hold it.
     cache_path = f"{relative(cache_dir, repository.root)}/"
     for path in repository.ignored:
         if not path.startswith(cache_path) and not cache_path.startswith(path):

@@ -44,7 +44,7 @@ def _level_of(finding: Finding, options: Options, *, is_on_reference: bool) -> L
 
 
 def _identity(finding: Finding) -> object:
-    """Return what a finding shares with its repeats. A skipped check is reported once for each cause."""
+    """Return the key that detects duplicate findings. A skipped check is reported once for each cause."""
     if finding.rule == "cannot-check" and finding.level is Level.IGNORE:
         return finding.rule, finding.message
     return finding.rule, finding.message, finding.span

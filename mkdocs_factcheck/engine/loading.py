@@ -40,7 +40,7 @@ def select_files(site: Site, paths: Iterable[Path | str] = ()) -> list[Path]:
             raise FactcheckError("there is no mkdocs.yml here; give one with -f, or name the files to check")
         return site.page_files()
     if len(named) == 1 and named[0].name in CONFIG_NAMES:
-        raise FactcheckError(f"{relative(named[0])} is a config, and no page; give it with -f")
+        raise FactcheckError(f"{relative(named[0])} is a config, not a page; give it with -f")
 
     files: list[Path] = []
     for path in named:
@@ -107,7 +107,7 @@ def _with_citing_pages(project: Project, files: list[Path], problems: list[Findi
 
 
 def _is_page(file: Path) -> bool:
-    """A file of another type, such as a snippet or a template, is a page only if it has markers."""
+    """Whether a file is checked as a page: it is prose, or it has markers, as a template may."""
     if file.suffix.lower() in (*MARKDOWN, *_OTHER_PROSE):
         return True
     try:
@@ -117,7 +117,7 @@ def _is_page(file: Path) -> bool:
 
 
 def _unreadable(file: Path, error: SourceError) -> Finding:
-    """An unreadable page fails the check, since it may hold markers."""
+    """Return the finding for an unreadable page. It fails the check, since the page may have markers."""
     top_of_file = TextFile(file, "").span(0, 0)
     return Finding("cannot-check", top_of_file, f"the page was not checked: {error}", level=Level.WARN)
 

@@ -62,7 +62,7 @@ def _enabled_rules(project: Project) -> list[Rule]:
 
 
 def without_shared_checks(rules: Iterable[Rule]) -> list[Rule]:
-    """Of the rules that share a check, keep one, since it yields the findings of all."""
+    """Return one rule for each check function. A shared check yields the findings of all its rules."""
     return list({rule.check or rule.id: rule for rule in rules}.values())
 
 

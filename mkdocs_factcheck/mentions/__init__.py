@@ -1,1 +1,1 @@
-"""What a page asserts, and about whom. The rules that need no set-up hold this against the repository."""
+"""Find what a page asserts, and about which project. The rules compare these mentions with the repository."""

@@ -16,12 +16,14 @@ _ADDED_IN = (
     r"(?:(?:added|new|introduced) in|available since|since(?= v)) +(?:version |release )?"
     r"v?(?P<version>\d{1,9}(?:\.\d{1,9}){1,2})(?![\w-]|\.\w)"
 )
-# A name that is no ordinary word: it has a dash in front, an underscore, or a capital inside.
+# A name that is not an ordinary word: it has a dash in front, an underscore, or a capital inside.
 _DISTINCTIVE_NAME = (
     r"--[a-z][a-z0-9]*+(?:-[a-z0-9]++)+|[A-Za-z][A-Za-z0-9]*+(?:_\w++)|[A-Z][a-z0-9]++[A-Z][a-z]\w*+"
 )
 _NAME = rf"(?P<name>{_DISTINCTIVE_NAME})(?:\(\))?"
+# "New in version 1.2", "This option was added in v1.2."
 _NOTE_ALONE = re.compile(rf"\W*(?:this (?:\w+ ){{1,2}}was )?{_ADDED_IN}\W*", re.IGNORECASE)
+# "The --dry-run flag was added in 1.2", "max_items (new in 1.2)"
 _NAME_AND_NOTE = re.compile(rf"(?:The )?{_NAME}(?: [a-z]+)?(?: was | \(|: )(?i:{_ADDED_IN})")
 _NAME_ALONE = re.compile(_NAME)
 

@@ -75,7 +75,7 @@ def _margin(amount: float) -> float:
 
 
 def _rounding_error(number: Number) -> float:
-    """Return half of the last digit's worth in a number such as "1.2 million". A plain number is exact."""
+    """Return half the value of the last digit in a number such as "1.2 million". A plain one is exact."""
     if number.scale <= 1:
         return 0
     decimals = len(number.figure.partition(".")[2])

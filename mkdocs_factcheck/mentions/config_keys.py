@@ -1,4 +1,4 @@
-"""The keys and values of a sample in YAML, JSON, TOML or Python, with their places."""
+"""The keys and values of a sample in YAML, JSON, TOML or Python, with their offsets."""
 
 from __future__ import annotations
 
@@ -13,10 +13,9 @@ import yaml
 from mkdocs_factcheck import limits, safe_yaml
 from mkdocs_factcheck.mentions.example_syntax import python
 from mkdocs_factcheck.mentions.example_syntax.data import as_json_document
-from mkdocs_factcheck.mentions.example_syntax.slips import without_elided_lines
+from mkdocs_factcheck.mentions.example_syntax.mistakes import without_elided_lines
 from mkdocs_factcheck.pages import CodeBlock
 
-_MAX_CHARACTERS = 100_000
 _PLACEHOLDER = re.compile(r"<[A-Z_]+>")
 _UNTYPED = ("", "text", "console", "shell", "shell-session", "bash", "sh")
 _COMMAND = re.compile(r"\s*+(?:\$ .*|.*<<.*EOF.*)\n")
@@ -25,6 +24,7 @@ _STARTS_AS_JSON = re.compile(r'\s*+[\[{][\[{\s]*+"')
 _STARTS_AS_KUBERNETES = re.compile(r"\s*+apiVersion: ")
 _SETTINGS_DICT = re.compile(r"(?m)^[A-Z_]+ = \{")
 _COMMENTS_ABOVE = re.compile(r"(?m)(?:^[ \t]*+\#.*\n){1,8}\Z")
+# `# default: 30`, `(defaults to "disk")`, `# The port. The default is 80.`
 _COMMENTED_DEFAULT = re.compile(
     r"""
     (?: [\#(] [ ]? | [.,][ ] ) (?:the[ ])? defaults? (?:[ ]value)? (?: [ ]to | [ ]is | : ) [ ]
@@ -54,10 +54,10 @@ SampleMapping = list[SampleKey]
 
 
 def read_sample(code: CodeBlock) -> list[SampleMapping]:
-    """Return the outermost mappings of a code block; none if it is no data or does not parse."""
+    """Return the outermost mappings of a code block, or an empty list if it does not parse as data."""
     root = SampleKey("", 0)
     language, text = _without_command(code.language, without_elided_lines(code.text))
-    if len(text) > _MAX_CHARACTERS:
+    if len(text) > limits.CONFIG_SAMPLE_CHARACTERS:
         return []
     try:
         if language in ("yaml", "yml"):
@@ -65,7 +65,7 @@ def read_sample(code: CodeBlock) -> list[SampleMapping]:
         elif language in ("json", "jsonc"):
             _read_yaml(root, as_json_document(text).replace("\t", " "), shift=-1)
         elif language == "toml":
-            data = tomli.loads(_PLACEHOLDER.sub(lambda blank: "x" * len(blank[0]), text))
+            data = tomli.loads(_PLACEHOLDER.sub(lambda placeholder: "x" * len(placeholder[0]), text))
             _add_value(root, data, text)
         elif language in ("python", "py", "") and _SETTINGS_DICT.search(text):
             _read_python(root, text)
@@ -81,7 +81,7 @@ def default_in_comment(text: str, key: SampleKey) -> tuple[int, int] | None:
     beside = text.find(" #", key.start, line_end)
     above = _COMMENTS_ABOVE.search(text, max(line_start - _COMMENT_REACH, 0), line_start)
     stated = _COMMENTED_DEFAULT.search(text, beside, line_end) if beside >= 0 else None
-    # A key that is commented out has the comments above it for itself.
+    # If the comments above include a commented-out key, they may describe that key instead.
     if not stated and above and not re.search(r"(?m)^\s*# *(?![Dd]efault)[a-z][\w-]*(?::| =)", above[0]):
         stated = _COMMENTED_DEFAULT.search(text, *above.span())
     return stated.span("value") if stated else None
@@ -101,7 +101,7 @@ def _without_command(language: str, text: str) -> tuple[str, str]:
 
 
 def _read_yaml(root: SampleKey, text: str, shift: int = 0) -> None:
-    """Read the parser's events, which have places and expand no alias."""
+    """Read the parser's events, which have offsets and do not expand aliases."""
     # Each open collection: the key that holds it, and its keys if it is a mapping.
     open_collections: list[tuple[SampleKey, SampleMapping | None]] = [(root, None)]
     awaiting_value: SampleKey | None = None
@@ -113,7 +113,8 @@ def _read_yaml(root: SampleKey, text: str, shift: int = 0) -> None:
             continue
         scalar = event.value if isinstance(event, yaml.ScalarEvent) else ""
         start = event.start_mark.index + shift if event.start_mark else 0
-        start += text.startswith(("'", '"'), start - shift)
+        if text.startswith(("'", '"'), start - shift):
+            start += 1
         if mapping is not None and awaiting_value is None:
             if isinstance(event, yaml.CollectionStartEvent):
                 raise ValueError("a key that is a collection, as in a template")
@@ -135,7 +136,9 @@ def _read_yaml(root: SampleKey, text: str, shift: int = 0) -> None:
 def _read_python(root: SampleKey, text: str) -> None:
     """Read the dicts that a settings module assigns to constants."""
     tree = python.parse(text)
-    for statement in tree.body if isinstance(tree, ast.Module) else []:
+    if not isinstance(tree, ast.Module):
+        return
+    for statement in tree.body:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Dict()) if name.isupper():
                 _add_value(root, _plain_value(statement.value), text)
@@ -156,7 +159,7 @@ def _plain_value(node: ast.expr) -> Any:
 
 
 def _add_value(key: SampleKey, value: Any, text: str) -> None:
-    """Add parsed data that has no places. Each is taken to be the first that fits behind its parent key."""
+    """Add parsed data that has no offsets. Each name or value gets its first match after its parent key."""
     if isinstance(value, dict):
         mapping = []
         for name, member in value.items():

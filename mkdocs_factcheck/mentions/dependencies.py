@@ -36,7 +36,7 @@ def find_lowest_versions(page: Page, package: str, subjects: Subjects) -> Iterat
 
 
 def _states_requirement(sentence: Sentence, subjects: Subjects) -> bool:
-    """Whether the project as a whole needs it. One feature may work with less than the rest does."""
+    """Whether the sentence is about the whole project. One feature may work with an older version."""
     if _CONDITION.search(sentence.masked_text):
         return False
     headings = sentence.page.headings_above(sentence.block)

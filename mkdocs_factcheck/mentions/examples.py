@@ -11,7 +11,7 @@ from mkdocs_factcheck.pages import CodeBlock, Page
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A block of code that a page shows. Its text may stand in another file."""
+    """A block of code that a page shows. Its text may be in another file."""
 
     page: Page
     code: CodeBlock

@@ -1,4 +1,4 @@
-"""Find file names in code spans that are a hyphen or an underscore away from a file of the repository."""
+"""Find file names in code spans that differ from a file of the repository only in hyphens or underscores."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,7 +24,7 @@ class NearFileName:
 def find_near_file_names(
     pages: Sequence[Page], list_files: Callable[[], Iterable[str]]
 ) -> Iterator[NearFileName]:
-    """Yield the near misses. `list_files` gives the repository's paths, if a page has a file name at all."""
+    """Yield the near misses. `list_files` is called only if a page has a file name."""
     written: list[tuple[Page, Span]] = []
     for page in pages:
         written += [(page, span) for span in _file_names(page)]

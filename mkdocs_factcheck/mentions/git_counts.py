@@ -25,14 +25,14 @@ class CountRange:
 
 
 class GitCounter:
-    """Counts from the log and the tags, each made once."""
+    """Counts from the log and the tags, and caches each count."""
 
     def __init__(self, tags: TagIndex) -> None:
         self._tags = tags
         self._counts: dict[tuple[Subject, str, date], CountRange] = {}
 
     def count(self, subject: Subject, noun: str, until: date) -> CountRange:
-        """Count each `commit`, `contributor` or `release`. Raises SourceError if the clone cannot tell."""
+        """Count each `commit`, `contributor` or `release`. Raises SourceError if the clone is incomplete."""
         key = (subject, noun, until)
         if key not in self._counts:
             self._counts[key] = self._count(subject, noun, until)

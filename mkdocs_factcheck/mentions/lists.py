@@ -22,6 +22,7 @@ _PRESENTS = (
 _ADVERB = r"currently|now|only|just|also|basically|mainly|exactly|essentially|generally"
 _ADJECTIVES = r"(?!of\b|or\b|to\b|and\b|more\b)(?:[\w\ufffc-]+,? ){0,3}?"
 _PLURAL_NOUN = r"[a-z-]+[^\Wsu]s|criteria|people"
+# "There are three modes:", "Acme supports only two output formats:"
 _ANNOUNCEMENT = re.compile(
     rf"(?:^|\b(?:{_PRESENTS})(?: (?:{_ADVERB}))? )"
     rf"(?P<count>{_COUNT}) {_ADJECTIVES}(?:{_PLURAL_NOUN})\b(?P<rest>[^:]*)[:.]$",

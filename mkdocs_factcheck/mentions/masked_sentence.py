@@ -58,6 +58,7 @@ class MaskedSentence:
         self.text = self._mask() if len(sentence.text) <= _LONGEST_SENTENCE else ""
 
     def find_all(self, *wordings: str) -> Iterator[re.Match[str]]:
+        """Yield every match of each wording."""
         for wording in wordings:
             yield from _compile(wording).finditer(self.text)
 
@@ -66,6 +67,7 @@ class MaskedSentence:
         return next(self.find_all(*wordings), None)
 
     def continues_with(self, wording: str, position: int) -> bool:
+        """Return whether the wording matches at a position."""
         return _compile(wording).match(self.text, position) is not None
 
     def subject(self, match: re.Match[str], *, refers_back: bool = True) -> Subject | None:

@@ -1,4 +1,4 @@
-"""Tell when the words around a name show that it is not offered as one of the project's names today."""
+"""Detect text that is about the past, another tool or the reader's own names, and not today's project."""
 
 import re
 from bisect import bisect_left
@@ -12,7 +12,7 @@ from mkdocs_factcheck.pages.layout import MASK, TEXT_KINDS
 
 
 class OffTopic(StrEnum):
-    """What a text speaks of, if not of the project as it is."""
+    """What a text is about, if not the project as it is today."""
 
     PAST = "the past, or what does not exist"
     OTHER_TOOL = "another tool"
@@ -118,7 +118,7 @@ def is_placeholder_name(name: str) -> bool:
 
 
 def text_around(page: Page, offset: int) -> str:
-    """Return the prose that speaks of an offset in the page's source, with its code spans masked."""
+    """Return the prose that describes an offset in the page's source, with its code spans masked."""
     block = page.block_at(offset)
     if block is None:
         return ""

@@ -1,4 +1,4 @@
-"""Tell pages about today's code from records of the past, and from generated copies."""
+"""Distinguish pages about today's code from records of the past, and from generated copies."""
 
 import re
 from datetime import date

@@ -18,7 +18,7 @@ _PATH = re.compile(
     """,
     re.VERBOSE,
 )
-# In plain prose, "and/or" is no path. A noun beside it must say that it is one.
+# In plain prose, "and/or" is not a path. A noun beside it must say that it is one.
 _NOUN = r"(?:sub)?(?:directory|folder|file|script)"
 _PLAIN_PATH = r"(?:\.?/)?(?P<path>[\w.@+-]++(?>(?:/[\w@+-]++(?>(?:\.\w++)*))+))/?"
 _PATH_BEFORE_NOUN = re.compile(rf"\b[Tt]he {_PLAIN_PATH} {_NOUN}\b")
@@ -101,7 +101,7 @@ class PathMention:
 
     @property
     def is_offered_as_current(self) -> bool:
-        """Whether its sentence lets it be a file of the repository: not the reader's, an example or gone."""
+        """Whether its sentence does not present it as the reader's file, an example or a former file."""
         if self.prose_offset is None:
             return True
         text = self.page.sentence_at(self.prose_offset).masked_text_near(self.prose_offset)
@@ -109,7 +109,10 @@ class PathMention:
 
 
 def find_paths(page: Page, subjects: Subjects) -> Iterator[PathMention]:
-    """Yield the paths. A bare `setup.py` is as likely to be the reader's, unless they work in a clone."""
+    """Yield the paths in a page's prose, commands and links.
+
+    A bare `setup.py` may be the reader's file, so it counts only on a page for contributors.
+    """
     page_name = f"{page.file.parent.name}/{page.file.name}"
     is_for_contributors = _FOR_CONTRIBUTORS.search(page_name) is not None
     found = [*_in_code_spans(page), *_beside_nouns(page)]

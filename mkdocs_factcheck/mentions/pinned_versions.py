@@ -62,6 +62,7 @@ def find_pinned_versions(subjects: Subjects, pages: Sequence[Page]) -> Iterator[
 
 
 def _is_deliberate(subjects: Subjects, page: Page, offset: int, code: str) -> bool:
+    """Whether the text, headings or comments around a pin give a reason for that version."""
     block = page.block_at(offset)
     headings = page.headings_above(block) if block else []
     texts = [text_around(page, offset), *headings, *_COMMENT.findall(code)]
@@ -108,5 +109,5 @@ def _floor_patterns(subjects: Subjects) -> list[re.Pattern[str]]:
 
 
 def _any_separators(name: str) -> str:
-    """Return a pattern for a package's name. Installers take `-`, `_` and `.` for the same."""
+    """Return a pattern for a package's name. Installers treat `-`, `_` and `.` alike."""
     return "[-_.]".join(re.escape(part) for part in re.split(r"[-_.]", name))

@@ -91,6 +91,7 @@ class Promise:
 
 
 def find_promises(page: Page) -> Iterator[Promise]:
+    """Yield the first promised date of each sentence, except in examples and conditions."""
     for sentence in sentences_with_year(page, _CUE):
         if _EXAMPLE.search(sentence.masked_text):
             continue

@@ -1,4 +1,4 @@
-"""Parse the Python in a code block, be it a whole file, a console session or a fragment."""
+"""Parse the Python in a code block, whether it is a whole file, a console session or a fragment."""
 
 import ast
 import re
@@ -75,7 +75,7 @@ def read_python(code: CodeBlock) -> PythonSnippet | None:
     lines = [line.text for line in code.lines]
     margins = _margins(lines)
     source_lines = [line[margin:] for line, margin in zip(lines, margins, strict=True)]
-    module = PythonModule(TOP_LEVEL_IMPORTER, "\n".join(source_lines), _parse_what_parses(source_lines))
+    module = PythonModule(TOP_LEVEL_IMPORTER, "\n".join(source_lines), _parse_leniently(source_lines))
 
     def locate(line: int, start: int, end: int) -> Span:
         offset = code.offset(line, margins[line])
@@ -85,7 +85,7 @@ def read_python(code: CodeBlock) -> PythonSnippet | None:
 
 
 def _margins(lines: list[str]) -> list[int]:
-    """Return how much of each line is no code: a prompt, a session's output, or the common indentation."""
+    """Return the width of each line's margin: a prompt, a session's output, or the common indentation."""
     if any(line.lstrip().startswith(">>> ") for line in lines):
         prompts = [_PROMPT.match(line) for line in lines]
         return [prompt.end() if prompt else len(line) for prompt, line in zip(prompts, lines, strict=True)]
@@ -93,7 +93,7 @@ def _margins(lines: list[str]) -> list[int]:
     return [min(indents, default=0)] * len(lines)
 
 
-def _parse_what_parses(lines: list[str]) -> ast.Module:
+def _parse_leniently(lines: list[str]) -> ast.Module:
     """Parse the lines. If they are a fragment, keep the top-level statements that parse by themselves."""
     whole = _parse(lines)
     if whole:

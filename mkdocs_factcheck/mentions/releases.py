@@ -113,7 +113,7 @@ def _first_and_last_day(written: Date) -> tuple[date, date]:
 
 
 def find_in_headings(page: Page) -> list[ReleaseMention]:
-    """Return the releases of a changelog, newest first. Some may have no date; if none has, it is no list."""
+    """Return the releases of a changelog, newest first, or an empty list if none has a date."""
     releases = []
     for heading, blocks_below in _release_headings(page):
         release = _read_heading(page, heading, blocks_below)
@@ -197,11 +197,9 @@ def _opening(page: Page, block: Block) -> str:
 def find_in_sentences(page: Page, subjects: Subjects) -> Iterator[ReleaseMention]:
     """Yield the releases that a sentence dates, as in "Acme 1.2.0 was released on October 1, 2025"."""
     for sentence in sentences_with_year(page, _SENTENCE_CUE):
-        if (
-            sentence.block.kind != "heading"
-            and _VERSION_CUE.search(sentence.text)
-            and not cites_fact(sentence)
-        ):
+        if sentence.block.kind == "heading" or cites_fact(sentence):
+            continue
+        if _VERSION_CUE.search(sentence.text):
             yield from _read_sentence(sentence, subjects)
 
 

@@ -4,7 +4,7 @@ Groups:
     runtime: The runtime's name.
     versions: One version, or a list or a range of them.
     needs: Set if the wording states a requirement, and not only what is supported.
-    least, sign: Set if later versions will do too.
+    least, sign: Set if later versions work too.
 """
 
 RUNTIME = r"(?P<runtime>c?python|node(?:\.?js)?|go(?:lang)?|rustc?)"

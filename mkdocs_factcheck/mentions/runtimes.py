@@ -80,6 +80,7 @@ class RuntimeMention:
 
 
 def find_runtimes(page: Page, subjects: Subjects) -> Iterator[RuntimeMention]:
+    """Yield the required or supported runtimes in a page's sentences, lists and tables."""
     for sentence in page.sentences_with(*_CUES):
         if sentence.block.kind == "cell":
             yield from _in_table_of_requirements(sentence, subjects)
@@ -115,7 +116,7 @@ def _with_subject(masked: MaskedSentence, matches: list[re.Match[str]]) -> Itera
 
 
 def _without_subject(masked: MaskedSentence, subjects: Subjects) -> Iterator[RuntimeMention]:
-    """Yield a requirement whose subject is told by the list or the section that it is in."""
+    """Yield a requirement whose subject is implied by the list or the section that it is in."""
     subject = None
     match = masked.find(wordings.BARE_ITEM)
     if match:
@@ -192,7 +193,7 @@ def _subject_of_item(item: Sentence, subjects: Subjects) -> Subject | None:
 
 
 def _introduction_of_list(item: Sentence) -> Sentence | None:
-    """Return the sentence with a colon that stands above the list that an item is in."""
+    """Return the sentence with a colon that introduces the item's list."""
     page = item.page
     sentence = item
     for _ in range(_ITEMS_TO_INTRODUCTION):
@@ -206,7 +207,7 @@ def _introduction_of_list(item: Sentence) -> Sentence | None:
 
 
 def _is_in_setup_section(sentence: Sentence, subjects: Subjects) -> bool:
-    """Return whether the page's path and headings speak of nothing but installing the project."""
+    """Return whether the page's path and headings are only about installing the project."""
     headings = sentence.page.headings_above(sentence.block)
     words: set[str] = set()
     for title in (page_kinds.path_words(subjects.project, sentence.page), *headings):

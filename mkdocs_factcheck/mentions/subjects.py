@@ -1,4 +1,4 @@
-"""Tell whom a sentence is about: this project, a related repository, or something else."""
+"""Decide which project a sentence is about: this one, a related repository, or something else."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ _SENTENCES_BACK = 4
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """A project that pages speak of. `repo` is the name of a related repository; the site's own has none."""
+    """A project that pages refer to. `repo` is the name of a related repository; the site's own has none."""
 
     repo: str | None = None
 
@@ -76,7 +76,7 @@ def compact(name: str) -> str:
 
 
 class Subjects:
-    """The projects that a site may speak of, with their names, manifests and histories."""
+    """The projects that a site may refer to, with their names, manifests and histories."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -171,7 +171,7 @@ class Subjects:
                 yield SubjectMention(match.start(), match.end(), subject)
 
     def implied(self, sentence: Sentence, *, refers_back: bool = True) -> Subject | None:
-        """Return whom the text before a sentence is about. With nobody else in sight, that is this project.
+        """Return the subject of the text before a sentence. If it names nothing else, that is this project.
 
         Args:
             refers_back: The sentence may mean anything that was named before it, as "the project" may.
@@ -250,7 +250,7 @@ class Subjects:
         return self.named(match["name"]) if match and match["name"] else None
 
     def _named_by_headings(self, sentence: Sentence) -> Subject:
-        """Return the subject whose name is the innermost such heading above the sentence, or this project."""
+        """Return the subject that the innermost heading names, or else this project."""
         for heading in reversed(sentence.page.headings_above(sentence.block)):
             subject = self.named(heading)
             if subject:
@@ -268,7 +268,7 @@ class Subjects:
 
 
 def _is_in_tutorial(sentence: Sentence) -> bool:
-    """Return whether it follows a code block or addresses the reader. "The repository" is then theirs."""
+    """Whether a sentence follows a code block or addresses the reader. "The repository" is then theirs."""
     start = sentence.block.start
     above = sentence.page.source[max(start - 20, 0) : start].rstrip()
     return above.endswith(("```", "~~~")) or _ADDRESSES_READER.search(sentence.masked_text) is not None

@@ -58,7 +58,7 @@ class SymbolMention:
 
     @property
     def shows_signature(self) -> bool:
-        """Whether its arguments are parameters with their defaults, and no sample values."""
+        """Whether its arguments are parameters with their defaults, and not sample values."""
         if self.is_definition or _ONLY_IN_SIGNATURES.search(self.arguments or ""):
             return True
         return self.page.text_of(self.block).lower().startswith("signature")
@@ -84,6 +84,7 @@ class ApiDirective:
 
 
 def find_symbol_mentions(page: Page) -> list[SymbolMention]:
+    """Return the code spans that look like Python names, in reading order."""
     mentions = []
     for block in page.text_blocks:
         for code_span in page.code_spans_between(block.prose_start, block.prose_end):
@@ -114,15 +115,18 @@ def split_dotted(file: TextFile, dotted: Span) -> tuple[Span, ...]:
 
 
 def find_member_lists(page: Page, mentions: list[SymbolMention]) -> list[MemberList]:
+    """Group the mentions that start a list item, a row or a heading by their list, table or section."""
     leading = {
         mention.block: mention for mention in mentions if mention.starts_block and len(mention.parts) == 1
     }
+    if not leading:
+        return []
     entries: defaultdict[Block, list[SymbolMention]] = defaultdict(list)
     contexts: dict[Block, list[Block]] = {}
     headings: list[Block] = []
     containers: list[Block] = []
     previous_text: list[Block] = []
-    for block in page.layout.blocks if leading else []:
+    for block in page.layout.blocks:
         containers = [container for container in containers if container.end > block.start]
         if block.kind == "heading":
             headings = [heading for heading in headings if len(heading.label) < len(block.label)]
@@ -153,6 +157,7 @@ def _group_of(page: Page, block: Block, containers: list[Block], headings: list[
 
 
 def find_api_directives(page: Page) -> Iterator[ApiDirective]:
+    """Yield the mkdocstrings directives for Python, except those shown in code blocks."""
     for match in _DIRECTIVE.finditer(page.source):
         block = page.block_at(match.start("path"))
         is_shown_as_code = block and block.kind == "code" and block.start < match.start() < block.end

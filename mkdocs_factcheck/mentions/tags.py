@@ -64,7 +64,7 @@ def parse_tag(name: str) -> TagName | None:
 
 
 class TagIndex:
-    """Each subject's tags, by package and version. Lookups raise SourceError if there is no clone to ask."""
+    """Each subject's tags, by package and version. Lookups raise SourceError if there is no clone."""
 
     def __init__(self, subjects: Subjects) -> None:
         self.subjects = subjects

@@ -103,6 +103,7 @@ TimelineMention = StartMention | CountMention | StageMention
 
 
 def find_timeline(page: Page, subjects: Subjects) -> Iterator[TimelineMention]:
+    """Yield the start dates, counts and stages that a page asserts."""
     for sentence in sentences_with_year(page, _START_CUE):
         if _is_assertion(sentence):
             yield from _start(MaskedSentence(sentence, subjects))
@@ -124,7 +125,7 @@ def stage_number(written: str) -> int | None:
 
 
 def _is_assertion(sentence: Sentence) -> bool:
-    """Return whether the sentence is no supposition, no result of the reader's steps and no cited fact."""
+    """Whether the sentence is not hypothetical, a result of the reader's steps, or a cited fact."""
     if _SUPPOSED.search(sentence.masked_text) or cites_fact(sentence):
         return False
     start = max(sentence.block.prose_start, sentence.prose_start - _READERS_STEPS_REACH)
@@ -145,7 +146,7 @@ def _start(masked: MaskedSentence) -> Iterator[StartMention]:
 
 
 def _period(masked: MaskedSentence, subjects: Subjects) -> Period | None:
-    """Return the time that the sentence speaks of, or None if it means one that it does not make clear."""
+    """Return the time that the sentence is about, or None if that is unclear."""
     as_of = masked.find(*wordings.AS_OF_DATE)
     if as_of:
         days = masked.date(as_of).days

@@ -1,4 +1,4 @@
-"""Find a duration, a change or a crowd that is claimed without a figure.
+"""Find a duration, a change or a number of people that is claimed without a figure.
 
 Words such as "many" and "significantly" are mostly harmless. The noun or verb beside them decides.
 """
@@ -58,14 +58,14 @@ _WORDINGS = {
         rf"(?:{_GREATLY}) (?:{_CHANGED}|{_SMALLER})|(?:{_CHANGED}){_OBJECT} (?:{_GREATLY})"
         rf"|(?:{_GREAT})(?: \w+)? (?:{_GAIN})"
     ),
-    "crowd": rf"(?:{_MANY}) (?:of (?:our|the) )?{_ADJECTIVE}(?:{_PEOPLE})",
+    "people": rf"(?:{_MANY}) (?:of (?:our|the) )?{_ADJECTIVE}(?:{_PEOPLE})",
     "events": rf"(?:{_MANY}) (?:{_EVENTS})(?= (?:remain|were|have been|had been|occurred))",
 }
 _QUESTIONS = {
     "duration": "how long",
     "speed": "by how much",
     "change": "by how much",
-    "crowd": "how many",
+    "people": "how many",
     "events": "how many",
 }
 _ANY_WORDING = "|".join(f"(?P<{kind}>{wording})" for kind, wording in _WORDINGS.items())
@@ -157,6 +157,7 @@ class VaguePhrase(NamedTuple):
 
 
 def find_vague_claims(sentence: Sentence) -> Iterator[VaguePhrase]:
+    """Yield the vague phrases of a sentence for which no figure is given nearby."""
     text = lowercase(sentence.masked_text)
     claims = [match for match in _VAGUE.finditer(text) if _is_claim(match)]
     if not claims or text.endswith("?") or _LIST_INTRODUCTION.search(text[-_LONGEST_INTRODUCTION:]):
@@ -175,6 +176,7 @@ def find_vague_claims(sentence: Sentence) -> Iterator[VaguePhrase]:
 
 
 def find_many_and_few(sentence: Sentence) -> Iterator[VaguePhrase]:
+    """Yield every "many" and "few", for the strict mode."""
     for match in _MANY_OR_FEW.finditer(lowercase(sentence.masked_text)):
         yield VaguePhrase(match.start(), match.end(), "how many")
 
@@ -195,7 +197,7 @@ def _nearby_text(sentence: Sentence) -> str:
 
 
 def _has_figure_in_same_unit(claim: re.Match[str], text: str) -> bool:
-    """Return whether a text settles a vague duration: "3 days" does for "a few days", and "3 seconds" not."""
+    """Whether a text has a figure in a vague duration's unit, such as "3 days" for "a few days"."""
     if claim.lastgroup != "duration":
         return False
     unit = claim[0].split()[-1].removesuffix("s")
@@ -220,7 +222,7 @@ def _is_claim(match: re.Match[str]) -> bool:
     after = match.string[match.end() : match.end() + _MEASURABLE_AFTER]
     if match.lastgroup == "change":
         return _MEASURABLE.search(before[-_MEASURABLE_BEFORE:] + phrase + after) is not None
-    if match.lastgroup == "crowd":
+    if match.lastgroup == "people":
         return not _TAKES_OBJECT.search(before) and not _HABIT_OR_OPINION.match(after)
     if match.lastgroup == "duration":
         return _is_measurable_duration(phrase, before, after)

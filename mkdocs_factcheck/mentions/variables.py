@@ -14,7 +14,7 @@ from mkdocs_factcheck.pages import Page
 NAME = r"[A-Z][A-Z0-9]*+(?>(?:_++[A-Z0-9]++)+)"
 
 _NAME = re.compile(NAME)
-# `ACME_DB_*`, `ACME_DB_<NAME>`, `acme.MAX_SIZE` and `docs/READ_ME.md` have none.
+# `ACME_DB_*`, `ACME_DB_<NAME>`, `acme.MAX_SIZE` and `docs/READ_ME.md` do not match.
 _WHOLE_NAME = re.compile(rf"(?<![\w./<*\ufffc-]){NAME}(?![\w*<\[{{(/>\ufffc]|[.-]\w)")
 _CALLED_VARIABLE = re.compile(r"\benv(?:ironment(?:al)?)?\b[ -]?(?:var|setting)|\.env\b", re.IGNORECASE)
 
@@ -40,13 +40,14 @@ _LANGUAGES_WITH_VARIABLES = _YAML_LANGUAGES.union(
 
 _ASSIGNED = re.compile(rf"\b({NAME})=")
 _EXPANDED = re.compile(rf"\$(?:\{{|\(|env:)?({NAME})(?! ?=)")
+# `os.getenv("API_KEY")`, `process.env.API_KEY`, `!ENV API_KEY`, `secrets.API_KEY`
 _READ_BY_SAMPLE = re.compile(
     rf"""(?: (?i:getenv) \( | LookupEnv\( | environ(?:\.get\(|\[) | env::var\( | \benv[.(\[] | !ENV[ ]\[?
            | secrets\. | \bvars\. )
          [ ]? ["']? ({NAME})""",
     re.VERBOSE,
 )
-_BLANK_TO_FILL = re.compile(rf"<({NAME})>")
+_PLACEHOLDER = re.compile(rf"<({NAME})>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ class VariableMention:
 
     @property
     def is_surely_variable(self) -> bool:
-        """Whether the page shows or says that it is an environment variable, and no constant or setting."""
+        """Whether the page shows or says that it is an environment variable, not a constant or setting."""
         if self.is_set_by_example:
             return True
         texts = [text_around(self.page, self.offset)]
@@ -92,12 +93,12 @@ def find_variables(subjects: Subjects, pages: Sequence[Page]) -> Iterator[Variab
 
 
 def readers_own_variables(page: Page) -> set[str]:
-    """Return the names that the page's own samples read, or that it shows as a blank to fill in."""
+    """Return the names that the page's own samples read, or that it shows as a placeholder."""
     source = page.source
     names = set(_ASSIGNED.findall(source)) & set(_EXPANDED.findall(source))
     for code in page.code_blocks:
         names.update(_EXPANDED.findall(code.text))
-    return names.union(_READ_BY_SAMPLE.findall(source), _BLANK_TO_FILL.findall(source))
+    return names.union(_READ_BY_SAMPLE.findall(source), _PLACEHOLDER.findall(source))
 
 
 def _in_prose(page: Page) -> Iterator[VariableMention]:

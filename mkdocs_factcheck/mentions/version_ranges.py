@@ -36,13 +36,15 @@ class VersionRange:
         return any(self.specifiers.contains(_dotted(release)) for release in releases)
 
     def starts_after(self, series: VersionNumbers) -> bool:
+        """Return whether the series is older than the range's lowest version."""
         return _is_older(series, self.floor)
 
     def starts_before(self, series: VersionNumbers) -> bool:
+        """Return whether the range's lowest version is older than the series."""
         return _is_older(_next_series(self.floor) if self.excludes_floor else self.floor, series)
 
     def floor_text(self, places: int) -> str:
-        """Return the lowest version, without the zeros that follow so many places."""
+        """Return the lowest version, shortened to `places` numbers if only zeros follow."""
         if any(self.floor[places:]):
             return _dotted(self.floor)
         return _dotted(self.floor[:places])
@@ -102,7 +104,7 @@ def _translate(text: str) -> SpecifierSet:
 
 
 def _is_older(first: VersionNumbers, second: VersionNumbers) -> bool:
-    """Compare as far as both versions go, so that `3.8` is no older than `3.8.1`."""
+    """Compare as far as both versions go, so that `3.8` is not older than `3.8.1`."""
     return first[: len(second)] < second[: len(first)]
 
 

@@ -33,6 +33,7 @@ class WordList:
 
 
 def find_word_lists(page: Page) -> Iterator[WordList]:
+    """Yield the lists of at least three words in code spans."""
     if len(page.layout.code_spans) < _SHORTEST_LIST:
         return
     for items in (*_series(page), *_sibling_blocks(page)):
@@ -50,6 +51,7 @@ def find_word_lists(page: Page) -> Iterator[WordList]:
 
 
 def _series(page: Page) -> Iterator[list[StatedText | None]]:
+    """Yield each run of code spans that are joined by commas, "and" or "or"."""
     series: list[StatedText | None] = []
     end = 0
     for code in page.layout.code_spans:
@@ -62,6 +64,7 @@ def _series(page: Page) -> Iterator[list[StatedText | None]]:
 
 
 def _sibling_blocks(page: Page) -> Iterator[list[StatedText | None]]:
+    """Yield the first words of each table's rows, each list's items and each section's subheadings."""
     for table in page.tables:
         yield _leading_words(page, [row.blocks[0] for row in table.rows if row.blocks])
     sections: defaultdict[tuple[str, ...], list[Block]] = defaultdict(list)

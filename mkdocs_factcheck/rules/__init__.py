@@ -18,7 +18,7 @@ Compare = Callable[[Subjects, Sequence[Page]], list[Finding | Confirmation]]
 
 @dataclass(eq=False)
 class Context:
-    """What a rule is given: all pages at once, so that it can batch what it asks of git or the web."""
+    """The input of a rule. It has all pages at once, so that a rule can batch its git and web requests."""
 
     project: Project
     pages: Sequence[Page]
@@ -26,7 +26,7 @@ class Context:
 
     @cached_property
     def subjects(self) -> Subjects:
-        """The projects that the pages may speak of, with their names and histories."""
+        """The projects that the pages may refer to, with their names and histories."""
         return Subjects(self.project)
 
     def outcomes_of(self, compare: Compare) -> list[Finding | Confirmation]:
@@ -81,7 +81,7 @@ class Rule:
         return options.rules.get(self.id, self.level)
 
     def outcomes(self, context: Context) -> Iterator[Outcome]:
-        """Yield the rule's findings, and what was confirmed on the way."""
+        """Yield the rule's findings, and the confirmations of its comparisons."""
         if self.check:
             yield from self.check(context)
         reported: set[Span] = set()

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mkdocs_factcheck.findings import Edit, Finding, Fix, Level
-from mkdocs_factcheck.mentions.example_syntax.blocks import find_slips, language_of
-from mkdocs_factcheck.mentions.example_syntax.slips import Slip, indentation
+from mkdocs_factcheck.mentions.example_syntax.blocks import find_mistakes, language_of
+from mkdocs_factcheck.mentions.example_syntax.mistakes import ExampleMistake, indentation
 from mkdocs_factcheck.mentions.examples import find_examples
 from mkdocs_factcheck.pages import CodeBlock, Page
 from mkdocs_factcheck.rules import Context, Rule
@@ -19,24 +19,24 @@ _CALL_WITH_OPEN_STRING = re.compile(r"""[\w.]++\((?>(?:[^"'\\]|"[^"\\]*+")*)"\w[
 def check(context: Context) -> Iterator[Finding]:
     examples = find_examples(context.subjects, context.pages)
     for _, examples_of_page in groupby(examples, key=lambda example: example.page):
-        for code, slip in find_slips(list(examples_of_page)):
-            yield _finding(code, slip)
+        for code, mistake in find_mistakes(list(examples_of_page)):
+            yield _finding(code, mistake)
     for page in context.pages:
         yield from _check_code_spans(page)
 
 
-def _finding(code: CodeBlock, slip: Slip) -> Finding:
-    line = code.lines[slip.line].text
-    line_start = code.offset(slip.line)
+def _finding(code: CodeBlock, mistake: ExampleMistake) -> Finding:
+    line = code.lines[mistake.line].text
+    line_start = code.offset(mistake.line)
     # The name itself, and not a keyword argument or an attribute that is spelt the same.
-    word = slip.word and re.search(rf"""(?<![\w.'"]){slip.word}\b(?!=[^=])""", line)
+    word = mistake.word and re.search(rf"""(?<![\w.'"]){mistake.word}\b(?!=[^=])""", line)
     if word:
         span = code.span(line_start + word.start(), line_start + word.end())
-        advice = f"did you mean `{slip.replacement}`?"
-        finding = Finding("broken-example", span, slip.problem, advice, expected=slip.replacement)
-        return finding.with_fix(Fix((Edit(span, slip.replacement),), safe=False))
+        advice = f"did you mean `{mistake.replacement}`?"
+        finding = Finding("broken-example", span, mistake.problem, advice, expected=mistake.replacement)
+        return finding.with_fix(Fix((Edit(span, mistake.replacement),), safe=False))
     span = code.span(line_start + indentation(line), line_start + len(line))
-    problem = f"this {language_of(code) or 'Python'} example is broken: {slip.problem}"
+    problem = f"this {language_of(code) or 'Python'} example is broken: {mistake.problem}"
     return Finding("broken-example", span, problem, _ADVICE)
 
 

@@ -7,7 +7,7 @@ from mkdocs_factcheck.findings import Finding, Level, Span
 from mkdocs_factcheck.pages import HumanInput, Page
 from mkdocs_factcheck.rules import Context, Rule
 
-# A note that was not written as a comment. The bare word in a sentence only speaks of such notes.
+# A note that was not written as a comment. The bare word in a sentence only refers to such notes.
 _VISIBLE_NOTE = re.compile(
     r"""
       (?: <!-- | [\[({<]{1,2} ) [ ]? HUMAN[_-]INPUT \w*+ :?

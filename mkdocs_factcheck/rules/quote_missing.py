@@ -63,7 +63,7 @@ def _missing_quotes(link: HighlightLink, text: str, shown_url: str) -> Iterator[
 
 
 def _nearest(highlight: Highlight, text: str, shown_url: str) -> tuple[Evidence, ...]:
-    """Quote the page from the longest opening of the highlight that it still has."""
+    """Quote the page from the longest prefix of the highlight that it still has."""
     words = searchable(highlight.start).split()[:_WORDS_OF_OPENING]
     for length in range(len(words), 1, -1):
         start = text.find(" ".join(words[:length]))

@@ -63,7 +63,7 @@ class _ReleaseList:
         self._tags = tags
 
     def judge(self, newest: int) -> Iterator[Finding | Support]:
-        """Compare the dates of so many of the newest versions with their tags."""
+        """Compare the dates of the `newest` latest versions with their tags."""
         versions = set(self._versions[:newest])
         for release in self._dated:
             if version_key(release.version) not in versions:
@@ -76,7 +76,7 @@ class _ReleaseList:
 
     def _judge_release(self, release: ReleaseMention) -> Iterator[Finding | Support]:
         owner = owner_of(release, self._tags)
-        # A list that may be another product's is taken for this one's only if the tags mostly agree with it.
+        # A list that may be another product's is checked only if the tags mostly agree with it.
         if not owner.is_certain and self._agreement[owner] < 0:
             return
         history = self._tags.subjects.history(owner.series.subject)
@@ -138,6 +138,7 @@ def _compare(release: ReleaseMention, tags: list[Tag], history: History) -> Find
 
 
 def _agrees(release: ReleaseMention, tag: Tag, day: date) -> bool:
+    """Whether the page's date is close to the day. A lightweight tag may be some days after its commit."""
     if release.distance(day) <= SLACK:
         return True
     half_delay = _LIGHTWEIGHT_TAG_DELAY / 2

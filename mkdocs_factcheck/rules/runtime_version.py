@@ -13,7 +13,7 @@ from mkdocs_factcheck.project import Project
 from mkdocs_factcheck.rules import Context, Rule
 from mkdocs_factcheck.sources.package_metadata import PackageMetadata
 
-# Before this release, the `go` line chose the language's features and was no minimum.
+# Before this release, the `go` line chose the language's features and was not a minimum.
 _FIRST_GO_WITH_MINIMUM = (1, 21)
 
 
@@ -101,7 +101,10 @@ def _finding(
 
 
 def _fix(mention: RuntimeMention, wrong: WrittenVersion, allowed: VersionRange, floor: str) -> Fix | None:
-    """Return the edit of a single minimum. If it is above the manifest's, either may be stale."""
+    """Return the edit of a single version.
+
+    A minimum above the manifest's is unsafe to fix: either may be stale.
+    """
     has_markup = wrong.span.text != wrong.text
     if len(mention.versions) > 1 or allowed.excludes_floor or has_markup:
         return None

@@ -29,7 +29,7 @@ def check(context: Context) -> Iterator[Finding]:
     if missing:
         for subject in subjects.all:
             yield from _check_in_repository(missing, subject, subjects)
-    # Whether a name is misspelt is a question only where there is a clone to list and search.
+    # Without a clone to list and search, names are not checked.
     with suppress(SourceError):
         yield from _misspelt_names(context)
 
@@ -83,7 +83,7 @@ def _check_in_repository(
 
 
 def _may_be_in(mention: PathMention, subject: Subject, top_names: set[str]) -> bool:
-    """Return whether a path is worth a look at the subject's log. `application/json` is not."""
+    """Return whether to look a path up in the subject's log. `application/json` is not looked up."""
     if mention.is_link:
         return subject == OWN
     return mention.top_folder in top_names or mention.is_surely_path
@@ -125,7 +125,10 @@ def _stale_paths(mentions: list[PathMention], history: History) -> Iterator[Find
 
 
 def _misspelt_paths(mentions: list[PathMention], history: History) -> Iterator[Finding]:
-    """Report a path that is a slip away from one in the repository. One in a sentence may be the reader's."""
+    """Report the paths in links and commands that are one edit from a path in the repository.
+
+    A path in a sentence is skipped, since it may be the reader's.
+    """
     mentions = [mention for mention in mentions if mention.form != "sentence" and "/" in mention.path]
     if not mentions:
         return
@@ -192,7 +195,7 @@ def _finding(
 
 
 def _misspelt_names(context: Context) -> Iterator[Finding]:
-    """Report a file name that the code has only with other separators, and that a file of it has too."""
+    """Report a file name if a file and the code both have it, but only with other separators."""
     history = context.subjects.history(OWN)
     near_names = [
         near

@@ -91,7 +91,7 @@ def _compare(mention: TimelineMention, history: History, counter: GitCounter) ->
 
 def _compare_start(start: StartMention, history: History) -> Finding | Support:
     if not start.when.days:
-        raise SourceError(f"`{start.when.text}` is no clear date; write it as YYYY-MM-DD")
+        raise SourceError(f"`{start.when.text}` is not a clear date; write it as YYYY-MM-DD")
     earliest, latest = start.when.days
     # A history that was merged in has a root of its own.
     roots = [commit for commit in history.commits if not commit.parents]

@@ -8,6 +8,7 @@ from mkdocs_factcheck.rules import Context, Rule
 
 
 def check_strings(context: Context) -> Iterator[Finding]:
+    """Yield the misspelt words that no other comparison reports."""
     for finding in context.outcomes_of(strings.compare):
         if not isinstance(finding, Finding) or finding.rule != RULE.id:
             continue

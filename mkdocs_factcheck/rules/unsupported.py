@@ -32,9 +32,10 @@ def _settled_by_other_rules(subjects: Subjects, pages: Sequence[Page]) -> Iterat
             outcomes.append(outcome)
 
     for outcome in outcomes:
-        if isinstance(outcome, Support) or (
-            outcome.rule != "cannot-check" and not subjects.project.options.ignores(outcome.rule)
-        ):
+        is_unreported = isinstance(outcome, Finding) and (
+            outcome.rule == "cannot-check" or subjects.project.options.ignores(outcome.rule)
+        )
+        if not is_unreported:
             yield outcome
 
 

@@ -1,4 +1,4 @@
-"""`vague`: a duration, a change or a crowd that is claimed without a figure."""
+"""`vague`: a duration, a change or a number of people that is claimed without a figure."""
 
 from collections.abc import Iterator
 
@@ -62,7 +62,7 @@ def _phrases(sentence: Sentence, options: VagueOptions) -> Iterator[VaguePhrase]
 RULE = Rule(
     id="vague",
     level=Level.INFO,
-    summary="A duration, improvement or crowd is claimed without a figure",
+    summary="A duration, improvement or number of people is claimed without a figure",
     check=check,
     cacheable=True,
 )

@@ -76,6 +76,23 @@ def test_what_a_commit_broke_fails_and_names_the_commit_and_the_line(acme):
     assert "since" not in old.message
 
 
+@pytest.mark.parametrize("removed", ["variable", "file"])
+def test_the_commit_is_named_once(acme, removed):
+    acme.write("tools/lamp.sh", "echo clean\n")
+    acme.page(PAGE + "\nRun `tools/lamp.sh`.\n")
+    acme.write("tools/oven.sh", "echo bake\n")
+    acme.commit("Add the tools")
+    acme.git("tag", "--force", "base")
+    if removed == "variable":
+        write_code(acme, variable="ACME_WICK")
+    else:
+        (acme.root / "tools/lamp.sh").unlink()
+    commit = acme.commit("Stop cleaning")
+    output = acme.cli("check", "--since", "base").stdout
+    assert "Stop cleaning" in output
+    assert output.count(commit[:8]) == 1
+
+
 def test_uncommitted_work_counts_and_the_repository_is_not_written(acme):
     write_code(acme, variable="ACME_SOOTS")
 

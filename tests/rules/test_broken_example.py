@@ -1,4 +1,4 @@
-"""`broken-example`: slips are found at their line, and what examples leave out on purpose is not."""
+"""`broken-example`: mistakes are found at their line, and what examples leave out on purpose is not."""
 
 from pathlib import Path
 
@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mkdocs_factcheck.mentions.example_syntax.blocks import find_slips
+from mkdocs_factcheck.mentions.example_syntax.blocks import find_mistakes
 from mkdocs_factcheck.mentions.examples import Example
 from mkdocs_factcheck.pages import Page
 
 
-def slips(source):
+def mistakes(source):
     page = Page.parse(Path("a.md"), source)
-    return [slip for _, slip in find_slips([Example(page, code) for code in page.code_blocks])]
+    return [mistake for _, mistake in find_mistakes([Example(page, code) for code in page.code_blocks])]
 
 
 def fenced(language, code):
@@ -58,10 +58,10 @@ def fenced(language, code):
         ("sh", "curl \\ \n  --url a", 0, "must end in"),
     ],
 )
-def test_a_slip_is_found_at_its_line(language, code, line, problem):
-    (slip,) = slips(fenced(language, code))
-    assert slip.line == line
-    assert problem in slip.problem
+def test_a_mistake_is_found_at_its_line(language, code, line, problem):
+    (mistake,) = mistakes(fenced(language, code))
+    assert mistake.line == line
+    assert problem in mistake.problem
 
 
 @pytest.mark.parametrize(
@@ -122,8 +122,8 @@ def test_a_slip_is_found_at_its_line(language, code, line, problem):
         ("", 'He said "hello'),
     ],
 )
-def test_fragments_blanks_output_and_newer_syntax_are_no_slips(language, code):
-    assert slips(fenced(language, code)) == []
+def test_fragments_blanks_output_and_newer_syntax_are_not_mistakes(language, code):
+    assert mistakes(fenced(language, code)) == []
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_fragments_blanks_output_and_newer_syntax_are_no_slips(language, code):
     ],
 )
 def test_an_example_may_be_wrong_on_purpose(source):
-    assert slips(source) == []
+    assert mistakes(source) == []
 
 
 @pytest.mark.parametrize(
@@ -155,12 +155,12 @@ def test_an_example_may_be_wrong_on_purpose(source):
         ("from acme import *\nroutes = []\nrun(route)", []),
     ],
 )
-def test_an_undefined_name_is_a_slip_only_beside_the_name_that_was_meant(code, meant):
-    assert [slip.replacement for slip in slips(fenced("python", code))] == meant
+def test_an_undefined_name_is_a_mistake_only_beside_the_name_that_was_meant(code, meant):
+    assert [mistake.replacement for mistake in mistakes(fenced("python", code))] == meant
 
 
 def test_another_example_of_the_page_may_define_the_name():
-    assert slips(fenced("python", "route = 1") + fenced("python", "routes = []\nrun(route)")) == []
+    assert mistakes(fenced("python", "route = 1") + fenced("python", "routes = []\nrun(route)")) == []
 
 
 def test_findings_are_at_their_place_and_a_misspelt_name_has_a_fix(site):
@@ -205,10 +205,10 @@ PIECES = [
 
 
 @given(st.sampled_from(LANGUAGES), st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
-def test_any_text_gives_slips_within_its_lines(language, code):
-    assert all(0 <= slip.line <= code.count("\n") for slip in slips(fenced(language, code)))
+def test_any_text_gives_mistakes_within_its_lines(language, code):
+    assert all(0 <= mistake.line <= code.count("\n") for mistake in mistakes(fenced(language, code)))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_deep_nesting_is_no_crash(language):
-    assert len(slips(fenced(language, "a = " * (language == "toml") + "[" * 5_000 + '{"a": 1'))) <= 1
+    assert len(mistakes(fenced(language, "a = " * (language == "toml") + "[" * 5_000 + '{"a": 1'))) <= 1

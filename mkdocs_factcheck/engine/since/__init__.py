@@ -17,7 +17,7 @@ __all__ = ["Change", "compare_with_base", "find_affected"]
 def compare_with_base(project: Project, pages: Sequence[Page], report: Report, ref: str) -> Report:
     """Return the report with the findings that are new since the ref at `warn`, and with `affected`.
 
-    If the base cannot be read, the check fails: to pass would say that the change broke nothing.
+    If the base cannot be read, the check fails: a pass would suggest that the change broke nothing.
     """
     try:
         change = Change(project, ref)

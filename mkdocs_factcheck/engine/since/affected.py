@@ -23,7 +23,7 @@ _MAX_FILES_TO_INDEX = 50
 
 
 def find_affected(change: Change, pages: Sequence[Page]) -> list[AffectedStatement]:
-    """Return the statements to read again, best first. Those that the change edited were read already."""
+    """Return the statements that the change may have outdated, best first, except those that it edited."""
     topics = find_topics(change.code_files, _changed_declarations(change))
     if not topics:
         return []

@@ -15,7 +15,7 @@ from mkdocs_factcheck.sources.git.past import PastRepository
 
 
 class BaseProject(Project):
-    """Has the pages, code and history of the base, and today's config, web pages and related repositories."""
+    """A project with the base's pages and code, and today's config, web pages and related repositories."""
 
     def __init__(self, present: Project, repository: PastRepository) -> None:
         super().__init__(present.site, mode="offline", is_partial=True)
@@ -36,7 +36,7 @@ class BaseProject(Project):
 
     @cached_property
     def code_history(self) -> DeclarationHistory:
-        """Today's. A sample of commits that starts at the base might miss a name that today's finds."""
+        """Today's history. A sample of commits that starts at the base might miss a name."""
         return self._present.code_history
 
     def page(self, file: Path) -> Page:

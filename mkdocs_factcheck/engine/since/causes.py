@@ -1,16 +1,22 @@
-"""Name the line, and the commit, behind a finding that is new since the base."""
+"""Name the line and the commit that caused a finding which is new since the base."""
 
 import re
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from mkdocs_factcheck.engine.since.change import Change, ChangedLine
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Evidence, Finding
 
-# Each takes a call of git. A change that breaks more lines than this needs no commit named for each.
+# Each lookup runs git. Past this many lines, findings name no commit.
 _MAX_COMMIT_LOOKUPS = 50
 _NAME = re.compile(r"[^\W_][\w-]*")
+
+
+class _Commit(NamedTuple):
+    short_id: str
+    subject: str
 
 
 class CauseFinder:
@@ -18,10 +24,10 @@ class CauseFinder:
 
     def __init__(self, change: Change) -> None:
         self._change = change
-        self._commit_by_line: dict[ChangedLine, Evidence | None] = {}
+        self._commit_by_line: dict[ChangedLine, _Commit | None] = {}
 
     def explain(self, finding: Finding) -> Finding:
-        """Return the finding with the change behind it, in its advice and its evidence."""
+        """Return the finding with its cause added to its advice and its evidence."""
         evidence = list(finding.evidence)
         cause = f"this is new since {self._change.ref}"
         line = self._cited_line(finding) or self._own_line(finding) or self._removed_line(finding)
@@ -33,8 +39,9 @@ class CauseFinder:
                 evidence.append(quoted)
             commit = self._commit_of(line)
             if commit:
-                cause += f" in {commit.source}"
-                evidence.append(commit)
+                if not _names_commit(finding, commit):
+                    cause += f" in commit {commit.short_id}"
+                evidence.append(Evidence("the commit's message", commit.subject, "change"))
         advice = f"{cause}; {finding.advice}" if finding.advice else cause
         return replace(finding, advice=advice, evidence=tuple(evidence))
 
@@ -76,12 +83,12 @@ class CauseFinder:
                     lines_by_name.setdefault(_compact(name), line)
         return lines_by_text, lines_by_name
 
-    def _commit_of(self, line: ChangedLine) -> Evidence | None:
+    def _commit_of(self, line: ChangedLine) -> _Commit | None:
         if line not in self._commit_by_line and len(self._commit_by_line) < _MAX_COMMIT_LOOKUPS:
             self._commit_by_line[line] = self._find_commit(line)
         return self._commit_by_line.get(line)
 
-    def _find_commit(self, line: ChangedLine) -> Evidence | None:
+    def _find_commit(self, line: ChangedLine) -> _Commit | None:
         """Return the last commit that added or removed the line. For uncommitted work there is none."""
         repository = self._change.project.repository
         options = ("-1", "--no-merges", "--no-renames", "--no-textconv", "--format=%H %s")
@@ -92,7 +99,13 @@ class CauseFinder:
         except SourceError:  # A partial clone lacks the files of the commits between.
             return None
         commit, _, subject = log.strip().partition(" ")
-        return Evidence(f"commit {commit[:8]}", subject, "change") if commit else None
+        return _Commit(commit[:8], subject) if commit else None
+
+
+def _names_commit(finding: Finding, commit: _Commit) -> bool:
+    """Whether the finding's message or evidence already has the commit's id."""
+    texts = [finding.message, *(evidence.source for evidence in finding.evidence)]
+    return any(commit.short_id in text for text in texts)
 
 
 def _compact(name: str) -> str:

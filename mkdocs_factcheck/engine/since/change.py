@@ -28,7 +28,7 @@ _LOCK_FILE_OR_ASSET = re.compile(r"(?:[.-]lock(?:\.json|\.ya?ml)?|\.(?:sum|svg|m
 
 @dataclass(frozen=True, slots=True)
 class ChangedLine:
-    """A line that was added, or with the number that it had, one that was removed."""
+    """An added or removed line. A removed line has its old number."""
 
     path: str
     number: int
@@ -38,7 +38,7 @@ class ChangedLine:
 
 @dataclass(frozen=True)
 class ChangedFile:
-    """A file's lines before and after. It has none where it is absent, binary or too large."""
+    """A file's lines before and after. A version that is absent, binary or too large has no lines."""
 
     path: str
     old_lines: list[str]
@@ -157,7 +157,7 @@ class Change:
         return all(path.endswith(PROSE_SUFFIXES) for path in self._past.old_blobs)
 
     def _require_old_files(self) -> None:
-        """An old file that is missing would make every finding that rests on it look new."""
+        """Raise SourceError if a partial clone lacks an old file. Old findings would then look new."""
         for blob in self._past.old_blobs.values():
             if blob and not self._past.blobs.has(blob):
                 advice = f"run `git diff --stat {self.base_commit[:8]}` once, which fetches them"

@@ -1,4 +1,4 @@
-"""Tell the findings that a change caused from those that the base had too."""
+"""Distinguish the findings that a change caused from those that the base already had."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -20,16 +20,16 @@ from mkdocs_factcheck.rules import Context
 
 @dataclass(frozen=True, eq=False)
 class _PlacedFinding:
-    """A finding, with the text of its line. Its line number says nothing once lines have moved."""
+    """A finding with the text of its line, which identifies it even after lines have moved."""
 
     finding: Finding
     line_text: str
 
 
 def raise_new_findings(change: Change, pages: Sequence[Page], findings: Sequence[Finding]) -> list[Finding]:
-    """Return the findings, with those that the base lacks at `warn` or above, and naming their cause."""
+    """Return the findings, with each new one raised to at least `warn` and given its cause."""
     candidates = [finding for finding in findings if _may_be_new(change, finding)]
-    files = _files_behind(candidates, pages)
+    files = _pages_showing(candidates, pages)
     new = _missing_at_base(change, files, candidates)
     if new and len(files) < len(pages):
         # A rule may draw on other pages, so it gets all of them before anything fails.
@@ -47,7 +47,7 @@ def _may_be_new(change: Change, finding: Finding) -> bool:
     rule = RULES[finding.rule]
     if not rule.reads_repository:
         return False
-    if finding.level.fails and not rule.cacheable:  # It fails already, and its sources are slow to ask.
+    if finding.level.fails and not rule.cacheable:  # It fails already, and its sources are slow to read.
         return False
     return not change.touches_only_prose or change.file_at(finding.span.file) is not None
 
@@ -56,22 +56,22 @@ def _at_least_warn(finding: Finding) -> Finding:
     return finding if finding.level.fails else replace(finding, level=Level.WARN)
 
 
-def _files_behind(findings: Iterable[Finding], pages: Sequence[Page]) -> list[Path]:
+def _pages_showing(findings: Iterable[Finding], pages: Sequence[Page]) -> list[Path]:
     """Return the pages that have these findings, or that may include a file of code that has one."""
     files = {finding.span.file for finding in findings}
     included_names = {file.name for file in files.difference(page.file for page in pages)}
-    behind = []
+    showing = []
     for page in pages:
         if page.file in files or any(name in page.source for name in included_names):
-            behind.append(page.file)
-    return behind
+            showing.append(page.file)
+    return showing
 
 
 def _missing_at_base(change: Change, files: Sequence[Path], findings: Sequence[Finding]) -> list[Finding]:
-    """Return those of the findings that their rules do not give for the base's version of these pages."""
+    """Return the findings that their rules do not report on the base's version of these pages."""
     if not findings:
         return []
-    old_findings = _check_base(change, [*files, *_former_homes(change, findings)], findings)
+    old_findings = _check_base(change, [*files, *_pages_moved_from(change, findings)], findings)
     old = [_place(change.base_project, finding) for finding in old_findings]
     new = [_place(change.project, finding) for finding in findings]
 
@@ -83,20 +83,20 @@ def _missing_at_base(change: Change, files: Sequence[Path], findings: Sequence[F
     return [placed.finding for placed in new]
 
 
-def _former_homes(change: Change, findings: Sequence[Finding]) -> list[Path]:
+def _pages_moved_from(change: Change, findings: Sequence[Finding]) -> list[Path]:
     """Return the pages that lost a line with a finding's words: they were renamed, or the text moved."""
     texts = {finding.text.partition("\n")[0].strip() for finding in findings}
-    homes = []
+    files = []
     for changed in change.files.values():
         if changed.path.endswith(MARKDOWN):
             lost = "\n".join(line.text for line in changed.changed_lines if line.is_removed)
             if any(text in lost for text in texts):
-                homes.append(change.root / changed.path)
-    return homes
+                files.append(change.root / changed.path)
+    return files
 
 
 def _check_base(change: Change, files: Sequence[Path], findings: Sequence[Finding]) -> list[Finding]:
-    """Run the rules of these findings on the pages that the base has of these files."""
+    """Run the rules of these findings on the base's version of these files."""
     pages = []
     for file in dict.fromkeys(files):
         with suppress(SourceError):

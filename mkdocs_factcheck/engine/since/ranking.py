@@ -14,7 +14,7 @@ _CODE_LINES = 12
 _HEADING_WEIGHT = 0.5
 # Each further term of a passage counts for this much of the one before, so that length alone does not win.
 _DECAY = 0.8
-# On a small site, a term that stands in a tenth of the parts may still be rare.
+# On a small site, a term that appears in a tenth of the parts may still be rare.
 _MIN_PARTS = 1000
 
 
@@ -31,7 +31,7 @@ class PagePart:
 
 @dataclass(frozen=True, slots=True)
 class RankedPart:
-    """`terms` are those that the part shares with the change, the most telling first."""
+    """A part with its score, and the terms that it shares with the change, the most valuable first."""
 
     part: PagePart
     score: float

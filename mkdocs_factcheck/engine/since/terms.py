@@ -24,14 +24,14 @@ _STEM_PREFIX = 3
 def terms_of_code(line: str) -> set[str]:
     """Return the terms of a line of code."""
     words = [word.lower() for word in _WORD.findall(line)]
-    terms = {stem(word) for word in words if _is_telling(word)}
+    terms = {stem(word) for word in words if _is_significant(word)}
     for first, second in pairwise(words):
-        if _is_telling(first) and _is_telling(second):
+        if _is_significant(first) and _is_significant(second):
             terms.add(f"{stem(first)} {stem(second)}")
     return terms
 
 
-def _is_telling(word: str) -> bool:
+def _is_significant(word: str) -> bool:
     return len(word) > 1 and word not in _IGNORED_WORDS
 
 
@@ -44,7 +44,7 @@ class TermMatcher:
         self._stem_by_word: dict[str, str] = {}
 
     def find_in(self, text: str) -> frozenset[str]:
-        """Return those of the terms that a text has."""
+        """Return the terms that appear in a text."""
         words = _WORD.findall(text)
         for word in set(words).difference(self._stem_by_word):
             may_match = word[:_STEM_PREFIX].lower() in self._prefixes

@@ -10,13 +10,13 @@ from pathlib import PurePosixPath
 from mkdocs_factcheck.engine.since.change import ChangedFile, ChangedLine
 from mkdocs_factcheck.engine.since.terms import terms_of_code
 
-# The weight of a term, by where it stands. The docs describe the code as it was, so a term that was
+# The weight of a term, by where it appears. The docs describe the code as it was, so a term that was
 # only removed says more than one that was added.
 _NEARBY = 0.5
 _TOUCHED = 1.0
 _ONLY_REMOVED = 1.5
 _DECLARED = 3.0
-# How much a term gains by standing in many changed lines.
+# How much a term gains by appearing in many changed lines.
 _REPEAT_BONUS = 0.3
 
 _NEARBY_LINES = 2
@@ -64,7 +64,7 @@ def find_topics(
 
     terms_by_line = {}
     for changed in files:
-        for line in _telling_lines(changed):
+        for line in _significant_lines(changed):
             terms_by_line[line] = terms_of_code(line.text)
             add(_terms_near(changed, line), _NEARBY, line)
             add(_terms_of_place(changed, line), _TOUCHED, line)
@@ -87,7 +87,7 @@ def _weight(times_removed: int, times_added: int) -> float:
     return weight * (1 + _REPEAT_BONUS * math.log(times_removed + times_added))
 
 
-def _telling_lines(changed: ChangedFile) -> list[ChangedLine]:
+def _significant_lines(changed: ChangedFile) -> list[ChangedLine]:
     """Return the changed lines, without imports and data."""
     lines = changed.changed_lines[:_MAX_LINES_IN_FILE]
     return [line for line in lines if len(line.text) <= _MAX_LINE_LENGTH and not _IMPORT.match(line.text)]

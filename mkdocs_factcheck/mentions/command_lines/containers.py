@@ -40,7 +40,9 @@ def _words_of(container: yaml.MappingNode) -> tuple[ShellWord, ...]:
     words = []
     for key in _KEYS:
         items = values.get(key)
-        for item in items.value if isinstance(items, yaml.SequenceNode) else []:
+        if not isinstance(items, yaml.SequenceNode):
+            continue
+        for item in items.value:
             if isinstance(item, yaml.ScalarNode):
                 quotes = 1 if item.style else 0
                 words.append(plain_word(item.value, item.start_mark.index + quotes))

@@ -13,7 +13,7 @@ _FLAG = re.compile(r"--?[A-Za-z][\w.-]*(?<![.-])(?==|$)")
 class ShellWord:
     """A word without its quotes, and the offset at which it starts.
 
-    A word is not `is_literal` if it has a variable, a placeholder or a wildcard in it.
+    `is_literal` is false if the word has a variable, a placeholder or a wildcard in it.
     """
 
     text: str
@@ -52,6 +52,7 @@ class CommandLine:
     listed_subcommands: tuple[ShellWord, ...] = ()
 
     def span(self, first: ShellWord, last: ShellWord | None = None) -> Span:
+        """Return the span of a word, or from the first word to the last."""
         last = last or first
         end = last.start + len(last.text)
         return self.code.span(first.start, end) if self.code else self.page.prose_span(first.start, end)

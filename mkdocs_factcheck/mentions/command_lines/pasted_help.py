@@ -9,6 +9,7 @@ from mkdocs_factcheck.mentions.command_lines import shell
 from mkdocs_factcheck.mentions.command_lines.model import CommandLine, ShellWord
 from mkdocs_factcheck.mentions.examples import Example
 
+# Text that starts with a flag, perhaps after a title such as "Global options:".
 LIST_OF_FLAGS = re.compile(r"\s*(?:(?:\w+ )?(?:options|flags):\s*)?--?[a-z][\w-]*[ ,=\n]", re.IGNORECASE)
 _USAGE_LABEL = re.compile(r"\s*usage: +", re.IGNORECASE)
 # A command that asks for help, or a usage line with its optional parts.
@@ -26,6 +27,7 @@ _FLAGS_OF_ENTRY = re.compile(
 )
 _FLAG = re.compile(r"(?<!\S)--?[A-Za-z][\w-]*")
 _CHOICE = re.compile(r"[\w.-]+")
+# `(default "text")`, `[default: 30]`
 _DEFAULT = re.compile(r"""[(\[]default:? "?([^\s"()\[\];]+)"?[)\];]""")
 _COMMANDS_TITLE = re.compile(r"\s*(?:\w+ )?(?:sub)?commands:?\s*", re.IGNORECASE)
 _COMMAND_ENTRY = re.compile(r" {2,4}([a-z][\w-]*)(?:, [\w-]+)* {2,}\S")
@@ -57,7 +59,10 @@ def entries_in_help(example: Example, programs: re.Pattern[str]) -> Iterator[Com
         for entry in pasted.flag_entries:
             default = _stated_default(entry)
             for words in _flags_and_choices(entry):
-                yield CommandLine(page, code, pasted.command + words, True, None if words[1:] else default)
+                stated_default = default if len(words) == 1 else None
+                yield CommandLine(
+                    page, code, pasted.command + words, is_help_entry=True, stated_default=stated_default
+                )
         for subcommand in pasted.subcommands:
             yield CommandLine(page, code, (*pasted.command, subcommand), is_help_entry=True)
         if pasted.subcommands and pasted.command[0].is_literal and not _ELISION.search(text):
@@ -65,7 +70,7 @@ def entries_in_help(example: Example, programs: re.Pattern[str]) -> Iterator[Com
 
 
 def _command_of_section(example: Example, programs: re.Pattern[str]) -> tuple[ShellWord, ...]:
-    """Return the command in the nearest heading that is one. Its words have no place in the code."""
+    """Return the command in the nearest heading that names one. Its words have no offsets."""
     for heading in reversed(example.page.headings_above(example.code.block)):
         if programs.match(heading):
             return tuple(ShellWord(word, 0, is_literal=False) for word in heading.split())
@@ -73,7 +78,10 @@ def _command_of_section(example: Example, programs: re.Pattern[str]) -> tuple[Sh
 
 
 def _find_help(text: str, programs: re.Pattern[str], of_section: tuple[ShellWord, ...]) -> list[_Help]:
-    """Flags at the very start of a block are those of its section's command, or of an unknown one."""
+    """Split a code block into the help of each command.
+
+    Flags at the very start belong to the section's command, or to an unknown one.
+    """
     leading = _Help(of_section)
     found = [leading if LIST_OF_FLAGS.match(text) else _Help(())]
     is_listing_commands = False
@@ -116,7 +124,7 @@ def _stated_default(entry: re.Match[str]) -> ShellWord | None:
 
 
 def _helped_command(line: str, offset: int) -> tuple[ShellWord, ...]:
-    """Return the program and subcommands of a line that introduces help, and else nothing."""
+    """Return the program and subcommands of a line that introduces help, or an empty tuple."""
     if not _INTRODUCES_HELP.search(line):
         return ()
     label = _USAGE_LABEL.match(line)

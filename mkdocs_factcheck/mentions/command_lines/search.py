@@ -15,7 +15,7 @@ _SHELL_LANGUAGE = re.compile(
     r"|powershell|pwsh(?:-session)?|ps1(?:con)?|bat|cmd|doscon|docker(?:file)?"
 )
 _YAML_LANGUAGES = ("yaml", "yml")
-# What stands before a command in a line of YAML, such as a step of a CI job.
+# What comes before a command in a line of YAML, such as a step of a CI job.
 _YAML_PREFIX = re.compile(r"""\s*(?:- +)?(?P<key>(?:run|script|command|cmd|entrypoint|entry): +)?""")
 _BARE_FLAG = re.compile(r"(?<![^\s(\"'])--[a-z][a-z\d]+(?:[-_][a-z\d]+)*(?![\w*-])")
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from mkdocs_factcheck import limits
 from mkdocs_factcheck.codebase.syntax import Grammar
 from mkdocs_factcheck.mentions.command_lines.model import ShellWord
 
 _BASH = Grammar("tree_sitter_bash")
 
-# Such as `$`, `(venv) user@host:~/app$` or `PS>`. A `#` is taken for a comment.
+# Such as `$`, `(venv) user@host:~/app$` or `PS>`. A `#` is treated as a comment.
 _PROMPT = re.compile(
     r"[ \t]*(?:\([\w.-]+\) ?)?(?:(?:[\w.-]+@[^\s$]+|~\S*)? ?[$%❯]|(?:PS|C:)[^>\n]{0,80}>|>) "
 )
@@ -27,7 +28,6 @@ _PLACEHOLDER = re.compile(
 # The brackets of an optional flag in a usage line.
 _OPTIONAL_FLAG = re.compile(r"(?<!\S)\[(-[^\n\[\]]{0,80})\]")
 _NOT_LITERAL = re.compile(r"[$*?`{}<>\[\]…]|\.\.\.")
-_MAX_LINE = 10_000
 
 
 def logical_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -38,13 +38,14 @@ def logical_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def prompt_width(line: str) -> int:
+    """Return the length of the prompt at the start of a line, or 0."""
     prompt = _PROMPT.match(line)
     return prompt.end() if prompt else 0
 
 
 def split_commands(line: str, offset: int) -> list[tuple[ShellWord, ...]]:
     """Return the words of each command in a line that starts at an offset."""
-    if len(line) > _MAX_LINE:
+    if len(line) > limits.COMMAND_LINE_CHARACTERS:
         return []
     code = _OPTIONAL_FLAG.sub(r" \1 ", line)
     code = _PLACEHOLDER.sub(lambda placeholder: "_" * len(placeholder[0]), code)
@@ -57,6 +58,7 @@ def split_commands(line: str, offset: int) -> list[tuple[ShellWord, ...]]:
 
 
 def plain_word(text: str, start: int) -> ShellWord:
+    """Return the text as a word, which is literal unless it has a variable, a placeholder or a wildcard."""
     return ShellWord(text, start, is_literal=not _NOT_LITERAL.search(text))
 
 

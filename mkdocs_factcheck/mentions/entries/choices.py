@@ -37,6 +37,7 @@ def choices_in_cell(cell: StatedText) -> StatedChoices | None:
 
 
 def choices_in_sentence(sentence: Sentence) -> StatedChoices | None:
+    """Return the values after a cue such as "one of", in the sentence or in the list below it."""
     text = sentence.masked_text
     whole = StatedText(sentence.page, sentence.prose_start, sentence.prose_end)
     is_complete = not _OPEN_LIST.search(text)
@@ -50,14 +51,14 @@ def choices_in_sentence(sentence: Sentence) -> StatedChoices | None:
     return None
 
 
-def _read_list(stretch: StatedText, is_complete: bool) -> StatedChoices | None:
-    """Return the values at the start of a stretch: all in code or quotes, or all bare words."""
-    text = stretch.page.masked_prose[stretch.prose_start : stretch.prose_end]
+def _read_list(excerpt: StatedText, is_complete: bool) -> StatedChoices | None:
+    """Return the values at the start of an excerpt: all in code or quotes, or all bare words."""
+    text = excerpt.page.masked_prose[excerpt.prose_start : excerpt.prose_end]
     item = _LITERAL if _LITERAL.match(text) else _BARE_WORD
     values = []
     position = end = 0
     while match := item.match(text, position):
-        values.append(_without_quotes(stretch.part(*match.span(match.lastindex or 0))))
+        values.append(_without_quotes(excerpt.part(*match.span(match.lastindex or 0))))
         end = match.end()
         separator = _SEPARATOR.match(text, end)
         if not separator:

@@ -34,6 +34,7 @@ _SWITCH_BY_DEFAULT = re.compile(
     r"(?:^|\b(?:it|this|this (?:option|setting|feature|flag)) is )(enabled|disabled|true|false) by default\b",
     re.IGNORECASE,
 )
+# "It is set to 30 seconds by default", "(`text` by default)"
 _BEFORE_BY_DEFAULT = re.compile(
     rf"""
     (?: \( | (?: {MASK} (?:\ {NOUN})? | \b[Ii]t | \b[Tt]his(?:\ {NOUN})? ) \ is\ (?:set\ to\ )? )
@@ -59,7 +60,7 @@ _VALUE = re.compile(
 _KEYWORD = re.compile(
     r"true|false|none|null|nil|unset|enabled|disabled|on|off|yes|no|-?[\d.,]+[a-z%]{0,3}", re.I
 )
-_DESCRIBES_NOTHING = re.compile(r"[-–—]*|n/?a|required|see .*", re.IGNORECASE)
+_NO_DEFAULT = re.compile(r"[-–—]*|n/?a|required|see .*", re.IGNORECASE)
 # What may follow a value without putting a condition on it.
 _UNCONDITIONAL = re.compile(r"\ ?(?:$|[.;)\]]|[(\[]|[-–—]\ |,?\ ?(?:which|meaning|i\.e\.|so|\w+ing)\b)")
 _CONDITION = re.compile(
@@ -75,7 +76,7 @@ _PLACEHOLDER = re.compile(r"<[^<>]+>|\$\{?\w|\.\.\.|…|%\w+%")
 
 def default_in_cell(cell: StatedText) -> StatedDefault | None:
     """Return the default in a table's column of defaults."""
-    if not cell.is_code and _DESCRIBES_NOTHING.fullmatch(cell.text):
+    if not cell.is_code and _NO_DEFAULT.fullmatch(cell.text):
         return None
     return _read_value(cell)
 
@@ -107,17 +108,17 @@ def defaults_in_sentence(sentence: Sentence, names: Collection[str]) -> Iterator
         yield StatedDefault(default.value, default.is_certain and not _has_condition(clause))
 
 
-def _read_value(stretch: StatedText) -> StatedDefault:
-    """Return the value at the start of a stretch of prose. With none, all of it is a description."""
-    text = stretch.page.masked_prose[stretch.prose_start : stretch.prose_end]
+def _read_value(excerpt: StatedText) -> StatedDefault:
+    """Return the value at the start of some prose. If there is none, return all of it as uncertain."""
+    text = excerpt.page.masked_prose[excerpt.prose_start : excerpt.prose_end]
     match = _VALUE.match(text)
     if not match or not match.lastgroup:
-        return StatedDefault(stretch, is_certain=False)
-    value = stretch.part(*match.span(match.lastgroup))
+        return StatedDefault(excerpt, is_certain=False)
+    value = excerpt.part(*match.span(match.lastgroup))
     rest = text[match.end() :]
     is_certain = _UNCONDITIONAL.match(rest) is not None and not _PLACEHOLDER.search(value.text)
     if match.lastgroup == "word" and not is_certain and not _KEYWORD.fullmatch(value.text):
-        return StatedDefault(stretch, is_certain=False)
+        return StatedDefault(excerpt, is_certain=False)
     return StatedDefault(value, is_certain)
 
 
@@ -126,7 +127,7 @@ def _has_condition(text: str) -> bool:
 
 
 def _names_another(before: StatedText, names: Collection[str]) -> bool:
-    """Whether the words before a default make it that of another option."""
+    """Whether the words before a default show that it belongs to another option."""
     for code in before.page.code_spans_between(before.prose_start, before.prose_end):
         for name in names_in_synopsis(StatedText(before.page, *code)):
             is_subject = before.prose_end - code.prose_end <= len(" is set to ")

@@ -19,6 +19,7 @@ _TITLE_BEFORE_NAME = re.compile(rf"[^{MASK}(:]+(?:\(|: | [-–—] )(?={MASK})")
 
 
 def find_entry_groups(page: Page) -> list[EntryGroup]:
+    """Return the page's entries, grouped with their siblings."""
     finder = _EntryFinder(page)
     groups = [
         *finder.tables(),

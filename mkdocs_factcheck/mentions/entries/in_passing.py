@@ -33,6 +33,7 @@ _CUES = ("default", "one of", "values", "can be", "must be", "accepts", "takes",
 
 
 def entries_in_passing(page: Page) -> Iterator[tuple[Sentence, ReferenceEntry]]:
+    """Yield each sentence that gives a name's default or choices, with the entry that it states."""
     for sentence in page.sentences_with(*_CUES):
         for names in _names_in(sentence) or _names_referred_to(sentence):
             defaults = tuple(
@@ -48,7 +49,7 @@ def entries_in_passing(page: Page) -> Iterator[tuple[Sentence, ReferenceEntry]]:
 
 
 def _names_in(sentence: Sentence) -> list[list[StatedText]]:
-    """Return the spellings of each thing that a sentence names, unless it only continues the one before."""
+    """Return the spellings of each thing that a sentence names; none if it refers to the sentence before."""
     if _REFERS_BACK.match(sentence.masked_text) and not re.search(" (?:of|for) ", sentence.masked_text):
         return []
     found = []

@@ -9,7 +9,7 @@ from mkdocs_factcheck.pages import Page
 
 @dataclass(frozen=True, slots=True)
 class StatedText:
-    """A name or a value, as it stands in a page's prose."""
+    """A name or a value, as it appears in a page's prose."""
 
     page: Page = field(repr=False)
     prose_start: int
@@ -34,7 +34,10 @@ class StatedText:
 
 @dataclass(frozen=True, slots=True)
 class StatedDefault:
-    """`is_certain` is false for a description ("the hostname") or a value with a condition ("5 on Linux")."""
+    """A default that a page states.
+
+    `is_certain` is false for a description ("the hostname") or a value with a condition ("5 on Linux").
+    """
 
     value: StatedText
     is_certain: bool = True
@@ -42,7 +45,7 @@ class StatedDefault:
 
 @dataclass(frozen=True, slots=True)
 class StatedChoices:
-    """`is_complete` says that the page gives these as all the values, and not as examples."""
+    """The allowed values that a page states. `is_complete` is false if they are only examples."""
 
     values: tuple[StatedText, ...]
     is_complete: bool
@@ -54,9 +57,10 @@ class StatedChoices:
 
 @dataclass(frozen=True, slots=True)
 class ReferenceEntry:
-    """`names` are the spellings of one thing, such as `-p` and `--port`.
+    """The documentation of one option, variable or setting.
 
-    `is_retired` says that the description calls it deprecated or removed.
+    `names` are its spellings, such as `-p` and `--port`. `is_retired` says that the description calls it
+    deprecated or removed.
     """
 
     names: tuple[StatedText, ...]

@@ -18,12 +18,12 @@ _AFTER_PLAIN_NAME = re.compile(r"$| ?[:(=]| [-–—] ")
 
 
 def is_distinctive(name: str) -> bool:
-    """Whether the name is no ordinary word, so that two things are unlikely to share it by chance."""
+    """Whether the name is a long flag or has several words, so that it is rarely shared by chance."""
     return name.startswith("--") or _SEVERAL_WORDS.search(name) is not None
 
 
 def leading_names(page: Page, prose_start: int, prose_end: int) -> tuple[list[StatedText], int]:
-    """Return the names at the start of a stretch of prose, and the offset at which they end."""
+    """Return the names at the start of some prose, and the offset at which they end."""
     code_spans = page.code_spans_between(prose_start, prose_end)
     if not code_spans or code_spans[0].prose_start != prose_start:
         return _leading_plain_names(StatedText(page, prose_start, prose_end))
@@ -49,13 +49,16 @@ def names_in_synopsis(synopsis: StatedText) -> list[StatedText]:
     return [synopsis.part(*match.span("name"))] if match else []
 
 
-def _leading_plain_names(stretch: StatedText) -> tuple[list[StatedText], int]:
-    """Without backticks, a name must stand alone, or before a colon, a dash or a bracket."""
-    text = stretch.page.masked_prose[stretch.prose_start : stretch.prose_end]
+def _leading_plain_names(excerpt: StatedText) -> tuple[list[StatedText], int]:
+    """Return the leading names that have no backticks, and the offset at which they end.
+
+    Such a name must be alone, or come before a colon, a dash or a bracket.
+    """
+    text = excerpt.page.masked_prose[excerpt.prose_start : excerpt.prose_end]
     if _FLAG.match(text):
-        synopsis = stretch.part(0, len(re.split(rf": | [-–—] |{MASK}", text)[0]))
+        synopsis = excerpt.part(0, len(re.split(rf": | [-–—] |{MASK}", text)[0]))
         return names_in_synopsis(synopsis), synopsis.prose_end
     name = _PLAIN_NAME.match(text)
     if not name or not _AFTER_PLAIN_NAME.match(text, name.end()):
-        return [], stretch.prose_start
-    return [stretch.part(*name.span())], stretch.prose_start + name.end()
+        return [], excerpt.prose_start
+    return [excerpt.part(*name.span())], excerpt.prose_start + name.end()

@@ -29,14 +29,12 @@ def table_groups(page: Page, table: Table) -> Iterator[EntryGroup]:
     titles = table.column_titles
     if any(_PAST_TITLE.search(title) for title in titles):
         return
-    name_columns = [
-        column
-        for column, title in enumerate(titles)
-        if (column == 0 or _NAME_TITLE.search(title))
-        and not (_DEFAULT_TITLE.fullmatch(title) or _CHOICES_TITLE.fullmatch(title))
-    ]
-    for name_column in name_columns:
-        entries = [_read_row(page, row, name_column, titles) for row in table.rows]
+    for column, title in enumerate(titles):
+        may_have_names = column == 0 or _NAME_TITLE.search(title)
+        has_values = _DEFAULT_TITLE.fullmatch(title) or _CHOICES_TITLE.fullmatch(title)
+        if has_values or not may_have_names:
+            continue
+        entries = [_read_row(page, row, column, titles) for row in table.rows]
         yield EntryGroup(page, "table", tuple(entry for entry in entries if entry))
 
 
@@ -57,7 +55,7 @@ def property_cells(page: Page, table: Table) -> dict[str, StatedText]:
 
 
 def _is_default_label(text: str) -> bool:
-    """In lower case, it is an entry of that name."""
+    """Whether the text is a label such as "Default". In lower case, it is the name of an entry."""
     return text[:1].isupper() and _DEFAULT_TITLE.fullmatch(text) is not None
 
 

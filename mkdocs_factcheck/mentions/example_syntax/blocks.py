@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
+from mkdocs_factcheck import limits
 from mkdocs_factcheck.mentions.example_syntax import data, python, python_names, shell
-from mkdocs_factcheck.mentions.example_syntax.slips import Slip
+from mkdocs_factcheck.mentions.example_syntax.mistakes import ExampleMistake
 from mkdocs_factcheck.mentions.examples import Example
 from mkdocs_factcheck.mentions.off_topic import text_around
 from mkdocs_factcheck.pages import CodeBlock
@@ -18,13 +19,13 @@ _LANGUAGES = {
     "toml": "TOML",
 }
 _CHECKS = {
-    "Python": python.find_slip,
-    "shell": shell.find_shell_slip,
-    "YAML": data.find_yaml_slip,
-    "JSON": data.find_json_slip,
-    "TOML": data.find_toml_slip,
+    "Python": python.find_mistake,
+    "shell": shell.find_shell_mistake,
+    "YAML": data.find_yaml_mistake,
+    "JSON": data.find_json_mistake,
+    "TOML": data.find_toml_mistake,
 }
-_MAX_CHARACTERS = 20_000
+
 _STARTS_AS_PYTHON = re.compile(
     r"\s*+(?:>>> |from [\w.]+ import |(?:async )?def \w+\(|class \w+(?:\(.*\))?:\n)"
 )
@@ -43,33 +44,35 @@ _COMMENT = re.compile(r"(?:^|\s)(?:#|//) .*", re.MULTILINE)
 
 
 def language_of(code: CodeBlock) -> str:
-    """Return the name of the block's language; empty if it is none that is checked."""
+    """Return the name of the block's language, or "" if that language is not checked."""
     if not code.language and _STARTS_AS_PYTHON.match(code.text):
         return "Python"
     return _LANGUAGES.get(code.language, "")
 
 
-def find_slips(examples: Sequence[Example]) -> Iterator[tuple[CodeBlock, Slip]]:
-    """Yield the slips in the examples of one page."""
+def find_mistakes(examples: Sequence[Example]) -> Iterator[tuple[CodeBlock, ExampleMistake]]:
+    """Yield the mistakes in the examples of one page."""
     trees: dict[Example, ast.Module] = {}
-    found: list[tuple[Example, Slip]] = []
+    found: list[tuple[Example, ExampleMistake]] = []
     for example in examples:
         text, language = example.code.text, language_of(example.code)
-        if len(text) > _MAX_CHARACTERS:
+        if len(text) > limits.EXAMPLE_SYNTAX_CHARACTERS:
             continue
         may_be_python = language == "Python" or (not example.code.language and " = " in text)
         tree = python.parse(python.as_script(text)) if may_be_python else None
         if isinstance(tree, ast.Module):
             trees[example] = tree
-        elif language and _is_shown_as_written(example) and (slip := _CHECKS[language](text)):
-            found.append((example, slip))
-    # An example often goes on from those above it.
+        elif language and _is_shown_as_written(example):
+            mistake = _CHECKS[language](text)
+            if mistake:
+                found.append((example, mistake))
+    # An example often uses names from those above it.
     defined = {name for tree in trees.values() for name in python_names.defined_names(tree)}
     for example, tree in trees.items():
-        found += [(example, slip) for slip in python_names.find_slips(tree, defined)]
-    for example, slip in found:
+        found += [(example, mistake) for mistake in python_names.find_mistakes(tree, defined)]
+    for example, mistake in found:
         if not _is_meant_to_be_wrong(example):
-            yield example.code, slip
+            yield example.code, mistake
 
 
 def _is_shown_as_written(example: Example) -> bool:

@@ -1,12 +1,12 @@
-"""Slips in Python examples."""
+"""Mistakes in Python examples."""
 
 import ast
 import re
 import textwrap
 import warnings
 
-from mkdocs_factcheck.mentions.example_syntax import slips
-from mkdocs_factcheck.mentions.example_syntax.slips import Slip
+from mkdocs_factcheck.mentions.example_syntax import mistakes
+from mkdocs_factcheck.mentions.example_syntax.mistakes import ExampleMistake
 
 _PROMPT = re.compile(r"[ \t]*+(?:>>>|\.\.\.)(?: |$)")
 # Syntax that the running interpreter may be too old for.
@@ -41,7 +41,7 @@ def as_script(text: str) -> str:
 
 
 def parse(script: str) -> ast.Module | SyntaxError | None:
-    """Return the syntax tree, or the error; None if the script is too deeply nested to tell."""
+    """Return the syntax tree, or the error; None if the script is too deeply nested to parse."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -52,7 +52,8 @@ def parse(script: str) -> ast.Module | SyntaxError | None:
             return None
 
 
-def find_slip(text: str) -> Slip | None:
+def find_mistake(text: str) -> ExampleMistake | None:
+    """Return the syntax error of a Python example, if it is a typical mistake."""
     script = as_script(text)
     error = parse(script)
     if not isinstance(error, SyntaxError) or not error.lineno or _is_list_of_members(script):
@@ -60,15 +61,14 @@ def find_slip(text: str) -> Slip | None:
     lines = script.split("\n")
     index = min(error.lineno, len(lines)) - 1
     faulty = "\n".join(lines[index : max(error.end_lineno or 0, index + 1)])
-    if slips.has_blank(faulty) or _NEWER_SYNTAX.search(faulty) or not _is_in_statement(lines, index):
+    if mistakes.has_placeholder(faulty) or _NEWER_SYNTAX.search(faulty) or not _is_in_statement(lines, index):
         return None
     # In a session, lines that continue a statement often lack their prompt.
-    is_complete = not (slips.has_elision(script) or slips.starts_midway(script) or ">>>" in text)
-    if _WRONG_ANYWHERE.search(error.msg) or (
-        is_complete and _is_slip_in_complete_code(error.msg, lines, index)
-    ):
+    is_complete = not (mistakes.has_elision(script) or mistakes.starts_midway(script) or ">>>" in text)
+    is_wrong_here = is_complete and _is_mistake_in_complete_code(error.msg, lines, index)
+    if is_wrong_here or _WRONG_ANYWHERE.search(error.msg):
         problem = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
-        return Slip(index, problem)
+        return ExampleMistake(index, problem)
     return None
 
 
@@ -78,22 +78,22 @@ def _is_list_of_members(script: str) -> bool:
 
 
 def _is_in_statement(lines: list[str], index: int) -> bool:
-    """Whether the line is part of something that starts as Python does, and so is no output."""
+    """Whether the line is part of something that starts as Python does, and so is not output."""
     outermost = [line for line in lines[: index + 1] if line[:1].strip() and line[0] not in "#)]}"]
     return bool(outermost and _STATEMENT.match(outermost[-1]))
 
 
-def _is_slip_in_complete_code(message: str, lines: list[str], index: int) -> bool:
+def _is_mistake_in_complete_code(message: str, lines: list[str], index: int) -> bool:
     line = lines[index].partition(" #")[0]
     next_line = "".join(lines[index + 1 : index + 2])
     if _WRONG_IF_COMPLETE.search(message):
-        return not re.search(r"\w \w+ \w", slips.without_strings(line))  # Else it is pseudocode.
+        return not re.search(r"\w \w+ \w", mistakes.without_strings(line))  # Else it is pseudocode.
     if "never closed" in message:
-        return not slips.ends_midway("\n".join(lines[index:]))
+        return not mistakes.ends_midway("\n".join(lines[index:]))
     if message.startswith("unmatched"):
         return line.strip()[0] not in ")]}"
     if message == "expected ':'":  # Without a body, it only shows a signature.
-        return bool(next_line.strip()) and slips.indentation(next_line) > slips.indentation(line)
+        return bool(next_line.strip()) and mistakes.indentation(next_line) > mistakes.indentation(line)
     if message.startswith("expected an indented block"):
         return (
             lines[index - 1].rstrip().endswith(":")

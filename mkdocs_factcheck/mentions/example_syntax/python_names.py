@@ -1,7 +1,7 @@
 """Names that a Python example uses and never defines.
 
-Most are defined in code that the page leaves out. One is a slip only if the example defines nearly the same
-name, or if it is a dict's key that has lost its quotes.
+Most are defined in code that the page leaves out. Such a name is a mistake only if the example defines nearly
+the same name, or if it is a dict key without its quotes.
 """
 
 import ast
@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 
 from rapidfuzz.distance import OSA
 
-from mkdocs_factcheck.mentions.example_syntax.slips import Slip
+from mkdocs_factcheck.mentions.example_syntax.mistakes import ExampleMistake
 
 _MIN_LENGTH = 4
 # Shorter words are often one letter from another real word.
@@ -29,7 +29,8 @@ def defined_names(tree: ast.Module) -> dict[str, int]:
     return lines
 
 
-def find_slips(tree: ast.Module, defined_on_page: Collection[str]) -> Iterator[Slip]:
+def find_mistakes(tree: ast.Module, defined_on_page: Collection[str]) -> Iterator[ExampleMistake]:
+    """Yield the misspelt names and the unquoted dict keys of an example."""
     uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
     used = {use.id for use in uses}
     undefined = used.difference(defined_on_page, vars(builtins))
@@ -40,12 +41,14 @@ def find_slips(tree: ast.Module, defined_on_page: Collection[str]) -> Iterator[S
     for use in uses:
         if use.id in undefined:
             earlier = [name for name, line in defined.items() if line < use.lineno]
-            meant = [name for name in earlier if _is_slip_for(use.id, name, name in used, use in owners)]
+            meant = [name for name in earlier if _is_typo_of(use.id, name, name in used, use in owners)]
             if len(meant) == 1:
-                yield Slip(use.lineno - 1, f"`{use.id}` is not defined", use.id, meant[0])
+                yield ExampleMistake(use.lineno - 1, f"`{use.id}` is not defined", use.id, meant[0])
     for node in ast.walk(tree):
         if isinstance(node, ast.Dict) and _has_unquoted_keys(node, undefined):
-            yield Slip(node.lineno - 1, "the keys of this dict are undefined names, and need quotes")
+            yield ExampleMistake(
+                node.lineno - 1, "the keys of this dict are undefined names, and need quotes"
+            )
 
 
 def _names_bound_by(node: ast.AST) -> list[str]:
@@ -63,8 +66,8 @@ def _names_bound_by(node: ast.AST) -> list[str]:
     return []
 
 
-def _is_slip_for(written: str, defined: str, defined_is_used: bool, has_attribute: bool) -> bool:
-    """Whether an undefined name is a slip for a defined one, and not a relative such as `users` to `user`."""
+def _is_typo_of(written: str, defined: str, defined_is_used: bool, has_attribute: bool) -> bool:
+    """Whether an undefined name is a typo of a defined one, and not a related name such as its plural."""
     if len(defined) < _MIN_LENGTH or OSA.distance(written, defined) != 1:
         return False
     if (

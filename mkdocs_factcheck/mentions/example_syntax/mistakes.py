@@ -1,11 +1,11 @@
-"""What the checks of all languages share: a slip, and the blanks that an example may leave."""
+"""What the checks of all languages share: `ExampleMistake`, and tests for placeholders and fragments."""
 
 import re
 from dataclasses import dataclass
 
 _STRING = re.compile(r""""(?>(?:\\.|[^"\\\n])*)"|'(?>(?:\\.|[^'\\\n])*)'""")
 _ELISION = r"\.\.+(?![\w/])|…|⋮"
-_BLANK = re.compile(
+_PLACEHOLDER = re.compile(
     rf"""
       {_ELISION}
     | <[^\s<>=][^<>\n]{{0,200}}>          # <your name>
@@ -19,7 +19,7 @@ _ELIDED_LINE = re.compile(r"(?m)^[ \t]*+(?:- )?[\[(<]?(?:\.\.+|…|⋮)(?: [^\n]
 
 
 @dataclass(frozen=True, slots=True)
-class Slip:
+class ExampleMistake:
     """A mistake in an example. `line` counts from 0. If it is one word, `replacement` may fix that."""
 
     line: int
@@ -28,9 +28,9 @@ class Slip:
     replacement: str = ""
 
 
-def has_blank(text: str) -> bool:
+def has_placeholder(text: str) -> bool:
     """Whether the text has an elision, a placeholder or a template's expression."""
-    return bool(_TEMPLATE.search(text) or _BLANK.search(without_strings(text)))
+    return bool(_TEMPLATE.search(text) or _PLACEHOLDER.search(without_strings(text)))
 
 
 def has_elision(text: str) -> bool:
