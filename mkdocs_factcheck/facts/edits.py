@@ -53,7 +53,11 @@ def check_result(page: Page, findings: Sequence[Finding], assessments: Sequence[
             if not all(citation.comparison.agrees or citation.span in fixed_spans for citation in before):
                 continue
             after = finder.by_marker(edited, comments_after[comment], source)
-            if not all(citation.comparison.agrees for citation in after):
+            # A person may confirm an edit whose result is only partly understood, such as "more than 30".
+            is_confirmed = any(citation.fix and not citation.fix.safe for citation in before)
+            is_wrong = any(citation.comparison.differs for citation in after)
+            is_unclear = any(citation.comparison.is_unknown for citation in after)
+            if is_wrong or (is_unclear and not is_confirmed):
                 place = page.span(comment.start, comment.end)
                 raise FactcheckError(
                     f"{place}: the page was left alone, since it would be wrong after the edits"

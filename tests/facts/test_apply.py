@@ -299,3 +299,10 @@ def test_a_person_confirms_a_fix_from_another_base(site):
     site.page("`chmod 0644`<!-- fact: file=app.py symbol=X -->")
     assert site.cli("apply", typed="y\n").exit_code == 0
     assert site.read().startswith("`chmod 0600`")
+
+
+def test_a_person_confirms_a_fix_to_a_bound(site):
+    site.write("app.py", "X = 45")
+    site.page("It has more than 60<!-- fact: file=app.py symbol=X --> plugins.")
+    assert site.cli("apply", typed="y\n").exit_code == 0
+    assert site.read().startswith("It has more than 45")

@@ -11,6 +11,7 @@ from mkdocs_factcheck.facts.citations.citation import Citation, SourceValues
 from mkdocs_factcheck.facts.citations.lists import cite_list_beside
 from mkdocs_factcheck.facts.citations.patterns import cite_by_patterns
 from mkdocs_factcheck.facts.citations.phrases import cite_text_beside
+from mkdocs_factcheck.facts.citations.qualifiers import check_qualifiers
 from mkdocs_factcheck.facts.citations.regions import (
     ProseRegion,
     region_around,
@@ -32,6 +33,10 @@ class CitationFinder:
 
     def by_marker(self, page: Page, comment: Comment, source: SourceValues) -> list[Citation]:
         """Return the citations of one marker: in its sentence or cell, or in the block below it."""
+        citations = self._cite(page, comment, source)
+        return [check_qualifiers(page, citation, source.expected) for citation in citations]
+
+    def _cite(self, page: Page, comment: Comment, source: SourceValues) -> list[Citation]:
         span = page.span(comment.start, comment.end)
         if comment.alone:
             block = page.block_after(comment.end)
