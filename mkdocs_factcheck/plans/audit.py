@@ -28,21 +28,19 @@ def audit_branch(project: Project, file: Path, base: str | None, judge: PlanJudg
 
 
 def audit_page(project: Project, page: Page, diff: Diff, judge: PlanJudge | None = None) -> Audit:
-    """Raises FactcheckError if the page has no items."""
-    plan = read_plan(
-        page, lambda path: any(side.under(path) or path in side.by_name for side in (diff.after, diff.before))
-    )
+    """Audit a parsed plan against a diff. Raises FactcheckError if it has no items."""
+    commits = (diff.after, diff.before)
+    plan = read_plan(page, lambda path: any(files.under(path) or path in files.by_name for files in commits))
     if not plan.items:
-        ignored = f" but for {plan.ignored:,} that are ignored" if plan.ignored else ""
-        raise FactcheckError(
-            f"{relative(page.file)} has no items{ignored}; write each as a checkbox or a numbered step"
-        )
+        ignored = f" except {plan.ignored:,} that are ignored" if plan.ignored else ""
+        advice = "write each as a checkbox or a numbered step"
+        raise FactcheckError(f"{relative(page.file)} has no items{ignored}; {advice}")
 
-    top = diff.repository.root.resolve()
-    own_path = relative(page.file.resolve(), top)
+    root = diff.repository.root.resolve()
+    own_path = relative(page.file.resolve(), root)
     other_plans = [absolute(project.root / other.path) for other in project.options.plans]
-    plans = {own_path, *(relative(file.resolve(), top) for file in other_plans)}
-    # To enable something is to set it to a value that the plan need not spell.
+    plans = {own_path, *(relative(file.resolve(), root) for file in other_plans)}
+    # "Enable `x`" means `x = true`, so those values are searched for even if the plan never writes them.
     words = frozenset(WORD.findall(f"{page.source} {page.layout.prose} true false"))
     locator = PathLocator(project, diff, words, plans)
     rows = verify_items(plan.items, locator)
@@ -51,7 +49,7 @@ def audit_page(project: Project, page: Page, diff: Diff, judge: PlanJudge | None
     if judge and page.options.confidential:
         notes.append("The plan is marked as confidential, so no model was asked.")
     elif judge:
-        rows = judge.review(rows, locator.home)
+        rows = judge.review(rows, locator.main_index)
         notes += judge.notes
     is_edited = own_path in diff.changed
     if is_edited:
@@ -66,7 +64,7 @@ def audit_page(project: Project, page: Page, diff: Diff, judge: PlanJudge | None
 
 
 def _files_accounted_for(rows: Iterable[AuditRow], locator: PathLocator) -> set[str]:
-    """Return the files that an item names or that gave evidence for one, and the submodules that hold any."""
+    """Return the files that an item names or that gave evidence for one, and their enclosing submodules."""
     files: set[str] = set()
     named: set[str] = set()
     for row in rows:
@@ -77,7 +75,7 @@ def _files_accounted_for(rows: Iterable[AuditRow], locator: PathLocator) -> set[
                 named.add(change.path)
     for path in named:
         location = locator.find(path)
-        if isinstance(location, DiffPath) and location.index is locator.home:
+        if isinstance(location, DiffPath) and location.index is locator.main_index:
             files.update(location.changed)
         else:
             files.update(folder.rstrip("/") for folder in folders_of(path))

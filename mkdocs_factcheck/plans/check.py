@@ -1,4 +1,4 @@
-"""Audit the plans of the option `plans` as part of a check, with no model."""
+"""Audit the plans listed in the `plans` option as part of a check, with no model."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,6 +19,7 @@ _ADVICE = "deliver it, or mark it as out of scope in the plan"
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
+    """Yield each plan's findings and progress. A run on selected pages audits only the plans among them."""
     for options in project.options.plans:
         file = absolute(project.root / options.path)
         if not project.is_partial or any(page.file == file for page in pages):
@@ -55,7 +56,7 @@ def _check_plan(project: Project, file: Path, options: PlanOptions) -> Iterator[
 
 
 def _cache_key(project: Project, file: Path, diff: Diff) -> str:
-    """Return a key for all that an audit depends on."""
+    """Return a key that covers every input of the audit."""
     inputs = [str(file), project.page(file).source, diff.base, str(diff.start), diff.head]
     inputs += [plan.path for plan in project.options.plans]
     for name, folder in project.related.items():

@@ -21,14 +21,14 @@ _MAX_FILES = 8
 _ITEM_CHARACTERS = 6_000
 _HUNK_CHARACTERS = 40_000
 _LINE_CHARACTERS = 500
-_STRETCH_LINES = 20
+_CHUNK_LINES = 20
 _CONCURRENT_CALLS = 4
 
 _Hunks = dict[str, list[DiffLine]]
 
 
 class PlanJudge:
-    """`guidance` is a team's own judging text."""
+    """Asks Claude about UNVERIFIABLE items. `guidance` is a team's own addition to the instructions."""
 
     def __init__(self, project: Project, guidance: str = "") -> None:
         self._project = project
@@ -42,12 +42,13 @@ class PlanJudge:
         return [f"Claude did not judge {pluralize(count, 'item')}: {cause}" for cause, count in causes]
 
     def review(self, rows: list[AuditRow], index: DiffIndex) -> list[AuditRow]:
+        """Return the rows, with Claude's verdict on each undecided item that it could judge."""
         hunks_of = cache(index.diff.hunks)
         excerpts = []
         for row in rows:
             paths = _relevant_files(row, index)
-            room = _HUNK_CHARACTERS // max(len(paths), 1)
-            excerpts.append({path: _excerpt(row.item, hunks_of(path), room) for path in paths})
+            budget = _HUNK_CHARACTERS // max(len(paths), 1)
+            excerpts.append({path: _excerpt(row.item, hunks_of(path), budget) for path in paths})
         pool = ThreadPoolExecutor(_CONCURRENT_CALLS)
         try:
             return list(pool.map(self._judge, rows, excerpts))
@@ -76,11 +77,8 @@ class PlanJudge:
 
     def _ask(self, item: PlanItem, hunks: _Hunks) -> ItemVerdict:
         project = self._project
-        files = [
-            {"path": path, "lines": [line.sign + line.text for line in hunks[path]]}
-            for path in hunks
-            if hunks[path]
-        ]
+        marked_lines = {path: [line.sign + line.text for line in lines] for path, lines in hunks.items()}
+        files = [{"path": path, "lines": lines} for path, lines in marked_lines.items() if lines]
         question = {"item": item.label, "text": item.source[:_ITEM_CHARACTERS], "hunks": files}
         prompt = json.dumps(question, ensure_ascii=False, indent=0)
         key = f"plan-answer:{digest(project.options.model, self._system, prompt)}"
@@ -94,7 +92,7 @@ class PlanJudge:
 
 
 def _relevant_files(row: AuditRow, index: DiffIndex) -> list[str]:
-    """For an item that the diff may yet decide, return the files that it names or that are like it."""
+    """Return the changed files that the item names or resembles; none if it needs no judging."""
     if row.result.status is not UNVERIFIABLE or row.result.is_outside_diff:
         return []
     if named := [path for path in row.result.files if path in index.diff.changed]:
@@ -107,21 +105,19 @@ def _relevant_files(row: AuditRow, index: DiffIndex) -> list[str]:
     return list(dict.fromkeys(best_by_name + by_content + by_name))[:_MAX_FILES]
 
 
-def _excerpt(item: PlanItem, lines: list[DiffLine], room: int) -> list[DiffLine]:
-    """Return as much of a file's hunks as fits, preferring the stretches with the item's words."""
+def _excerpt(item: PlanItem, lines: list[DiffLine], budget: int) -> list[DiffLine]:
+    """Return about `budget` characters of a file's hunks, preferring the chunks with the item's words."""
     stems = stems_of(item.source[:_ITEM_CHARACTERS])
     lines = [line._replace(text=line.text[:_LINE_CHARACTERS]) for line in lines if "\0" not in line.text]
-    stretches = {
-        start: lines[start : start + _STRETCH_LINES] for start in range(0, len(lines), _STRETCH_LINES)
-    }
-    texts = {start: "\n".join(line.text for line in stretch) for start, stretch in stretches.items()}
+    chunks = {start: lines[start : start + _CHUNK_LINES] for start in range(0, len(lines), _CHUNK_LINES)}
+    texts = {start: "\n".join(line.text for line in chunk) for start, chunk in chunks.items()}
     chosen: list[int] = []
     for start in sorted(texts, key=lambda start: -len(stems & stems_of(texts[start]))):
-        room -= len(texts[start])
-        if room < 0 and chosen:
+        budget -= len(texts[start])
+        if budget < 0 and chosen:
             break
         chosen.append(start)
-    return [line for start in sorted(chosen) for line in stretches[start]]
+    return [line for start in sorted(chosen) for line in chunks[start]]
 
 
 def _locate(citation: CitedLine, hunks: _Hunks) -> str:

@@ -50,7 +50,7 @@ class FileChange:
 
 @dataclass(frozen=True, slots=True)
 class CodeChange:
-    """A code block: `lines` take the place of `replaced` in one of `files`, or with none anywhere."""
+    """A code block: `lines` replace `replaced` in one of `files`, or in any file if none is given."""
 
     lines: tuple[str, ...]
     replaced: tuple[str, ...] = ()
@@ -65,10 +65,10 @@ class PlannedName:
     """A name that an item spells out.
 
     Attributes:
-        is_required: It is the very thing to add or remove, and is not only mentioned.
+        is_required: The item asks to add or remove it, rather than merely mentioning it.
         value: What it is to be set to, in `unit`.
         owner: The function, class or table that is to have it.
-        role: It is to be defined, to be used, or it says where, as in "an index on `user_id`".
+        role: Whether it is to be defined, is to be used, or gives a location: "an index on `user_id`".
         is_guess: It is a plain word that may be a name, as in "the users table".
     """
 
@@ -85,10 +85,10 @@ class PlannedName:
 
 @dataclass(frozen=True, slots=True)
 class DescribedChange:
-    """A change described in words, to one of `files`, or with none anywhere.
+    """A change described in words, to one of `files`, or to any file if none is given.
 
     Attributes:
-        is_removal: The keywords describe what is to go.
+        is_removal: The keywords describe what is to be removed.
         names_its_files: The item names the files itself, and does not take them from its task.
     """
 
@@ -150,7 +150,7 @@ class ItemResult:
     Attributes:
         files: The files that the evidence is in.
         is_weak: It counts only if the item has no other result.
-        is_outside_diff: No closer reading of the diff could decide it.
+        is_outside_diff: The diff cannot decide it, so no judge is asked.
     """
 
     status: ItemStatus
@@ -165,7 +165,7 @@ def outside_diff(reason: str) -> ItemResult:
 
 
 def combine(results: Iterable[ItemResult]) -> ItemResult:
-    """Return the result of a whole from those of its parts. It is delivered only if every part is."""
+    """Merge the results of an item's parts. The item is delivered only if every part is."""
     results = list(results)
     parts = [result for result in results if not result.is_weak] or results
     parts = sorted(parts, key=lambda part: _WORST_FIRST.index(part.status))
@@ -189,7 +189,7 @@ class AuditRow:
 
 @dataclass(frozen=True, slots=True)
 class Audit:
-    """`unaccounted` are the changed files that no item explains. They do not affect the verdict."""
+    """The outcome of an audit. `unaccounted` are changed files that no item explains; they fail nothing."""
 
     plan: Path
     base: str

@@ -26,7 +26,7 @@ _NOT_A_FILE = re.compile(
     r"(?:Node|Next|Vue|Nuxt|Express|React|Three|Chart|D3)\.js|(?:self|this|res|req)\.\w+"
 )
 _PATH_CHARACTERS = re.compile(r"(?:~/)?[\w./@+*\[\]()-]+")
-_POSITION = re.compile(r"(?:::|[:#]~?L?\d).*")
+_POSITION = re.compile(r"(?:::|[:#]~?L?\d).*")  # :12-20, #L12, ::test_name
 _ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _TEST_PATH = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|conftest|testing|e2e)(?:$|[/_.-])|[a-z]Tests?\.")
 _MAX_LENGTH = 400
@@ -34,7 +34,7 @@ _MAX_EXPANSIONS = 64
 
 
 def paths_in(word: str, *, is_path: bool = False) -> list[str]:
-    """Return the paths that a word stands for: one, several by `{a,b}`, or none.
+    """Return the paths that a word denotes: one, several by `{a,b}`, or none.
 
     With `is_path`, the context says that the word is a path, whatever it looks like.
     """
@@ -49,6 +49,7 @@ def paths_in(word: str, *, is_path: bool = False) -> list[str]:
 
 
 def _expand_braces(text: str) -> list[str]:
+    """Return `a.py` and `b.py` for `{a,b}.py`."""
     pieces = [[piece] for piece in _ALTERNATIVES.split(text)]
     pieces[1::2] = [alternatives.split(",") for [alternatives] in pieces[1::2]]
     return ["".join(map(str.strip, choice)) for choice in islice(product(*pieces), _MAX_EXPANSIONS)]

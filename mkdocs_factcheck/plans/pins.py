@@ -1,4 +1,4 @@
-"""A team's own judging text steers every verdict, so a change to it is used only once someone has read it."""
+"""Pin a team's own instructions for the judge, so that a change is used only after someone reviews it."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class _Pins(BaseModel):
 
 @dataclass(frozen=True)
 class JudgingText:
-    """The text as it was when read. Its line ends are plain, so that a checkout on Windows keeps the pin."""
+    """A snapshot of a team's instructions. Line ends are normalised, so the pin also matches on Windows."""
 
     root: Path
     file: Path
@@ -48,7 +48,7 @@ class JudgingText:
         return FactcheckError(f"pin mismatch: {relative(self.file)} {state}; review it with `--repin`")
 
     def diff(self) -> list[str]:
-        """Return the diff from the pinned text, or from nothing if that does not match its own hash."""
+        """Return a diff from the pinned text. A missing pin, or one with a wrong hash, counts as empty."""
         pin = self._read_pins().get(self._name)
         old = pin.lines if pin and digest("\n".join(pin.lines)) == pin.sha256 else []
         return list(difflib.unified_diff(old, self.text.split("\n"), "pinned", self._name, lineterm=""))
@@ -56,9 +56,8 @@ class JudgingText:
     def pin(self, confirmed_diff: list[str]) -> None:
         """Pin the text, provided that the file has not changed since its diff was confirmed."""
         if self.read(self.root, self.file).diff() != confirmed_diff:
-            raise FactcheckError(
-                f"pin mismatch: {relative(self.file)} changed after its diff was shown; try again"
-            )
+            name = relative(self.file)
+            raise FactcheckError(f"pin mismatch: {name} changed after its diff was shown; try again")
         pins = self._read_pins()
         pins[self._name] = _Pin(sha256=digest(self.text), lines=self.text.split("\n"))
         write_json(self._pins_file, _Pins(sections=dict(sorted(pins.items()))).model_dump())
@@ -74,10 +73,8 @@ class JudgingText:
     def _read_pins(self) -> dict[str, _Pin]:
         if not self._pins_file.exists():
             return {}
-        data = read_json(self._pins_file)
+        data, name = read_json(self._pins_file), relative(self._pins_file)
         version = data.get("version") if isinstance(data, dict) else None
         if isinstance(version, int) and version > _VERSION:
-            raise FactcheckError(
-                f"{relative(self._pins_file)} is from a newer mkdocs-factcheck; upgrade this one"
-            )
-        return validate(_Pins, data, relative(self._pins_file)).sections
+            raise FactcheckError(f"{name} is from a newer mkdocs-factcheck; upgrade this one")
+        return validate(_Pins, data, name).sections

@@ -353,7 +353,7 @@ def test_bad_arguments_are_refused(branch, arguments, reason):
     [
         ("plan.md", b"\0\1\2\0\0\3" * 50, "it is not text"),
         ("plan.md", "", "has no items"),
-        ("plan.md", "## Future work\n\n- [ ] Add `a`\n", "has no items but for 1 that are ignored"),
+        ("plan.md", "## Future work\n\n- [ ] Add `a`\n", "has no items except 1 that are ignored"),
         ("mkdocs.yml", "site_name: A\nplugins:\n- factcheck: {plan: 1}\n", "unknown key `plan`"),
     ],
 )

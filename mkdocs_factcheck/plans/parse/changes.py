@@ -26,15 +26,15 @@ from mkdocs_factcheck.plans.paths import PROSE_EXTENSIONS, category_of, folders_
 from mkdocs_factcheck.plans.words import single_spaced, stems_of
 
 _ABOUT_TESTS = re.compile(r"(?i:\b(?:tests?|assertions?|fixtures?|coverage|regressions?)\b)|\bRED\b")
-_TEST_NAME = re.compile(r"(?:\w+ ){0,2}(?:test_|Test[A-Z])\w*(?![\w./])")
+_TEST_NAME = re.compile(r"(?:\w+ ){0,2}(?:test_|Test[A-Z])\w*(?![\w./])")  # Add test_retry
 _ABOUT_DOCS = re.compile(
     r"(?i)^(?:document|describe|explain|mention)\b|\b(?:docs?|documentation|guide|notes)\b"
 )
 _ABOUT_COMMENT = re.compile(r"(?i)\bdoc ?string|\bcomment(?:$|[:.,]| (?:to|in|at|of|above|that|block)\b)")
 _ABOUT_STUB = re.compile(r"(?i)\b(?:stub\w*|placeholder|skeleton|scaffold)")
-_REMARK = re.compile(r"(?:Run|Expected|Note)\b[^:]{0,20}:|If |Do not |Don't ")
+_SIDE_NOTE = re.compile(r"(?:Run|Expected|Note)\b[^:]{0,20}:|If |Do not |Don't ")
 _WRITES = re.compile(r"(?i)\b(?:add|append|insert|replace|with|to|write|change|update|new|create)\b")
-_FILE_AS_LABEL = re.compile(r"[^ :]+(?: \([^()]*\))?(?::| [—–-] )")
+_FILE_AS_LABEL = re.compile(r"[^ :]+(?: \([^()]*\))?(?::| [—–-] )")  # `cli.py` (new): …
 _MAX_FILES = 50
 
 
@@ -49,7 +49,7 @@ class TaskContext:
 
     @cached_property
     def _by_short_name(self) -> dict[str, list[str]]:
-        """Each file under the suffixes of its path, and `README.md` also as `README`."""
+        """The listed files, keyed by each suffix of their path. `README.md` is also under `README`."""
         files = defaultdict(list)
         for file in self.files:
             for name in {*suffixes_of(file), file.rpartition(".")[0]}:
@@ -60,7 +60,7 @@ class TaskContext:
         return self._by_short_name.get(path.rstrip("/")) == [path]
 
     def resolve(self, paths: Sequence[str], *, keep_unlisted: bool = False) -> tuple[str, ...]:
-        """Return the paths in full. Where a task lists its files, any other is taken as only mentioned."""
+        """Expand short paths to the listed ones. If the task lists files, other paths are dropped."""
         resolved: list[str] = []
         for path in paths:
             listed = self._by_short_name.get(path.rstrip("/"), [])
@@ -75,7 +75,7 @@ class TaskContext:
 
 @dataclass
 class _Description:
-    """What a step says in words about one place."""
+    """What a step's prose says about one file or group of files."""
 
     files: tuple[str, ...] = ()
     names: list[PlannedName] = field(default_factory=list)
@@ -148,17 +148,15 @@ class _ChangeReader:
 
     def _read_sentence(self, sentence: Sentence, *, is_title: bool) -> None:
         self._last_sentence = single_spaced(sentence.masked_text)
-        if not is_title and _REMARK.match(self._last_sentence):
+        if not is_title and _SIDE_NOTE.match(self._last_sentence):
             return
         clauses = clauses_of(sentence, self._task.exists)
-        edits = self._last_sentence.startswith("In ") or any(
-            clause.verb in EDITING_VERBS for clause in clauses
-        )
+        has_editing_verb = any(clause.verb in EDITING_VERBS for clause in clauses)
+        edits = has_editing_verb or self._last_sentence.startswith("In ")
+        is_whole_item = is_title and len(clauses) == 1
         knows_file = self._is_file_line
         for clause in clauses:
-            instruction = instruction_of(
-                clause, knows_file=knows_file, is_whole_item=is_title and len(clauses) == 1
-            )
+            instruction = instruction_of(clause, knows_file=knows_file, is_whole_item=is_whole_item)
             if instruction.verb in (Verb.RUN, Verb.OPERATE):
                 continue
             self._changes += instruction.moved_out
@@ -183,7 +181,7 @@ class _ChangeReader:
         return ()
 
     def _describe(self, instruction: PlanInstruction, files: tuple[str, ...], *, is_title: bool) -> None:
-        """Add to a place's description. Its keywords come from the clause that names it, or the title."""
+        """Add a clause to its files' description. Keywords come from the naming clause or the title."""
         description = self._descriptions[-1]
         if files and not description.files:
             description.files = files
@@ -228,9 +226,8 @@ class _ChangeReader:
                 continue
             if description.is_removal and keywords and not names and not description.files:
                 # As in "Remove the old throttle", in a task that deletes `throttle.ts`.
-                deleted = [
-                    path for path in self._task.deleted if stems_of(" ".join(keywords)) <= stems_of(path)
-                ]
+                stems = stems_of(" ".join(keywords))
+                deleted = [path for path in self._task.deleted if stems <= stems_of(path)]
                 if deleted:
                     yield from (FileChange("delete", path) for path in deleted)
                     continue
@@ -259,7 +256,7 @@ class _ChangeReader:
 
     @property
     def _default_files(self) -> tuple[str, ...]:
-        """The inherited files that are tests, for a step about tests, and otherwise the others."""
+        """The inherited test files for a step about tests; otherwise the other inherited files."""
         tests = tuple(file for file in self._inherited_files if category_of(file) == "tests")
         if self._category == "tests":
             return tests
@@ -267,7 +264,7 @@ class _ChangeReader:
 
 
 def _without_file_names(names: Sequence[PlannedName], files: Sequence[str]) -> tuple[PlannedName, ...]:
-    """A file is not expected to hold its own name."""
+    """Drop the names that refer to the files themselves: a file need not contain its own name."""
     own = {suffix for file in files for suffix in suffixes_of(file) if "/" in suffix or "." in suffix}
     return tuple(name for name in dict.fromkeys(names) if own.isdisjoint(paths_in(name.text, is_path=True)))
 
@@ -279,7 +276,7 @@ def _is_shell_to_write(
     if re.match(r"\s*(?:git (?:add|commit)|chmod|mkdir|cd )", snippet.lines[0]):
         return False
     says_to_write = bool(_WRITES.search(introduction))
-    if any(re.search(r"\.(?:sh|bash|zsh|ps1|cmd)$|(?:^|/)[^./]+$", file) for file in files):
+    if any(re.search(r"\.(?:sh|bash|zsh|ps1|cmd)$|(?:^|/)[^./]+$", file) for file in files):  # A script.
         return says_to_write or not snippet.starts_with_command
     may_quote_shell = any(extension(file) in ("md", "yml", "yaml") for file in named)
     return says_to_write and may_quote_shell and introduction.rstrip().endswith(":")

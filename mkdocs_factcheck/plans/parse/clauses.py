@@ -14,14 +14,16 @@ from mkdocs_factcheck.plans.parse.verbs import VERBS, Verb, infinitive_of
 from mkdocs_factcheck.plans.paths import paths_in
 from mkdocs_factcheck.plans.words import single_spaced
 
+# One token: `don't`, `src/{a,b}.py:12`, `~/.config`, `flush()`.
 _WORD_OR_PATH = r"[\w.~$/*{-][\w./*{}@+'’\\-]*+(?>(?:(?<=\w)[,:][\w./*{}-]++)*)(?:\(\))?"
 _WORD = re.compile(rf"{MASK}+|->|{_WORD_OR_PATH}|[,;:—–→()]")
 _MAX_WORD_LENGTH = 400
+# `--dry-run`, `client.close()`, `snake_case` or `camelCase`.
 _IDENTIFIER = re.compile(r"--[a-z][\w-]+|[\w.]+\(\)|\w*[^\W_]_[^\W_]\w*|[a-z]{2,}(?:[A-Z][a-z0-9]+)+")
 _CLASS_NAME = re.compile(r"(?:[A-Z][a-z0-9]+){2,}")
 VALUE = re.compile(r"[<>=~^]*[v-]?\d[\d.]*|true|false|none|null", re.IGNORECASE)
 
-# Prepositions, by what follows them: where the work is, what something becomes, or a mere landmark.
+# Prepositions, by what follows them: where the work is, what something becomes, or what is nearby.
 PLACES = {"in", "into", "inside", "within", "to", "from", "under", "at", "of", "on", "→", "->"}
 TARGETS = {"to", "into", "with", "by", "as", "→", "->"}
 LANDMARKS = {"after", "before", "near", "above", "below", "between", "beside", "alongside", "like", "per"}
@@ -66,7 +68,7 @@ class ClauseTerm:
 
     Attributes:
         preposition: The one that it follows; empty for the verb's own object.
-        is_direct: Only articles stand between it and that preposition or verb.
+        is_direct: Only articles come between it and that preposition or verb.
     """
 
     text: str
@@ -82,7 +84,7 @@ class ClauseTerm:
 
 @dataclass(slots=True)
 class PlanClause:
-    """`words` are its other words, and `topic` those of them that say what is to be done, and not where."""
+    """A verb and its terms. `words` are the remaining words, and `topic` those that say what, not where."""
 
     verb_word: str = ""
     terms: list[ClauseTerm] = field(default_factory=list)
@@ -110,6 +112,7 @@ def words_of(sentence: Sentence) -> Iterator[PlanWord]:
 
 
 def clauses_of(sentence: Sentence, exists: Callable[[str], bool] = lambda path: False) -> list[PlanClause]:
+    """Split a sentence at its verbs. `exists` says whether a word is a path in the repository."""
     words = [word for word in words_of(sentence) if 0 < len(word.text) <= _MAX_WORD_LENGTH]
     clauses = _ClauseReader(_without_idioms(words), exists).read()
     return [clause for clause in clauses if clause.verb or clause.terms or clause.words]
@@ -141,7 +144,7 @@ class _ClauseReader:
         text, preposition = word.text, self._preposition
         paths = () if preposition in LANDMARKS else _paths(word, following, self._exists)
         verb = self._clauses[-1].verb
-        if verb is Verb.SET:  # The old value is no keyword, and the new one may have its unit: `60s`.
+        if verb is Verb.SET:  # The old value is not a keyword, and the new one may have a unit: `60s`.
             is_value = preposition in (*TARGETS, "from", "(") and (text[0].isdigit() or VALUE.fullmatch(text))
         else:
             is_value = preposition in TARGETS and verb in (Verb.SWAP, Verb.EDIT) and VALUE.fullmatch(text)

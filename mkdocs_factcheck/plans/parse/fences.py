@@ -1,6 +1,6 @@
 """Repair fences that are nested in fences of the same length, as in a plan that quotes Markdown.
 
-To a parser the inner fence closes the outer, and from there on code is read as steps and steps as code.
+A parser ends the outer block at the inner fence, and then reads code as steps and steps as code.
 """
 
 import re
@@ -35,7 +35,7 @@ def mask_inner_fences(source: str) -> str:
 
 
 def _looks_opening(lines: list[str], index: int) -> bool:
-    """Whether a bare fence is set off from the line above, and touches the one below."""
+    """Whether a bare fence seems to open a block: it follows a blank line or a colon, and precedes text."""
     above = normalize_spaces(lines[index - 1]).rstrip(" *\r")
     below = "".join(lines[index + 1 : index + 2]).strip()
     return bool(below) and (not above or above.endswith(":"))

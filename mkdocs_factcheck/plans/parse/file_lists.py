@@ -18,6 +18,7 @@ _ACTIONS: dict[str, FileAction] = {
     **dict.fromkeys(["tests", "test"], "test"),
 }
 _ACTION = f"({'|'.join(_ACTIONS)})"
+# "Create:", "Modified files:", "Create/modify (optional):"
 ACTION_LABEL = re.compile(rf"(?i){_ACTION}d?(?: files?|/\w+| or \w+)?(?: *\([^()]*\))? *:")
 _TRAILING_ACTION = re.compile(r"(?i)(?:\(|[—–-] |\n)(create|new|add|delete|remove)d?(?: file)?\)?$")
 _NEED_NOT_CHANGE = re.compile(
@@ -32,13 +33,12 @@ def need_not_change(line: PlanStep) -> bool:
 
 
 def listed_files(line: PlanStep) -> list[FileChange]:
+    """Return the files that the line names, each with its action. The default action is `modify`."""
     text = _text(line)
     label = ACTION_LABEL.match(text)
     sentences = line.sentences_from(line.start + (label.end() if label else 0))
     paths = _leading_paths(sentences[0], has_label=bool(label)) if sentences else []
-    cells = [
-        line.page.layout.prose[cell.prose_start : cell.prose_end] for cell in line.body if cell.kind == "cell"
-    ]
+    cells = [line.prose_of(cell) for cell in line.body if cell.kind == "cell"]
     named = label or _TRAILING_ACTION.search("\n".join([text, *cells])) or re.match(f"(?i){_ACTION} ", text)
     action = _ACTIONS.get(named[1].lower(), "modify") if named else "modify"
     if action != "move":

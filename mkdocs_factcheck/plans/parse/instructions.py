@@ -12,7 +12,7 @@ from mkdocs_factcheck.plans.words import keywords_of
 
 _SETTING = re.compile(rf"(?P<key>[\w.-]+) *[:=] *[\"']?(?P<value>{VALUE.pattern})[\"']?", re.IGNORECASE)
 _FUNCTION_NAME = re.compile(r"(?:[A-Z]\w*\.)?\w+\(\)|test_\w+")
-_MEMBER = re.compile(r"(?P<owner>[A-Z]\w*)\.\w+(?:\(.*\))?")
+_MEMBER = re.compile(r"(?P<owner>[A-Z]\w*)\.\w+(?:\(.*\))?")  # Client.send(request)
 _CREATING_VERBS = ("create", "add", "write", "implement", "introduce", "scaffold", "generate")
 _KIND_BY_VERB = {"call": CALL, "enable": ENABLED, "disable": DISABLED}
 _VALUE_BY_VERB = {"enable": "true", "disable": "false"}
@@ -20,7 +20,7 @@ _VALUE_BY_VERB = {"enable": "true", "disable": "false"}
 
 @dataclass(frozen=True, slots=True)
 class PlanInstruction:
-    """The names and keywords are to be found in `files`. `moved_out` is what a move takes from its source."""
+    """A clause's request. `files` should gain the names and keywords; `moved_out` is what a move removes."""
 
     verb: Verb | None = None
     file_changes: tuple[FileChange, ...] = ()
@@ -31,7 +31,7 @@ class PlanInstruction:
 
 
 def instruction_of(clause: PlanClause, *, knows_file: bool, is_whole_item: bool) -> PlanInstruction:
-    """Interpret a clause. With `knows_file`, a path may well be text to change in that file."""
+    """Interpret a clause. With `knows_file`, the file is already known, so a path may be text in it."""
     verb = clause.verb
     terms = [term for term in clause.terms if not term.is_negated and term.preposition not in LANDMARKS]
     keywords = keywords_of(clause.topic) or keywords_of(clause.words)
@@ -50,16 +50,15 @@ def instruction_of(clause: PlanClause, *, knows_file: bool, is_whole_item: bool)
     edited = objects if file_changes else _edited_files(clause, objects, places, knows_file=knows_file)
     name_terms = [term for term in terms if term not in edited and not (term.paths and verb is Verb.MOVE)]
     names = tuple(_names(clause, name_terms, has_file=bool(edited) or knows_file))
-    moved = tuple(
-        PlannedName(name.text, is_removed=True, is_required=True) for name in names if name.is_required
-    )
+    required = [name.text for name in names if name.is_required]
+    moved = tuple(PlannedName(text, is_removed=True, is_required=True) for text in required)
     sources = _paths(_after(places, "from")) if verb is Verb.MOVE and moved and edited else []
     moved_out = tuple(DescribedChange((source,), moved, names_its_files=True) for source in sources)
     return PlanInstruction(verb, file_changes, tuple(_paths(edited)), names, keywords, moved_out)
 
 
 def _after(terms: Iterable[ClauseTerm], *prepositions: str) -> list[ClauseTerm]:
-    """Return the terms behind one of the prepositions. An empty one selects the verb's own objects."""
+    """Return the terms that follow one of the prepositions. `""` selects the verb's direct objects."""
     return [term for term in terms if term.preposition in prepositions]
 
 
@@ -201,7 +200,7 @@ def _role(clause: PlanClause, term: ClauseTerm, *, has_file: bool) -> NameRole:
 
 
 def _kind(clause: PlanClause, term: ClauseTerm, owner: str) -> CodeKind | None:
-    """Return what the name is to be: by a noun beside it, or else by the verb or its own spelling."""
+    """Return the name's kind, judging by a noun beside it, or else by the verb or the name's spelling."""
     if term.preposition:
         return term.kind if clause.verb is Verb.ADD and term.preposition == "with" else None
     if clause.verb is not Verb.ADD:
@@ -212,6 +211,6 @@ def _kind(clause: PlanClause, term: ClauseTerm, owner: str) -> CodeKind | None:
         return KINDS["column"]
     if clause.verb_word in ("implement", "define"):
         return None if clause.words else DEFINITION
-    # To add `flush()` to `close()` is to call it.
+    # "Add `flush()` to `close()`" asks for a call, not for a new function.
     is_called = owner.endswith("()") or "call" in clause.words or "calls" in clause.words
     return KINDS["function"] if _FUNCTION_NAME.fullmatch(term.text) and not is_called else None

@@ -41,12 +41,15 @@ _SHOWS_COMMAND = re.compile(r"^[ \t*>-]*+(?:Run|Expected)\b", re.MULTILINE)
 _QUOTED = re.compile(
     rf"(?P<old>(?i:from|replace|after|before|under|above|below) )?(?P<text>{MASK}+|[\"“][^\"”]+[\"”])"
 )
-_FILE_IN_DOUBT = re.compile(r"^\w+ (?:: )?PATH (?:\W )?(?:if|unless|when it|in case|should)\b|PATH or PATH")
+# "update PATH if …", "PATH or PATH"
+_CONDITIONAL_FILE = re.compile(
+    r"^\w+ (?:: )?PATH (?:\W )?(?:if|unless|when it|in case|should)\b|PATH or PATH"
+)
 _TITLE_LENGTH = 110
 
 
 def read_plan(page: Page, exists: Callable[[str], bool] = lambda path: False) -> Plan:
-    """Return a page's items. `exists` knows the repository's paths, which need not look like paths."""
+    """Return a page's items. `exists` says whether a word is a path in the repository."""
     source = mask_inner_fences(page.source)
     sections = read_outline(page if source == page.source else Page.parse(page.file, source))
     lines = [line for section in sections for line in section.file_lines]
@@ -60,14 +63,12 @@ def read_plan(page: Page, exists: Callable[[str], bool] = lambda path: False) ->
 
 
 def _without_overview(items: list[PlanItem]) -> list[PlanItem]:
-    """Drop the lines of a list of all files that only repeat what a task lists."""
+    """Drop the entries of the plan-wide file list that repeat a file which some task lists."""
     paths = [item.listed_file.path for item in items if item.listed_file and item.task]
     in_tasks = {suffix for path in paths for suffix in suffixes_of(path)}
-    return [
-        item
-        for item in items
-        if item.task or not item.listed_file or item.listed_file.path.strip("/") not in in_tasks
-    ]
+    overview = [(item, item.listed_file) for item in items if item.listed_file and not item.task]
+    repeated = {item for item, file in overview if file.path.strip("/") in in_tasks}
+    return [item for item in items if item not in repeated]
 
 
 def _items_of(section: PlanSection, exists: Callable[[str], bool]) -> Iterator[PlanItem | None]:
@@ -85,7 +86,7 @@ def _items_of(section: PlanSection, exists: Callable[[str], bool]) -> Iterator[P
     listed = [file for files in files_by_line.values() for file in files]
     kept = tuple(dict.fromkeys(file.files[0] for file in listed if file.action != "delete"))
     deleted = tuple(file.path for file in listed if file.action == "delete")
-    # A list of files with a heading of its own is the whole plan's, and says nothing about one step.
+    # A list of files with a heading of its own covers the whole plan, and says nothing about one step.
     task = TaskContext(() if section.lists_files else kept, deleted, section.heading, exists)
 
     step_items = list(_step_items(section, steps, task))
@@ -100,15 +101,14 @@ def _items_of(section: PlanSection, exists: Callable[[str], bool]) -> Iterator[P
             title = f"{file.action.capitalize()} {file.path}"
             if file.destination:
                 title += f" to {file.destination}"
-            item = replace(
-                _new_item(line, section), title=title, listed_file=file, conditional_files=conditional_files
-            )
+            item = _new_item(line, section)
+            item = replace(item, title=title, listed_file=file, conditional_files=conditional_files)
             is_described = file.action not in ("delete", "move") and len(files) == 1 and not item.is_too_long
             yield replace(item, changes=changes_of(line, task, file.path)) if is_described else item
 
 
 def _step_items(section: PlanSection, steps: list[PlanStep], task: TaskContext) -> Iterator[PlanItem | None]:
-    """Yield the item of each step. One that only groups others is no item, and not an ignored one."""
+    """Yield each step's item, or None if it is ignored. Steps that only group others yield nothing."""
     heading = section.heading
     candidates = steps
     if heading:
@@ -140,6 +140,7 @@ def _new_item(step: PlanStep, section: PlanSection) -> PlanItem:
 
 
 def _item_of(step: PlanStep, section: PlanSection, task: TaskContext) -> PlanItem | None:
+    """Return the step's item, or None if the step is excluded or only runs commands."""
     verb, title = step.verb, step.masked_title
     if section.is_excluded or step.is_excluded or title.startswith("If ") or not (title or step.body):
         return None
@@ -147,9 +148,8 @@ def _item_of(step: PlanStep, section: PlanSection, task: TaskContext) -> PlanIte
     if item.is_too_long:
         return item
     manual_item = replace(item, is_manual=True)
-    has_commands = any(
-        PlanSnippet.read(step.page, block).is_commands for block in step.body if block.kind == "code"
-    )
+    snippets = (PlanSnippet.read(step.page, block) for block in step.body if block.kind == "code")
+    has_commands = any(snippet.is_commands for snippet in snippets)
     if verb in (Verb.RUN, Verb.LOOK) and _IN_PRODUCTION.search(title):
         return manual_item
     if section.is_manual or step.is_manual:
@@ -167,9 +167,8 @@ def _item_of(step: PlanStep, section: PlanSection, task: TaskContext) -> PlanIte
     if _ONLY_RUNS.match(title) or (verb is None and is_vague and shows_command and is_in_task):
         verb = Verb.RUN
     if verb in (Verb.RUN, Verb.LOOK) and not _also_writes(step, is_in_task=is_in_task):
-        changes = tuple(
-            change for change in changes if isinstance(change, FileChange) and change.action != "create"
-        )
+        file_changes = [change for change in changes if isinstance(change, FileChange)]
+        changes = tuple(change for change in file_changes if change.action != "create")
         if not changes:
             return None if verb is Verb.RUN or shows_command or is_in_task else manual_item
     elif is_vague and _is_only_commands(step, has_commands=has_commands):
@@ -189,17 +188,17 @@ def _also_writes(step: PlanStep, *, is_in_task: bool) -> bool:
 
 
 def _is_only_commands(step: PlanStep, *, has_commands: bool) -> bool:
-    """Whether commands are the step itself, and not the way to check it."""
+    """Whether the step consists of its commands, rather than using them to check other work."""
     if not step.body:
         return False
-    opening = step.page.layout.prose[step.body[0].prose_start : step.body[0].prose_end]
+    opening = step.prose_of(step.body[0])
     if re.match(r"Run: (?:mkdir|chmod|cd) ", opening):
         return len(step.body) == 1
     return has_commands and not opening.startswith(("Run", "Verify", "Check", "Test"))
 
 
 def _is_concrete(changes: Sequence[PlannedChange], task: TaskContext) -> bool:
-    """Whether the changes say more than that something is to happen in the task's files."""
+    """Whether the changes are more specific than "something changes in the task's files"."""
     return any(
         not isinstance(change, DescribedChange)
         or any(name.is_required for name in change.names)
@@ -209,11 +208,10 @@ def _is_concrete(changes: Sequence[PlannedChange], task: TaskContext) -> bool:
 
 
 def _has_condition(sentence: Sentence) -> bool:
-    """In "Update `a.md` if…" no behaviour is named, so whatever follows is a condition on the work."""
+    """Whether the sentence makes the work conditional, as in "Update `a.md` if it lists them"."""
     words = ["PATH" if paths_in(word.text) else word.text.lower() for word in islice(words_of(sentence), 50)]
-    return bool(
-        CONDITION.search(sentence.masked_text[:HEAD_LENGTH]) or _FILE_IN_DOUBT.search(" ".join(words))
-    )
+    head = sentence.masked_text[:HEAD_LENGTH]
+    return bool(CONDITION.search(head) or _CONDITIONAL_FILE.search(" ".join(words)))
 
 
 def _conditional_files(steps: Sequence[PlanStep], task: TaskContext) -> frozenset[str]:
@@ -243,7 +241,7 @@ def _given_texts(step: PlanStep) -> tuple[str, ...]:
             if is_phrase_or_version and not quoted["old"]:
                 texts.append(text.strip('"“”'))
     for block in step.body:
-        prose = page.layout.prose[block.prose_start : block.prose_end]
+        prose = step.prose_of(block)
         if block.kind == "code":
             snippet = PlanSnippet.read(page, block)
             if purpose_after(introduction) == "new" and not snippet.is_commands:

@@ -1,4 +1,4 @@
-"""Cut a page into sections, steps and lists of files."""
+"""Split a page into sections, steps and lists of files."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class _OutlineReader:
         self._page = page
         self.sections = [PlanSection(lists_work=True)]
         self._enclosing = self.sections[:]
-        # The step that takes the next blocks: all of them after "Step 1:", and otherwise only its code.
+        # The step that the next blocks belong to: all of them after "Step 1:", and otherwise only code.
         self._open_step: PlanStep | None = None
         self._in_numbered_step = False
         self._previous_paragraph = ""
@@ -99,14 +99,14 @@ class _OutlineReader:
         task = labels.TASK.match(self._text(block))
         name = (task and task[1]) or ""
         is_topic = not step.edits and not name.lower().startswith(("task", "step"))
-        holds_no_work = is_topic and bool(labels.NO_WORK_HEADING.fullmatch(title))
+        has_no_work = is_topic and bool(labels.NO_WORK_HEADING.fullmatch(title))
         is_background = is_topic and bool(labels.BACKGROUND_HEADING.fullmatch(title))
         is_within_task = outer.task.startswith("Task") and not name.startswith("Task")
         return PlanSection(
             number,
             level,
             task=name if name and not is_within_task else outer.task,
-            is_excluded=outer.is_excluded or step.is_excluded or holds_no_work,
+            is_excluded=outer.is_excluded or step.is_excluded or has_no_work,
             is_background=not name and (outer.is_background or is_background),
             is_manual=outer.is_manual or step.is_manual,
             is_by_hand=outer.is_by_hand or step.is_by_hand,
@@ -141,9 +141,8 @@ class _OutlineReader:
             self._add_to_body(node)
             return
         section, text, content = self.sections[-1], self._text(head), node.children[1:]
-        is_file = (
-            section.lists_files or ACTION_LABEL.match(text) or labels.FILES.match(self._previous_paragraph)
-        )
+        is_under_files_label = section.lists_files or labels.FILES.match(self._previous_paragraph)
+        is_file = is_under_files_label or ACTION_LABEL.match(text)
         if labels.CHECKBOX.match(text) or labels.STEP.match(text):
             self._fill(self._start_step(head), content)
         elif is_file and not self._in_numbered_step:
@@ -172,7 +171,7 @@ class _OutlineReader:
         return verb not in (None, Verb.LOOK)
 
     def _fill(self, step: PlanStep, nodes: list[_Node]) -> None:
-        """Add a list item's content to its step. Checkboxes, and bullets under a mere label, are substeps."""
+        """Add a list item's content to its step. Checkboxes, and bullets under a bare label, are substeps."""
         is_short = re.fullmatch(r"\w+(?: \w+)?:?", step.masked_title)
         is_label = is_short and not step.verb and not self._in_numbered_step
         for node in nodes:
@@ -206,7 +205,7 @@ class _OutlineReader:
                 (section.file_lines if is_file else section.steps).append(step)
 
     def _new_step(self, head: Block, *prefixes: re.Pattern[str]) -> PlanStep:
-        start = self._skip(head, *prefixes)
+        start = self._text_start(head, *prefixes)
         is_excluded = (
             labels.EXCLUDED.search(self._text(head, start))
             or labels.STRUCK_THROUGH.match(self._page.source[head.start : head.start + HEAD_LENGTH])
@@ -223,7 +222,7 @@ class _OutlineReader:
             parent.has_substeps = True
         else:
             self._open_step = step
-            after_checkbox = self._text(head, self._skip(head, labels.CHECKBOX))
+            after_checkbox = self._text(head, self._text_start(head, labels.CHECKBOX))
             self._in_numbered_step = bool(labels.STEP.match(after_checkbox))
         return step
 
@@ -241,8 +240,8 @@ class _OutlineReader:
     def _masked_head(self, block: Block, start: int) -> str:
         return self._page.masked_prose[start : min(block.prose_end, start + HEAD_LENGTH)].rstrip()
 
-    def _skip(self, block: Block, *prefixes: re.Pattern[str]) -> int:
-        """Return where the block's text starts in the prose, behind those of the prefixes that it has."""
+    def _text_start(self, block: Block, *prefixes: re.Pattern[str]) -> int:
+        """Return the prose offset at which the block's text starts, after any of the prefixes."""
         start = block.prose_start
         for prefix in prefixes:
             if found := prefix.match(self._masked_head(block, start)):

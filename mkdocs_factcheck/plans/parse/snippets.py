@@ -1,4 +1,4 @@
-"""What a step's code blocks are: new text, old text, commands or mere illustration."""
+"""Classify a step's code blocks: new text, old text, commands or illustration."""
 
 from __future__ import annotations
 
@@ -36,8 +36,9 @@ _COMMAND = re.compile(
     r"|tail|rsync|curl|npm|npx|pnpm|yarn|bun|node|pip|uv|poetry|python3?|pytest|tox|ruff|mypy|make|cargo|go"
     r"|mvn|gradle|docker|kubectl|helm|terraform|bash|sh|gh|mkdocs|alembic)(?: (?![=:])|$)"
 )
-_HEREDOC = re.compile(r"<<-? ?['\"]?(\w+)['\"]?")
-_REDIRECTION = re.compile(r"(?:>>?|\btee(?: -a)?) *['\"]?([^\s'\"<>|;&]+)")
+_HEREDOC = re.compile(r"<<-? ?['\"]?(\w+)['\"]?")  # <<'EOF'
+_REDIRECTION = re.compile(r"(?:>>?|\btee(?: -a)?) *['\"]?([^\s'\"<>|;&]+)")  # > path, tee -a path
+# `# src/app.py`, `<!-- File: docs/a.md -->`
 _CAPTION_COMMENT = re.compile(r"\s*(?:#|//|--|<!--|/\*) *(?:[Ff]ile: *)?(\S+)(?: *(?:-->|\*/))?\s*")
 
 
@@ -59,20 +60,19 @@ class PlanSnippet:
 
     @property
     def starts_with_command(self) -> bool:
-        statements = (
-            line.strip() for line in self.lines if line.strip() and not line.strip().startswith("# ")
-        )
+        lines = map(str.strip, self.lines)
+        statements = (line for line in lines if line and not line.startswith("# "))
         return self.language in (*_SHELLS, "", "text") and bool(_COMMAND.match(next(statements, "")))
 
     @property
     def is_commands(self) -> bool:
-        """Whether it is to be typed at a prompt, as far as the block alone tells."""
+        """Whether it looks like commands to type at a prompt, judging by the block alone."""
         is_script = self.lines[0].lstrip().startswith("#!")
         return self.starts_with_command or (self.language in _SHELLS and not is_script)
 
     @property
     def is_sentences(self) -> bool:
-        """Whether it reads as prose, which a program can hold only in a comment or docstring."""
+        """Whether it reads as prose, which source code can have only in a comment or docstring."""
         text = " ".join(self.lines)
         return bool(re.search(r"\w+ \w+ \w+\.(?: |$)", text)) and not re.search(r"[={};\"#]|//", text)
 
@@ -83,7 +83,7 @@ class PlanSnippet:
 
 
 def purpose_after(introduction: str) -> Literal["new", "old", "removed", "illustration"]:
-    """Return what a code block is, by the last sentence above it."""
+    """Return the purpose of a code block, judging by the sentence that introduces it."""
     text = re.sub(r" *\([^()]*\)", "", introduction[-HEAD_LENGTH:].lower()).strip()
     if _ILLUSTRATION.search(text) or (BY_HAND.search(text) and leading_verb(text) not in EDITING_VERBS):
         return "illustration"

@@ -35,9 +35,9 @@ class PlanStep:
     """A list item, paragraph, heading or table row that may become an item.
 
     Attributes:
-        start: Where its text starts in the page's prose, behind any checkbox or number.
+        start: Where its text starts in the page's prose, after any checkbox or number.
         body: The paragraphs and code blocks that follow its head.
-        is_excluded: The plan marks it as no part of the work.
+        is_excluded: The plan marks it as out of scope.
     """
 
     page: Page
@@ -47,6 +47,9 @@ class PlanStep:
     parent: PlanStep | None = None
     is_excluded: bool = False
     has_substeps: bool = False
+
+    def prose_of(self, block: Block) -> str:
+        return self.page.layout.prose[block.prose_start : block.prose_end]
 
     def sentences_from(self, start: int) -> list[Sentence]:
         return [
@@ -97,9 +100,8 @@ class PlanStep:
     @property
     def is_by_hand(self) -> bool:
         """Whether it is a trial or other work that need not be committed."""
-        return bool(
-            BY_HAND.search(self.masked_title) or (not self.edits and _TRIAL.search(self.masked_title))
-        )
+        is_trial = not self.edits and _TRIAL.search(self.masked_title)
+        return bool(is_trial or BY_HAND.search(self.masked_title))
 
     @property
     def is_too_long(self) -> bool:
@@ -110,7 +112,7 @@ class PlanStep:
     def span(self) -> Span:
         head, source = self.head, self.page.source
         text_start = self.page.source_offset(self.start) if self.start < head.prose_end else head.start
-        # The prose starts behind the marks that open a code span or emphasis.
+        # The prose starts after the marks that open a code span or emphasis.
         start = head.start + len(source[head.start : text_start].rstrip("`*_"))
         end = head.start + len(source[head.start : head.end].rstrip())
         return self.page.span(start, max(end, text_start))
@@ -123,14 +125,14 @@ class PlanStep:
 
 @dataclass(eq=False)
 class PlanSection:
-    """What stands under one heading.
+    """The content under one heading.
 
     Attributes:
         is_background: It explains the work, so only a checkbox is an item.
         is_manual: It holds checks that someone carries out.
         is_by_hand: It holds a trial or other work that need not be committed.
         lists_work: Every numbered line is a step.
-        lists_results: A bullet needs no verb, as under "Tests": what it names is to exist.
+        lists_results: A bullet needs no verb, as under "Tests": whatever it names must exist.
         heading: Set if the heading is itself a task.
         file_lines: The lines of its lists of files.
     """

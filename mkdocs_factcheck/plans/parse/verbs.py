@@ -33,7 +33,7 @@ EDITING_VERBS = {Verb.ADD, Verb.REMOVE, Verb.MOVE, Verb.SWAP, Verb.SET, Verb.EDI
 _PRELUDE = re.compile(
     r"^(?:\W*P[01]\W+|(?:then|also|now|next|first|finally|manually|optionally),? )", re.IGNORECASE
 )
-_AFTER_LABEL = re.compile(r"^(?:[^:— ]{1,60}|In [^ ,]+)(?::|,| —) +(.*)")
+_AFTER_LABEL = re.compile(r"^(?:[^:— ]{1,60}|In [^ ,]+)(?::|,| —) +(.*)")  # "Backend: …", "In a.py, …"
 
 
 def leading_verb(title: str) -> Verb | None:

@@ -27,14 +27,14 @@ class AddedNameSearch(NameSearch):
         """Search for the name.
 
         Args:
-            is_planned: Some item adds the name, so it is no credit to an item that only mentions it.
-            is_planned_elsewhere: The plan wants it in other files too, so those cannot stand for this one.
+            is_planned: Some item adds the name, so an item that only mentions it gets no credit.
+            is_planned_elsewhere: The plan wants it in other files too, so a match there does not count here.
         """
         self._is_planned = is_planned
         result = self._search(self.files)
         if result.status is NOT_DONE:
             must_be_here = is_planned_elsewhere or self.name.value or not names.is_distinctive(self.name)
-            result = self._absence() if self.files and must_be_here else self._search_other_files()
+            result = self._result_if_absent() if self.files and must_be_here else self._search_other_files()
         if result.status in (DONE, CHANGED):
             return self._check_owner(result)
         if result.status is PARTIAL:
@@ -42,7 +42,7 @@ class AddedNameSearch(NameSearch):
         return self._find_as_file() or result
 
     def _search(self, files: Iterable[DiffFile]) -> NameResult:
-        """Return the result of the first file that decides it, or else the one that says most."""
+        """Return the first DONE or PARTIAL result among the files, or else the most informative one."""
         best = NameResult(NOT_DONE)
         for result in map(self._search_file, files):
             if result.status in (DONE, PARTIAL):
@@ -59,7 +59,7 @@ class AddedNameSearch(NameSearch):
             if name.is_required and name.role != "use" and self._is_defined_in(other.file):
                 return replace(other, status=CHANGED, evidence=f"elsewhere, {other.evidence}")
         if other.status is NOT_DONE or (self.files and name.is_required):
-            return self._absence()
+            return self._result_if_absent()
         return other if other.status in (PARTIAL, UNVERIFIABLE) else NameResult(None, other.evidence)
 
     def _search_file(self, file: DiffFile) -> NameResult:
@@ -76,9 +76,8 @@ class AddedNameSearch(NameSearch):
             created_before = names.find_as_kind(name, kind, before)
             if len(created) <= len(created_before) and len(found) > len(found_before):
                 place = file.at(new_lines(file, found, found_before)[0])
-                return NameResult(
-                    UNVERIFIABLE, f"{self.quoted} at {place} is not plainly a new {kind.noun}", file
-                )
+                doubt = f"{self.quoted} at {place} is not plainly a new {kind.noun}"
+                return NameResult(UNVERIFIABLE, doubt, file)
             found, found_before = created, created_before
         if len(found) <= len(found_before):
             return NameResult(None)
@@ -104,7 +103,7 @@ class AddedNameSearch(NameSearch):
         return NameResult(None)
 
     def _must_be_code(self, file: DiffFile) -> bool:
-        """Whether the name is an identifier that a program is to gain, though the item gives it no kind."""
+        """Whether the name must appear as an identifier in source code, though the item gives no kind."""
         name = self.name
         is_program = extension(file.path) in PROGRAM_EXTENSIONS and not MANIFEST.search(file.path)
         is_plain = name.text.isidentifier() and not (name.kind or name.value or file.with_comments)
@@ -116,25 +115,24 @@ class AddedNameSearch(NameSearch):
         is_in_long_string = sum(above.count('"""') for above in source.lines[: number - 1]) % 2
         if not is_in_long_string and name.text in WORD.findall(_STRING.sub("", line)):
             return not name.owner and line.startswith(name.text) and bool(blocks.ASSIGNS_NOTHING.search(line))
-        # A variable of the environment, a member of a list and a key are strings by nature.
+        # Environment variables, list members and keys are normally written as strings.
         whole_string = re.search(rf"(['\"]){name.text}\1(?P<key>:|\] *=)?", line)
         may_be_string = name.text.isupper() or name.owner or not name.is_required
         return not (whole_string and (may_be_string or whole_string["key"]))
 
     def _is_only_imported(self, file: DiffFile, found: list[int]) -> bool:
-        """An import neither defines nor tests a name. A package's `__init__.py` exports by importing."""
+        """Whether a name to define or test is only imported. In `__init__.py` an import is an export."""
         is_to_be_defined = self.name.role == "definition" and not file.path.endswith("__init__.py")
         is_to_be_tested = self.change.category == "tests" and not self.name.is_required
         lines = map(file.after.line, found)
         return (is_to_be_defined or is_to_be_tested) and all(map(_IMPORT.match, lines))
 
     def _stale_pins(self, file: DiffFile) -> list[int]:
-        """Return the lines that still pin a version exactly as a line did that has changed."""
+        """Return the version pins that were left unchanged, though an identical line was updated."""
         text, before, after = names.spelling(self.name), file.before, file.after
         pins = after.matching(after.find_name(text), _VERSION_PIN)
-        replaced = Counter(
-            before.line(number).strip() for number in before.matching(before.find_name(text), _VERSION_PIN)
-        )
+        old_pins = before.matching(before.find_name(text), _VERSION_PIN)
+        replaced = Counter(before.line(number).strip() for number in old_pins)
         replaced -= Counter(after.line(number).strip() for number in pins)
         return [number for number in pins if after.line(number).strip() in replaced]
 
@@ -146,19 +144,18 @@ class AddedNameSearch(NameSearch):
         return None
 
     def _find_as_file(self) -> NameResult | None:
-        """A module, a script and the like may be a new file of that name, which need not spell it."""
+        """Return DONE if the name is a module, script or similar, and a file of that name was added."""
         if not self.name.kind or not self.name.kind.may_be_file:
             return None
-        added = [
-            file for index in self.indexes for file in index.added_by_name.get(names.spelling(self.name), [])
-        ]
-        for file in self.of_right_category(file for file in added if not self.files or file in self.files):
+        stem = names.spelling(self.name)
+        added = [file for index in self.indexes for file in index.added_by_name.get(stem, [])]
+        for file in self.in_category(file for file in added if not self.files or file in self.files):
             if file.versions.added_lines and not blocks.has_only_stubs(file.after):
                 return NameResult(DONE, f"{file} was added", file)
         return None
 
-    def _absence(self) -> NameResult:
-        """Return what it means that no file gained the name."""
+    def _result_if_absent(self) -> NameResult:
+        """Return the result for a name that no file gained."""
         name, change = self.name, self.change
         if not name.is_required and (name.value or paths_in(name.text) or not names.is_literal(name)):
             return NameResult(None)
@@ -171,7 +168,7 @@ class AddedNameSearch(NameSearch):
         return NameResult(NOT_DONE, f"no {self.quoted}{value} in {where}")
 
     def _check_owner(self, result: NameResult) -> NameResult:
-        """Leave it to a person if the name was added outside the function or class that was to have it."""
+        """Return UNVERIFIABLE if the name was added outside its planned function or class, else `result`."""
         owner = self.name.owner
         if not owner.isidentifier():
             return result
@@ -188,17 +185,16 @@ class AddedNameSearch(NameSearch):
         return result
 
     def _candidates(self) -> Iterator[DiffFile]:
-        """Yield the changed files with the name. It may be in another case, so those with its value too."""
-        limit = MANY_FILES if self.name.kind else FEW_FILES  # A class is used in many files, and made in one.
+        """Yield the changed files with the name, then those with its value, since its case may differ."""
+        limit = MANY_FILES if self.name.kind else FEW_FILES  # A class has many uses, but one definition.
         for index in self.indexes:
             with_name = index.changed_with(self.words) or index.changed_with(self.words[-1:])
-            yield from self.of_right_category(with_name, limit)
-            yield from self.of_right_category(index.changed_with(WORD.findall(self.name.value)))
+            yield from self.in_category(with_name, limit)
+            yield from self.in_category(index.changed_with(WORD.findall(self.name.value)))
 
     def _unchanged_file_with_name(self) -> DiffFile | None:
-        files = self.of_right_category(
-            file for index in self.indexes for file in index.unchanged_with(self.words)
-        )
+        unchanged = [file for index in self.indexes for file in index.unchanged_with(self.words)]
+        files = self.in_category(unchanged)
         return next((file for file in files if names.find_uses(self.name, file.after)), None)
 
     def _is_defined_in(self, file: DiffFile | None) -> bool:
@@ -206,7 +202,7 @@ class AddedNameSearch(NameSearch):
         return file is not None and bool(blocks.defines(file.after, word) or file.after.find(word, "="))
 
     def _is_new_use_of_old_name(self, result: NameResult) -> bool:
-        """A file that starts to use an existing name is no sign of an item that merely mentions that name."""
+        """Whether the match is only a new use of a name that existed at the base, which proves nothing."""
         name = self.name
         if self.change.category != "code" or name.value:
             return False
@@ -215,8 +211,6 @@ class AddedNameSearch(NameSearch):
         has_both = any(result.file in index.changed_with(words) for index in self.indexes for words in others)
         if name.is_required and (has_both or self._is_defined_in(result.file)):
             return False
-        at_base = self.of_right_category(
-            file for index in self.indexes for file in index.changed_with(self.words, at_base=True)
-        )
-        was_used = any(names.find_uses(name, file.before) for file in at_base)
+        at_base = [file for index in self.indexes for file in index.changed_with(self.words, at_base=True)]
+        was_used = any(names.find_uses(name, file.before) for file in self.in_category(at_base))
         return was_used or self._unchanged_file_with_name() is not None

@@ -32,13 +32,13 @@ from mkdocs_factcheck.plans.verify.diff_index import DiffFile, DiffIndex
 from mkdocs_factcheck.plans.words import shorten
 from mkdocs_factcheck.wording import join_some, pluralize
 
-# Shares of a block's new lines, by their length.
+# Thresholds for the share of a block's new lines that were added, weighted by length.
 _COMPLETE = 0.8
 _HALF = 0.5
 _BEGUN = 0.25
-# Other lines with this share of the plan's words are the same work.
+# Other lines with this share of the plan's words count as a rewording.
 _REWORDED = 0.75
-# Fewer letters than these turn up anywhere by chance.
+# A match with fewer letters than this may be chance.
 _DISTINCTIVE_LETTERS = 40
 _MAX_CANDIDATES = 5
 _VARIABLE_KEYWORDS = ("const ", "let ", "var ")
@@ -46,7 +46,7 @@ _DESIGN_DOCUMENT = re.compile(r"(?i)(?:^|[/_-])(?:plans?|specs?|designs?|adrs?|r
 
 
 class CodeChecker:
-    """`changes` are all of the plan's: a later step may replace an earlier one's code, or repeat it."""
+    """Checks code blocks. It needs all the plan's `changes`, since later steps may replace earlier code."""
 
     def __init__(self, changes: Sequence[PlannedChange], indexes: Sequence[DiffIndex]) -> None:
         self._indexes = indexes
@@ -101,36 +101,34 @@ class CodeChecker:
         return bool(line.definition) and is_written_later(line.definition)
 
     def _other_files(self, change: CodeChange, files: Sequence[DiffFile]) -> list[DiffFile]:
-        """Return the other files that may have the code, unless the plan wants it in another too."""
+        """Return other changed files that may have the code; none if the block is not distinctive."""
         lines = planned_lines(change.lines)
         unique = weight_of(line for line in lines if self._line_counts[line.tokens] < 2)
         if change.files and unique < max(_DISTINCTIVE_LETTERS, weight_of(lines) / 2):
             return []
         words = WORD.findall(" ".join(line.text for line in lines))
         similar = [DiffFile(index, path) for index in self._indexes for path in index.changed_like(words, 20)]
-        others = [file for file in similar if file not in files and _may_hold(file.path, change)]
+        others = [file for file in similar if file not in files and _may_contain(file.path, change)]
         return others[:_MAX_CANDIDATES]
 
     def _check_removal(self, change: CodeChange, files: Sequence[DiffFile]) -> ItemResult | None:
-        """Check a change that only takes lines away."""
+        """Check a change that only removes lines."""
         staying = set(map(tokenize, change.lines))
         texts = [text for text in change.replaced if tokenize(text) not in staying]
         if not change.files:
             words = WORD.findall(max(texts, key=len, default=""))
-            found = [
-                index.changed_with(words, at_base=True) or index.unchanged_with(words)
-                for index in self._indexes
-            ]
-            files = [file for group in found for file in group][:_MAX_CANDIDATES]
+            candidates = []
+            for index in self._indexes:
+                candidates += index.changed_with(words, at_base=True) or index.unchanged_with(words)
+            files = candidates[:_MAX_CANDIDATES]
         old_lines = {}
         for file in (replace(file, with_comments=True) for file in files):
             old_lines[file] = [line for line in lines_for(file, texts) if file.before.find(*line.tokens)]
         if not any(old_lines.values()):
             return None
         file, old = max(old_lines.items(), key=lambda entry: weight_of(entry[1]))
-        left = [
-            line for line in old if len(file.after.find(*line.tokens)) >= len(file.before.find(*line.tokens))
-        ]
+        before, after = file.before, file.after
+        left = [line for line in old if len(after.find(*line.tokens)) >= len(before.find(*line.tokens))]
         share_gone = 1 - weight_of(left) / weight_of(old)
         if share_gone >= _COMPLETE:
             count = f"{len(old) - len(left)} of {pluralize(len(old), 'old line')}"
@@ -151,8 +149,8 @@ def _names_written_by(change: PlannedChange) -> set[str]:
     return set()
 
 
-def _may_hold(path: str, change: CodeChange) -> bool:
-    """Whether the file is of the right sort. A page that quotes the work is not the work."""
+def _may_contain(path: str, change: CodeChange) -> bool:
+    """Whether the file is of the change's category. Design documents only quote the work, so never count."""
     if is_prose(path) and _DESIGN_DOCUMENT.search(path):
         return False
     if categories := {category_of(file) for file in change.files if not file.endswith("/")}:
@@ -161,6 +159,7 @@ def _may_hold(path: str, change: CodeChange) -> bool:
 
 
 def _grade(change: CodeChange, match: CodeMatch | None) -> ItemResult | None:
+    """Turn a match into a status and its evidence. Return None if there was nothing to compare."""
     if not match or not match.found:
         return None
     file, files = match.file, (str(match.file),)
@@ -178,22 +177,21 @@ def _grade(change: CodeChange, match: CodeMatch | None) -> ItemResult | None:
     missing = _quote(lacking or [max(match.missing, key=lambda line: line.weight).text])
     overlap = match.word_overlap(change.replaced)
     has_its_definitions = not lacking or (match.share >= _HALF and all(map(match.is_variable, lacking)))
-    if has_its_definitions and _is_written_otherwise(match, new, overlap):
-        return ItemResult(CHANGED, f"{count}, and the rest is written otherwise", files)
+    if has_its_definitions and _is_rewritten(match, new, overlap):
+        return ItemResult(CHANGED, f"{count}, and the rest is written differently", files)
     if new or (match.share >= _BEGUN and (match.weight >= _DISTINCTIVE_LETTERS or not lacking)):
         return ItemResult(PARTIAL, f"{count}; missing {missing}", files)
     if overlap >= (_REWORDED if lacking else _HALF):
-        return ItemResult(
-            UNVERIFIABLE, f"{count}, but similar words were added; look there for {missing}", files
-        )
+        doubt = f"{count}, but similar words were added; look there for {missing}"
+        return ItemResult(UNVERIFIABLE, doubt, files)
     return ItemResult(NOT_DONE, f"{file} lacks {missing}")
 
 
-def _is_written_otherwise(match: CodeMatch, new_names: list[str], overlap: float) -> bool:
-    """Whether other new lines stand for the missing ones: in their place, or with their words."""
+def _is_rewritten(match: CodeMatch, new_names: list[str], overlap: float) -> bool:
+    """Whether other new lines replace the missing ones: at the same place, or with the same words."""
     if match.has_other_bodies(new_names) or (match.share >= _HALF and match.replaced_share() >= _REWORDED):
         return True
-    # With no line in common, words identify only a long sentence. In code, one word may be the point.
+    # With no line in common, shared words count only in long prose. In code, one word may matter.
     is_long_prose = match.file.after.is_prose and weight_of(match.missing) >= _DISTINCTIVE_LETTERS
     is_begun = match.share >= _BEGUN or not all(map(match.is_variable, new_names))
     return (is_begun and overlap >= _REWORDED) or (is_long_prose and overlap >= _COMPLETE)

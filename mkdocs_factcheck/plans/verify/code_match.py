@@ -31,13 +31,13 @@ _ELISION = re.compile(
     r"|<[^<>=/ ]* [^<>=/]*>"  # <your text here>
 )
 _COMPOUND_NAME = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]")
-# Lines that stand in the place of missing ones must be at least this share as many.
+# To count as a rewrite, added lines must number at least this share of the missing ones.
 _SIMILAR_COUNT = 0.7
 
 
 @dataclass(frozen=True, slots=True)
 class PlannedLine:
-    """`definition` names the definition or section that the line is in. `weight` counts its letters."""
+    """A line of a code block. `definition` is its enclosing definition or section; `weight`, its letters."""
 
     text: str
     tokens: Tokens
@@ -46,7 +46,7 @@ class PlannedLine:
 
 
 def planned_lines(texts: Sequence[str], code_path: str = "") -> list[PlannedLine]:
-    """Return the lines that say something, each once. They are read as prose, or as the code of a file."""
+    """Return the distinct, meaningful lines of a block: as code if `code_path` is given, else as prose."""
     kept = without_comments(texts, extension(code_path)) if code_path else texts
     lines: dict[Tokens, PlannedLine] = {}
     definition, outermost = "", 1_000
@@ -90,7 +90,7 @@ class CodeMatch:
         found: Where the file has each line now. Optional lines are left out unless it has them.
         added: The lines that it has more often than before.
         missing: The lines that it never had.
-        context_weight: That of the lines which were there before, and only show where the new ones go.
+        context_weight: The weight of the lines that were there before, and only locate the new ones.
     """
 
     def __init__(
@@ -100,9 +100,7 @@ class CodeMatch:
             file = DiffFile(file.index, file.path, with_comments=True)
         self.file = file
         found = {line: file.after.find(*line.tokens) for line in lines_for(file, texts)}
-        self.found = {
-            line: numbers for line, numbers in found.items() if numbers or not is_optional(file, line)
-        }
+        self.found = {line: found[line] for line in found if found[line] or not is_optional(file, line)}
         self._old_counts = {line: len(file.before.find(*line.tokens)) for line in self.found}
         self.added = [line for line, count in self._old_counts.items() if len(found[line]) > count]
         self.missing = [line for line, count in self._old_counts.items() if not found[line] and not count]
@@ -117,14 +115,14 @@ class CodeMatch:
 
     @property
     def is_old(self) -> bool:
-        """Whether all of it was there before, though some common line may have become more common."""
+        """Whether the whole block was there at the base, even if a common line now occurs more often."""
         if not self.added and not self.missing:
             return True
         return all(self._old_counts.values()) and self.weight * 4 <= self.context_weight
 
     @property
     def first_line(self) -> int | None:
-        """Where it starts, by the first line that cannot be mistaken for another."""
+        """The line number at which the block starts, preferring a line that occurs only once."""
         for line in self.added:
             if len(self.found[line]) == 1:
                 return self.found[line][0]
@@ -133,11 +131,10 @@ class CodeMatch:
 
     @property
     def misses_a_name(self) -> bool:
-        """Whether a missing line of code uses a name that the file lacks. That line may be the point."""
+        """Whether a missing line uses an identifier that the file lacks, so the line may be essential."""
         source = self.file.after
-        used = [
-            word for line in self.missing for word in WORD.findall(line.text) if _COMPOUND_NAME.search(word)
-        ]
+        words = [word for line in self.missing for word in WORD.findall(line.text)]
+        used = filter(_COMPOUND_NAME.search, words)
         return not source.is_prose and not all(map(source.find, used))
 
     def definitions(self) -> tuple[list[str], list[str]]:
@@ -181,7 +178,7 @@ class CodeMatch:
         return weight_of(replaced) / (weight_of(self.missing) or 1)
 
     def has_other_bodies(self, new_names: list[str]) -> bool:
-        """Whether the missing lines belong to new definitions, which have about as many others instead."""
+        """Whether the missing lines belong to new definitions that have other bodies of similar length."""
         source = self.file.after
         planned = Counter(line.definition for line in self.found)
         missing = Counter(line.definition for line in self.missing)
@@ -195,10 +192,10 @@ class CodeMatch:
         return bool(rewritten) and weight_of(unexplained) * 5 <= weight_of(self.found)
 
     def word_overlap(self, replaced: Sequence[str]) -> float:
-        """Return the greatest share of the missing lines' words that one stretch of new lines has.
+        """Return the greatest share of the missing lines' words that one window of new lines has.
 
-        The words that are new to the file must be there in the same share. Otherwise any edit to a line
-        would do for a line that is to change in one word.
+        The same share of the words that are new to the file must be there too. Otherwise any edit to a
+        line would satisfy a plan to change one word of it.
         """
         planned = _lowercase_words(line.text for line in self.missing)
         wanted = {word for word in planned if len(word) > 2 or word.isdigit()}

@@ -34,7 +34,7 @@ _Results = dict[PlannedName, NameResult]
 
 
 class DescriptionChecker:
-    """`changes` are all of the plan's, since a name that one item adds is no credit to another."""
+    """Checks described changes. It needs all the plan's `changes`, to credit each name to the right item."""
 
     def __init__(self, changes: Collection[PlannedChange], indexes: Sequence[DiffIndex]) -> None:
         self._indexes = indexes
@@ -51,35 +51,32 @@ class DescriptionChecker:
                     self._planned_files[spelling(name)].update(change.files if len(change.files) == 1 else ())
 
     def check(self, change: DescribedChange, files: Sequence[DiffFile]) -> ItemResult | None:
-        """Return what the names and keywords show, in `files` or else anywhere; None if nothing."""
+        """Search `files`, or else the whole diff, for the names and keywords. None means no evidence."""
         if len(change.names) > MAX_NAMES:
-            return ItemResult(
-                UNVERIFIABLE, f"it has more than {MAX_NAMES} names; split it into several items"
-            )
+            problem = f"it has more than {MAX_NAMES} names; split it into several items"
+            return ItemResult(UNVERIFIABLE, problem)
         results = {name: self._search(name, change, files) for name in change.names}
         touched = tuple(dict.fromkeys(str(result.file) for result in results.values() if result.file))
         delivered = {name: result for name, result in results.items() if result.status in (DONE, CHANGED)}
-        lacking = {name: result for name, result in results.items() if result.status in (NOT_DONE, PARTIAL)}
-        if len(delivered) >= 3 * len(lacking):  # One of many names in a description may be spelt otherwise.
-            lacking = {name: result for name, result in lacking.items() if name.is_required}
+        missing = {name: result for name, result in results.items() if result.status in (NOT_DONE, PARTIAL)}
+        if len(delivered) >= 3 * len(missing):  # One of many names may be spelled differently.
+            missing = {name: result for name, result in missing.items() if name.is_required}
         is_conclusive = self._is_conclusive(change, delivered)
-        statuses = {result.status for result in (delivered | lacking).values()}
+        statuses = {result.status for result in (delivered | missing).values()}
 
-        if lacking and (is_conclusive or PARTIAL in statuses):
-            evidence = "; ".join(_evidence(group.values()) for group in (lacking, delivered) if group)
+        if missing and (is_conclusive or PARTIAL in statuses):
+            evidence = "; ".join(_evidence(group.values()) for group in (missing, delivered) if group)
             return ItemResult(PARTIAL, evidence, touched)
-        if lacking and _shows_absence(change, files, lacking, delivered):
-            return ItemResult(NOT_DONE, _evidence(lacking.values()))
-        if lacking:
-            return ItemResult(
-                UNVERIFIABLE, f"{_evidence(lacking.values())}; check whether it goes by another name", touched
-            )
+        if missing and _shows_absence(change, files, missing, delivered):
+            return ItemResult(NOT_DONE, _evidence(missing.values()))
+        if missing:
+            doubt = f"{_evidence(missing.values())}; check whether it goes by another name"
+            return ItemResult(UNVERIFIABLE, doubt, touched)
         if doubts := _evidence(result for result in results.values() if result.status is UNVERIFIABLE):
             return ItemResult(UNVERIFIABLE, f"{doubts}; {_ASK_TO_CHECK}", touched)
         if is_conclusive:
-            return ItemResult(
-                CHANGED if CHANGED in statuses else DONE, _evidence(delivered.values()), touched
-            )
+            status = CHANGED if CHANGED in statuses else DONE
+            return ItemResult(status, _evidence(delivered.values()), touched)
         if by_keywords := _check_keywords(change, files, delivered.values()):
             return by_keywords
         hints = _evidence(results.values())
@@ -104,14 +101,13 @@ class DescriptionChecker:
         is_code = change.category == "code"
         names = [name for name in delivered if name.role != "location" or not is_code]
         new = [name for name in names if delivered[name].is_new]
-        has_own_name = is_code and any(
-            is_distinctive(name) and self._mentions[spelling(name)] == 1 for name in new
-        )
+        mentioned_once = [name for name in new if self._mentions[spelling(name)] == 1]
+        has_own_name = is_code and any(map(is_distinctive, mentioned_once))
         return has_own_name or len(new) >= 2 or any(name.is_required for name in names)
 
 
 def _stays_within_new_name(old: PlannedName, change: DescribedChange) -> bool:
-    """As where `run` becomes `jobs.run`."""
+    """Whether the removed name is part of its replacement, as when `run` becomes `jobs.run`."""
     new_names = " ".join(name.text for name in change.names if not name.is_removed)
     return bool(SourceText("", new_names, is_prose=True).find(*tokenize(old.text)))
 
@@ -121,12 +117,12 @@ def _evidence(results: Iterable[NameResult]) -> str:
 
 
 def _shows_absence(
-    change: DescribedChange, files: Sequence[DiffFile], lacking: _Results, delivered: _Results
+    change: DescribedChange, files: Sequence[DiffFile], missing: _Results, delivered: _Results
 ) -> bool:
-    """Whether the lacking names show that the work is absent, and not just that it is spelt otherwise."""
-    if any(name.is_required for name in lacking):
+    """Whether the missing names show that the work is absent, rather than spelled differently."""
+    if any(name.is_required for name in missing):
         return True
-    if delivered or not (files or any(map(is_distinctive, lacking))):
+    if delivered or not (files or any(map(is_distinctive, missing))):
         return False
     return not (change.keywords and any(has_keywords(change, file, _SOME_KEYWORDS) for file in files))
 
@@ -140,13 +136,17 @@ def changed_keywords(change: DescribedChange, file: DiffFile) -> list[str]:
 
 
 def has_keywords(change: DescribedChange, file: DiffFile, share: float) -> bool:
+    """Whether the file's changed lines have at least this share of the keywords."""
     return len(changed_keywords(change, file)) >= share * len(change.keywords)
 
 
 def _check_keywords(
     change: DescribedChange, files: Sequence[DiffFile], delivered: Collection[NameResult]
 ) -> ItemResult | None:
-    """Inconclusive names need some keywords beside them. Keywords alone need most, and one that is new."""
+    """Return DONE if a file's changed lines have enough of the keywords, or else None.
+
+    A file that gained one of the names needs some keywords. Any other needs most, and one must be new.
+    """
     for file in files or sorted({result.file for result in delivered if result.file}, key=str):
         if names_here := [result for result in delivered if result.file == file]:
             if has_keywords(change, file, _SOME_KEYWORDS):

@@ -20,32 +20,32 @@ _COMMON_WORD_FILES = 100
 
 
 class _CommitTexts:
-    """Reads a commit's files in bulk, and keeps as many as is cheap."""
+    """Reads a commit's files in bulk, and caches their texts up to a size limit."""
 
     def __init__(self, commit: CommitFiles) -> None:
         self._commit = commit
         self._texts: dict[str, str] = {}
-        self._room = _KEPT_CHARACTERS
+        self._budget = _KEPT_CHARACTERS
 
     def load(self, paths: Iterable[str], words: frozenset[str] = frozenset()) -> dict[str, list[str]]:
-        """Read the files, and return those that hold each of the words."""
+        """Read the files, and return for each of the words the paths that contain it."""
         paths_by_word = defaultdict(list)
         for path, text in self._commit.texts(paths):
-            if path not in self._texts and len(text) < self._room:
+            if path not in self._texts and len(text) < self._budget:
                 self._texts[path] = text
-                self._room -= len(text)
+                self._budget -= len(text)
             for word in words.intersection(WORD.findall(text)):
                 paths_by_word[word].append(path)
         return paths_by_word
 
     def read(self, path: str) -> SourceText:
-        """Return the file, which is empty if it is not there or is no text."""
+        """Return the file's text, which is empty if the file is missing or binary."""
         texts = self._texts if path in self._texts else dict(self._commit.texts([path]))
         return SourceText(path, texts.get(path, ""), is_prose(path))
 
 
 class DiffIndex:
-    """`words` are all that will be searched for. The `plans` quote the work, so they are no evidence."""
+    """A word index of a diff. Only `words` are indexed. The `plans` quote the work, so they are skipped."""
 
     def __init__(self, diff: Diff, words: frozenset[str], plans: Collection[str] = ()) -> None:
         self.diff = diff
@@ -133,7 +133,7 @@ class FileVersions:
 
     @cached_property
     def added_stems(self) -> dict[str, int]:
-        """The stems of the new lines that are no stubs, each with the first line that has it."""
+        """The stems of the new lines that are not stubs, each with the first line that has it."""
         stems: dict[str, int] = {}
         for number, text in reversed(self.added_lines.items()):
             if not is_stub(self.after, number):

@@ -29,7 +29,7 @@ _MAY_BE_EMPTY = (".", "__init__.", "py.typed")
 
 
 class FileChecker:
-    """`changes` are all of the plan's, since one task may delete what another creates."""
+    """Checks file changes. It needs all the plan's `changes`: one task may delete what another creates."""
 
     def __init__(self, locator: PathLocator, changes: Collection[FileChange]) -> None:
         self._locator = locator
@@ -60,28 +60,25 @@ class FileChecker:
             return None
         if location.path in location.index.diff.ever_added:
             return ItemResult(DONE, f"{location} was added and later deleted, as planned", (str(location),))
-        return outside_diff(
-            f"{location} was to come and go, and no commit has it; check whether commits were squashed"
-        )
+        advice = "check whether commits were squashed"
+        return outside_diff(f"{location} was to be added and deleted, but no commit has it; {advice}")
 
     def substitute_for(self, location: DiffPath) -> DiffPath | None:
-        """Return a new file that is plainly the missing one, in another folder or with another extension."""
+        """Return a new file that is clearly the missing one, in another folder or with another extension."""
         if location.current or not location.index.has_base:
             return None
         diff, name = location.index.diff, posixpath.basename(location.path)
-        namesakes = [] if location.before else diff.after.by_name.get(name, [])
-        candidates = [path for path in namesakes if not diff.before.under(path)]
+        same_name = [] if location.before else diff.after.by_name.get(name, [])
+        candidates = [path for path in same_name if not diff.before.under(path)]
         # A name such as `index.js` says little, so the folder must agree too. A test's name says enough.
-        if (len(namesakes) > 1 or name.startswith(_COMMON_NAMES)) and not name.startswith(("test_", "test-")):
-            candidates = [
-                path for path in candidates if path.split("/")[-2:] == location.path.split("/")[-2:]
-            ]
+        if (len(same_name) > 1 or name.startswith(_COMMON_NAMES)) and not name.startswith(("test_", "test-")):
+            folder_and_name = location.path.split("/")[-2:]
+            candidates = [path for path in candidates if path.split("/")[-2:] == folder_and_name]
         stem, extension = posixpath.splitext(location.path)
         for group in _INTERCHANGEABLE:
             variants = [stem + other for other in group if extension in group]
-            candidates += [
-                path for path in variants if path in diff.changed and path not in diff.before.files
-            ]
+            changed = [path for path in variants if path in diff.changed]
+            candidates += [path for path in changed if path not in diff.before.files]
         candidates = [path for path in candidates if path not in self._planned]
         return DiffPath(location.index, candidates[0], is_exact=False) if len(candidates) == 1 else None
 
@@ -93,9 +90,8 @@ class FileChecker:
             return ItemResult(NOT_DONE, f"no such file was added; {location} is an older one")
         if location.after:
             state = "changed" if location.changed else "did not change"
-            problem = (
-                f"{location} was already there at the base, and {state}; check that it is what was planned"
-            )
+            advice = "check that it is what was planned"
+            problem = f"{location} was already there at the base, and {state}; {advice}"
             return ItemResult(UNVERIFIABLE, problem, location.display_all(location.changed), is_weak=True)
         if substitute := self.substitute_for(location):
             return _check_new_files(substitute, substitute.after)
@@ -114,9 +110,8 @@ class FileChecker:
             return outside_diff(f"{location} was not there at the base either; check the path and the base")
         moved_to = diff.moves.get(location.path)
         if moved_to and moved_to not in self._planned:
-            return ItemResult(
-                CHANGED, f"{location} moved to {moved_to}", gone + location.display_all([moved_to])
-            )
+            files = gone + location.display_all([moved_to])
+            return ItemResult(CHANGED, f"{location} moved to {moved_to}", files)
         size = "" if location.before == [location.path] else f" ({pluralize(len(gone), 'file')})"
         return ItemResult(DONE, f"{location} was deleted{size}", gone)
 
@@ -142,15 +137,13 @@ class FileChecker:
         if not source.before and target.after:
             return outside_diff(f"{target} was already there at the base; check the base")
         if source.current:
-            return ItemResult(
-                CHANGED, f"{source} moved to {source.current[0]} instead", (*files, *source.current)
-            )
-        return ItemResult(
-            PARTIAL if source.before else NOT_DONE, f"{source} is gone, and {target} does not exist", files
-        )
+            evidence = f"{source} moved to {source.current[0]} instead"
+            return ItemResult(CHANGED, evidence, (*files, *source.current))
+        status = PARTIAL if source.before else NOT_DONE
+        return ItemResult(status, f"{source} is gone, and {target} does not exist", files)
 
     def _check_edit(self, location: DiffPath, change: FileChange) -> ItemResult:
-        """A touched file proves nothing, so the result for a changed one is weak."""
+        """Check that a file was modified. That alone proves nothing, so a changed file's result is weak."""
         is_created_by_plan = change.path in self._created
         is_absent_at_base = location.index.has_base and not location.before
         if is_absent_at_base and (is_created_by_plan or change.action == "test"):
@@ -186,6 +179,6 @@ def _check_new_files(location: DiffPath, paths: list[str]) -> ItemResult:
     is_empty = not any(map(str.strip, file.after.lines))
     if is_empty and not posixpath.basename(file.path).startswith(_MAY_BE_EMPTY):
         return ItemResult(PARTIAL, f"{added}, but has no content", files)
-    if has_only_stubs(file.after):  # Weak, since the plan's own code may be just that.
+    if has_only_stubs(file.after):  # Weak, since the plan may ask for stubs.
         return ItemResult(PARTIAL, f"{added}, but its functions do nothing yet", files, is_weak=True)
     return ItemResult(status, f"{added} ({pluralize(len(file.after.text.splitlines()), 'line')})", files)

@@ -16,6 +16,7 @@ from mkdocs_factcheck.plans.model import (
     AuditRow,
     CodeChange,
     DescribedChange,
+    FileAction,
     FileChange,
     ItemResult,
     PlanItem,
@@ -41,40 +42,31 @@ class _Part(NamedTuple):
     result: ItemResult
     paths: tuple[str, ...]
 
+    def has_evidence_in(self, files: Sequence[str]) -> bool:
+        return self.result.status is not NOT_DONE and not set(files).isdisjoint(self.result.files)
+
+
+# The results of the steps that edit a file, by section and path. The section None is the whole plan.
+_StepsByFile = defaultdict[tuple[int | None, str], list[_Part]]
+
 
 def verify_items(items: Sequence[PlanItem], locator: PathLocator) -> list[AuditRow]:
+    """Return each item with its status and evidence."""
     checker = _ItemChecker(items, locator)
-    parts_by_item = [list(checker.check_changes(item)) for item in items]
-    # What the steps do to each file: by section, and under None for the whole plan.
-    steps_by_file: defaultdict[tuple[int | None, str], list[_Part]] = defaultdict(list)
-    for item, parts in zip(items, parts_by_item, strict=True):
-        for part in [] if item.listed_file else parts:
+    checked = [(item, list(checker.check_changes(item))) for item in items]
+    steps_by_file: _StepsByFile = defaultdict(list)
+    for item, parts in checked:
+        if item.listed_file:
+            continue
+        for part in parts:
             for path in {*part.result.files, *part.paths}:
                 steps_by_file[item.section, path].append(part)
                 steps_by_file[None, path].append(part)
-
-    rows = []
-    for item, parts in zip(items, parts_by_item, strict=True):
-        if item.is_too_long:
-            result = outside_diff(
-                f"it has more than {MAX_PROSE:,} characters of text; split it into several items"
-            )
-        elif item.listed_file:
-            result = checker.files.check(item.listed_file)
-            section = item.section if item.task else None
-            paths = (item.listed_file.path, *result.files)
-            steps = [part for path in paths for part in steps_by_file[section, path]]
-            if not checker.files.check_temporary(item.listed_file.path):
-                result = _result_of_listed_file(item.listed_file, result, parts, list(dict.fromkeys(steps)))
-            result = _excuse(item, result, item.listed_file.files)
-        else:
-            result = checker.result_of_step(item, parts)
-        rows.append(AuditRow(item, result))
-    return rows
+    return [AuditRow(item, checker.result_of(item, parts, steps_by_file)) for item, parts in checked]
 
 
-def _excuse(item: PlanItem, result: ItemResult, paths: Sequence[str]) -> ItemResult:
-    """Leave missing work to a person if the item need not show in the diff."""
+def _waive_if_optional(item: PlanItem, result: ItemResult, paths: Sequence[str]) -> ItemResult:
+    """Turn missing work into UNVERIFIABLE if the item is manual or conditional."""
     if result.status not in (NOT_DONE, PARTIAL):
         return result
     if item.is_manual:
@@ -85,50 +77,68 @@ def _excuse(item: PlanItem, result: ItemResult, paths: Sequence[str]) -> ItemRes
 
 
 def _result_of_listed_file(
-    file: FileChange, result: ItemResult, own: list[_Part], steps: list[_Part]
+    file: FileChange, file_result: ItemResult, described: list[_Part], steps: list[_Part]
 ) -> ItemResult:
-    """A file in a list takes its status from the steps that edit it, and from its `own` description."""
-    if result.is_outside_diff or file.action in ("delete", "move"):
-        return result
-    if result.status is NOT_DONE:  # Its code may have gone to another file, or been there before.
-        by_steps = combine([step.result for step in steps if step.paths == file.files] or [result])
-        return by_steps if by_steps.status is CHANGED or by_steps.is_outside_diff else result
+    """Return the result of an entry in a list of files.
 
-    def is_in_file(part: _Part) -> bool:
-        return part.result.status is not NOT_DONE and not set(result.files).isdisjoint(part.result.files)
+    Args:
+        file_result: Whether the file itself was added or changed, whatever it contains.
+        described: The results of the entry's own description of the file.
+        steps: The results of the steps that edit the file.
+    """
+    if file_result.is_outside_diff or file.action in ("delete", "move"):
+        return file_result
+    if file_result.status is NOT_DONE:
+        return _result_of_untouched_file(file, file_result, steps)
 
-    if any(step.result.status.is_delivered and is_in_file(step) for step in steps):
-        # The description only sums up the steps.
-        own = [part for part in own if part.result.status.is_delivered]
-    parts = [part for part in own + steps if not part.result.is_weak]
-    relevant = list(filter(is_in_file, parts))
-    if not relevant:  # A step for any of several files counts against those that show no other.
+    if any(step.result.status.is_delivered and step.has_evidence_in(file_result.files) for step in steps):
+        # The description only summarises the steps, so it cannot count against a delivered one.
+        described = [part for part in described if part.result.status.is_delivered]
+    content_results = _content_results(file, file_result.files, described + steps)
+    if file_result.status is UNVERIFIABLE or file_result.is_weak:
+        by_content = combine(content_results or [file_result])
+        return replace(by_content, files=file_result.files + by_content.files)
+    undelivered = [result for result in content_results if not result.status.is_delivered]
+    return combine([file_result, *undelivered])
+
+
+def _result_of_untouched_file(file: FileChange, file_result: ItemResult, steps: list[_Part]) -> ItemResult:
+    """Return the steps' result if they found the code in another file or at the base, else `file_result`."""
+    step_results = [step.result for step in steps if step.paths == file.files]
+    by_steps = combine(step_results or [file_result])
+    if by_steps.status is CHANGED or by_steps.is_outside_diff:
+        return by_steps
+    return file_result
+
+
+def _content_results(file: FileChange, changed_paths: Sequence[str], parts: list[_Part]) -> list[ItemResult]:
+    """Return the conclusive results that concern a listed file, which the diff has at `changed_paths`."""
+    parts = [part for part in parts if not part.result.is_weak]
+    relevant = [part for part in parts if part.has_evidence_in(changed_paths)]
+    if not relevant:  # A missing change that could be in several files counts against those with no evidence.
         relevant = [part for part in parts if file.path in part.paths and part.result.status is NOT_DONE]
     relevant += [part for part in parts if part.paths == file.files]
-    decided = [part.result for part in relevant if part.result.status is not UNVERIFIABLE]
-    if result.status is not UNVERIFIABLE and not result.is_weak:
-        return combine([result, *(other for other in decided if not other.status.is_delivered)])
-    whole = combine(decided or [result])
-    return replace(whole, files=result.files + whole.files)
+    return [part.result for part in relevant if part.result.status is not UNVERIFIABLE]
 
 
 class _ItemChecker:
     def __init__(self, items: Sequence[PlanItem], locator: PathLocator) -> None:
         changes = [change for item in items for change in item.all_changes]
         self._locator = locator
-        self.files = FileChecker(locator, [change for change in changes if isinstance(change, FileChange)])
+        self._files = FileChecker(locator, [change for change in changes if isinstance(change, FileChange)])
         self._code = CodeChecker(changes, locator.indexes)
         self._descriptions = DescriptionChecker(changes, locator.indexes)
         planned_paths = [path for change in changes for path in change.files]
-        locator.home.preload({location.path for location in self._locations(planned_paths)})
+        locator.main_index.preload({location.path for location in self._locations(planned_paths)})
 
     def check_changes(self, item: PlanItem) -> Iterator[_Part]:
         file_changes = [change for change in item.changes if isinstance(change, FileChange)]
         created = {change.path for change in file_changes if change.action == "create"}
         for change in item.changes:
-            result = (
-                self.files.check(change) if isinstance(change, FileChange) else self._check_content(change)
-            )
+            if isinstance(change, FileChange):
+                result: ItemResult | None = self._files.check(change)
+            else:
+                result = self._check_content(change)
             if result is None:
                 continue
             is_about_new_file = created and created.issuperset(change.files)
@@ -137,9 +147,23 @@ class _ItemChecker:
                 files = self._files_at(change.files)
                 is_supported = any(not change.keywords or changed_keywords(change, file) for file in files)
                 result = replace(result, is_weak=result.is_weak or is_supported)
-            yield _Part(_excuse(item, result, change.files), change.files)
+            yield _Part(_waive_if_optional(item, result, change.files), change.files)
 
-    def result_of_step(self, item: PlanItem, parts: list[_Part]) -> ItemResult:
+    def result_of(self, item: PlanItem, parts: list[_Part], steps_by_file: _StepsByFile) -> ItemResult:
+        if item.is_too_long:
+            advice = "split it into several items"
+            return outside_diff(f"it has more than {MAX_PROSE:,} characters of text; {advice}")
+        file = item.listed_file
+        if not file:
+            return self._result_of_step(item, parts)
+        result = self._files.check(file)
+        if not self._files.check_temporary(file.path):
+            section = item.section if item.task else None
+            steps = [part for path in (file.path, *result.files) for part in steps_by_file[section, path]]
+            result = _result_of_listed_file(file, result, parts, list(dict.fromkeys(steps)))
+        return _waive_if_optional(item, result, file.files)
+
+    def _result_of_step(self, item: PlanItem, parts: list[_Part]) -> ItemResult:
         if item.is_manual and not parts:
             return outside_diff(f"no diff shows this; {_ASK_TO_CONFIRM}")
         vague = ItemResult(UNVERIFIABLE, "it names no file or code to look for; read the diff for it")
@@ -158,7 +182,7 @@ class _ItemChecker:
         results = []
         for text in item.given_texts:
             tokens = tokenize(text)
-            with_words = self._locator.home.changed_with(WORD.findall(text))
+            with_words = self._locator.main_index.changed_with(WORD.findall(text))
             outside_tests = [file for file in with_words if category_of(file.path) != "tests"]
             files = self._files_at(paths) or outside_tests[:FEW_FILES]
             gained = [
@@ -173,13 +197,13 @@ class _ItemChecker:
     def _check_content(self, change: CodeChange | DescribedChange) -> ItemResult | None:
         # The results for those of its files whose content the diff does not show.
         hidden = [found for found in map(self._locator.find, change.files) if isinstance(found, ItemResult)]
-        hidden += filter(None, map(self.files.check_temporary, change.files))
+        hidden += filter(None, map(self._files.check_temporary, change.files))
         if hidden and len(hidden) == len(change.files):
             return combine(hidden)
         locations = self._locations(change.files)
         is_absent = locations and not any(location.current for location in locations)
         if is_absent and isinstance(change, DescribedChange) and change.is_removal:
-            return combine(self.files.check(FileChange("delete", path)) for path in change.files)
+            return combine(self._files.check(FileChange("delete", path)) for path in change.files)
         files = self._files_at(change.files)
         for file in files:
             if not file.is_readable:
@@ -187,9 +211,8 @@ class _ItemChecker:
         if isinstance(change, CodeChange):
             result = self._code.check(change, files)
         else:
-            result = self._descriptions.check(
-                change, [replace(file, with_comments=change.is_comment) for file in files]
-            )
+            files = [replace(file, with_comments=change.is_comment) for file in files]
+            result = self._descriptions.check(change, files)
         if hidden and not (result and result.status.is_delivered):
             return hidden[0]
         if result is None or (result.status is UNVERIFIABLE and not result.is_outside_diff):
@@ -201,7 +224,7 @@ class _ItemChecker:
     def _check_files_only(
         self, change: CodeChange | DescribedChange, doubt: ItemResult | None
     ) -> ItemResult | None:
-        """Where their content decides nothing, files that did not change at all still do."""
+        """Decide by whether the files changed at all, when their content is inconclusive."""
         # A new file is all that "Write tests in test_x.py" asks for.
         asks_only_for_file = (
             isinstance(change, DescribedChange)
@@ -209,10 +232,8 @@ class _ItemChecker:
             and change.category != "code"
             and not (change.names or change.keywords or change.is_removal)
         )
-        results = [
-            self.files.check(FileChange("test" if asks_only_for_file else "modify", path))
-            for path in change.files
-        ]
+        action: FileAction = "test" if asks_only_for_file else "modify"
+        results = [self._files.check(FileChange(action, path)) for path in change.files]
         if touched := [result for result in results if result.status is not NOT_DONE]:
             return doubt or replace(touched[0], is_weak=isinstance(change, CodeChange))
         if results:
@@ -223,7 +244,7 @@ class _ItemChecker:
 
     def _locations(self, paths: Sequence[str]) -> list[DiffPath]:
         found = [location for location in map(self._locator.find, paths) if isinstance(location, DiffPath)]
-        return [self.files.substitute_for(location) or location for location in found]
+        return [self._files.substitute_for(location) or location for location in found]
 
     def _files_at(self, paths: Sequence[str]) -> list[DiffFile]:
         files = []

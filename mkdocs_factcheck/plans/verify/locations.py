@@ -1,4 +1,4 @@
-"""Where a path of a plan leads: into this repository, into a related one, or outside any diff."""
+"""Resolve a plan's path: to this repository, to a related one, or to somewhere that no diff covers."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change-?log|changes|history|news|release
 
 @dataclass(frozen=True, slots=True)
 class DiffPath:
-    """A file, folder or glob in one repository. It is not exact if the plan gave other folders for it."""
+    """A file, folder or glob in one repository. It is not exact if the plan gave a different path."""
 
     index: DiffIndex
     path: str
@@ -61,27 +61,27 @@ class DiffPath:
         folder = self.path.partition("*")[0].rpartition("/")[0]
         pattern = self.path.replace("**/", "*").replace("[", "[[]")
         candidates = commit.under(folder) if folder else commit.files
-        return [
-            path for path in candidates if fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
-        ]
+        inside = f"{pattern}/*"
+        return [path for path in candidates if fnmatchcase(path, pattern) or fnmatchcase(path, inside)]
 
 
 class PathLocator:
-    """`find(path)` returns a DiffPath, which need not exist, or the result for a path that no diff shows."""
+    """Resolves a plan's paths. `main_index` covers this repository, and `indexes` also the related ones."""
 
     def __init__(self, project: Project, diff: Diff, words: frozenset[str], plans: Collection[str]) -> None:
         self._project = project
         self._words = words
-        self.home = DiffIndex(diff, words, plans)
+        self.main_index = DiffIndex(diff, words, plans)
         self._related = {name: self._open_related(name) for name in project.related}
         readable = [index for index in self._related.values() if isinstance(index, DiffIndex)]
-        self.indexes = [self.home, *readable]
+        self.indexes = [self.main_index, *readable]
         self.find = cache(self._find)
         self._ignore_rules = cache(self._read_ignore_rules)
 
     def _find(self, written: str) -> DiffPath | ItemResult:
+        """Return the path's location, which need not exist, or a result if no diff can show it."""
         path = written.rstrip("/")
-        site = relative(self._project.root, self.home.diff.repository.root)
+        site = relative(self._project.root, self.main_index.diff.repository.root)
         # A path starts at the top of the repository, or else beside the site's config.
         if found := self._first_existing(posixpath.normpath(f"{start}/{path}") for start in (".", site)):
             return found
@@ -89,7 +89,7 @@ class PathLocator:
             if path.startswith(prefix):
                 index = self._related[name]
                 return DiffPath(index, path.removeprefix(prefix)) if isinstance(index, DiffIndex) else index
-        # It may start at the folder in which the plan's author had the repository.
+        # An absolute path may point into the author's own clone.
         if re.match(r"/(?:Users|home)/", path) and (found := self._first_existing(suffixes_of(path)[3:-1])):
             return found
         advice = "check it there, or name it in `repos`"
@@ -106,50 +106,49 @@ class PathLocator:
         folders = ["", *folders_of(written)]
         if any(self._ignore_rules(folder).match_file(written.removeprefix(folder)) for folder in folders):
             return outside_diff(f"{written} is ignored by git; check it in the work tree that has it")
-        return DiffPath(self.home, path)
+        return DiffPath(self.main_index, path)
 
     def _first_existing(self, paths: Iterable[str]) -> DiffPath | None:
-        candidates = (DiffPath(self.home, path) for path in paths)
+        candidates = (DiffPath(self.main_index, path) for path in paths)
         return next((candidate for candidate in candidates if candidate.after or candidate.before), None)
 
     def _find_by_short_name(self, short: str) -> DiffPath | None:
         """Find a file that is named without its first folders, or like `README` without its extension."""
-        diff, name = self.home.diff, posixpath.basename(short)
-        if short.isupper() and (
-            found := self._first_existing(f"{short}.{end}" for end in ("md", "rst", "txt"))
-        ):
+        diff, name = self.main_index.diff, posixpath.basename(short)
+        with_extensions = [f"{short}.{extension}" for extension in ("md", "rst", "txt")]
+        if short.isupper() and (found := self._first_existing(with_extensions)):
             return found
-        namesakes = dict.fromkeys(diff.after.by_name.get(name, []) + diff.before.by_name.get(name, []))
-        matches = [path for path in namesakes if f"/{path}".endswith(f"/{short}")]
+        same_name = dict.fromkeys(diff.after.by_name.get(name, []) + diff.before.by_name.get(name, []))
+        matches = [path for path in same_name if f"/{path}".endswith(f"/{short}")]
         if short == "CHANGELOG":
             matches += filter(_CHANGELOG.search, diff.after.files)
         if len(matches) > 1:
             matches = [path for path in matches if path in diff.changed]
-        return DiffPath(self.home, matches[0], is_exact="/" not in short) if len(matches) == 1 else None
+        return DiffPath(self.main_index, matches[0], is_exact="/" not in short) if len(matches) == 1 else None
 
     @cached_property
     def _related_prefixes(self) -> dict[str, str]:
-        """The name of each related repository, by every way in which a path into it may start."""
+        """The name of each related repository, keyed by every prefix that a path into it may have."""
         names: dict[str, str] = {}
         for name, folder in self._project.related.items():
-            starts = (self.home.diff.repository.root, self._project.root)
+            starts = (self.main_index.diff.repository.root, self._project.root)
             prefixes = [f"{relative(folder, start)}/" for start in starts]
             prefixes += [f"{folder.as_posix()}/", f"{name}:"]
-            if not self.home.diff.after.under(name) or name in self._submodules:
+            if not self.main_index.diff.after.under(name) or name in self._submodules:
                 prefixes.append(f"{name}/")
             names |= dict.fromkeys(prefixes, name)
         return names
 
     @cached_property
     def _submodules(self) -> list[str]:
-        return [path for path, blob in self.home.diff.after.files.items() if blob.size is None]
+        return [path for path, blob in self.main_index.diff.after.files.items() if blob.size is None]
 
     def _open_related(self, name: str) -> DiffIndex | ItemResult:
-        folder, base = self._project.related[name], self.home.diff.base
+        folder, base = self._project.related[name], self.main_index.diff.base
         try:
             repository = self._project.repository_named(name)
             if repository.root != folder:
-                return outside_diff(f"{relative(folder)} is no repository; clone it there")
+                return outside_diff(f"{relative(folder)} is not a repository; clone it there")
             diff = Diff(repository, base, None, head_of(repository))
         except SourceError as error:
             return outside_diff(str(error))
@@ -161,7 +160,7 @@ class PathLocator:
 
     def _read_ignore_rules(self, folder: str) -> GitIgnoreSpec:
         """Read the rules that are committed, so that every clone gives the same answer."""
-        file = DiffFile(self.home, f"{folder}.gitignore")
+        file = DiffFile(self.main_index, f"{folder}.gitignore")
         try:
             return GitIgnoreSpec.from_lines(file.after.text.splitlines())
         except ValueError:

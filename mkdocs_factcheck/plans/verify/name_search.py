@@ -1,4 +1,4 @@
-"""What the searches for an added and for a removed name share."""
+"""The base class of the searches for added and removed names."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ MANY_FILES = 200
 
 @dataclass(frozen=True, slots=True)
 class NameResult:
-    """`status` is None if the name proves nothing: it was there before, or may be there by chance."""
+    """A search's outcome. `status` is None if the name proves nothing: it is old, or may be chance."""
 
     status: ItemStatus | None
     evidence: str = ""
@@ -24,7 +24,7 @@ class NameResult:
 
 
 class NameSearch:
-    """A search for one name of a change: in `files`, or with none in all of `indexes`."""
+    """A search for one name of a change: in `files`, or if there are none, in all of `indexes`."""
 
     def __init__(
         self,
@@ -40,8 +40,8 @@ class NameSearch:
         self.words = words_of_name(name)
         self.quoted = f"`{shorten(name.text)}`"
 
-    def of_right_category(self, files: Iterable[DiffFile], limit: int = FEW_FILES) -> list[DiffFile]:
-        """Filter files: a name in the changelog or in a test does not show that the code has it."""
+    def in_category(self, files: Iterable[DiffFile], limit: int = FEW_FILES) -> list[DiffFile]:
+        """Return the files of the change's category. A name in a changelog or test is not in the code."""
         category = self.change.category
         return [
             DiffFile(file.index, file.path, self.change.is_comment)
@@ -52,6 +52,6 @@ class NameSearch:
 
 
 def new_lines(file: DiffFile, found: list[int], found_before: list[int]) -> list[int]:
-    """Return those of the found lines that the file did not have before, as far as can be told."""
+    """Return the found line numbers whose text is new to the file, or all of them if none is."""
     old = set(map(file.before.line, found_before))
     return [number for number in dict.fromkeys(found) if file.after.line(number) not in old] or found

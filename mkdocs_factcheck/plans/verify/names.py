@@ -10,7 +10,7 @@ from mkdocs_factcheck.codebase.text_search.source_text import WORD, SourceText
 from mkdocs_factcheck.plans.model import PlannedName
 from mkdocs_factcheck.plans.paths import paths_in
 
-_CALL = re.compile(r"([\w.:]+)\(.*\)(?: *->.*)?")
+_CALL = re.compile(r"([\w.:]+)\(.*\)(?: *->.*)?")  # get(key) -> str
 _TASK_RUNNER = re.compile(r"^(?:make|just|(?:npm|pnpm|yarn) run) (?=[\w:-]+$)")
 _TEST_OF_A_VALUE = re.compile(r"\s*+(?:if|elif|while|assert) ")
 
@@ -33,13 +33,16 @@ def is_literal(name: PlannedName) -> bool:
 
 
 def is_distinctive(name: PlannedName) -> bool:
-    """Whether it is too unusual to turn up by chance."""
+    """Whether it is too unusual to appear by chance."""
     is_path = "/" in name.text or paths_in(name.text)
     return not is_path and bool(re.search(r"\w_\w|[a-z][A-Z]|\w-\w|\(\)", name.text))
 
 
 def find_uses(name: PlannedName, source: SourceText, *, by_last_part: bool = False) -> list[int]:
-    """Return the lines with the name. `Client.send` may be `send` in a file with `Client`, or in any."""
+    """Return the numbers of the lines with the name.
+
+    `Client.send` also matches `send` in a file that has `Client`, or with `by_last_part` in any file.
+    """
     text = spelling(name)
     if name.value:
         return find_assignments(source, text, name.value, name.unit, is_exact=name.is_required)
@@ -67,7 +70,7 @@ def is_plainly_set(name: PlannedName, line: str) -> bool:
 
 
 def kind_in(name: PlannedName, source: SourceText) -> CodeKind | None:
-    """Return the kind that the name is to have in a file. A page has only sections, and code has none."""
+    """Return the kind that the name should have in a file. Sections apply to prose, and the rest to code."""
     if source.is_prose:
         return SECTION if name.kind is SECTION else None
     is_symbol = re.fullmatch(r"\.?\w[\w.-]*", spelling(name))
@@ -82,7 +85,7 @@ def find_as_kind(name: PlannedName, kind: CodeKind, source: SourceText) -> list[
 
 
 def owner_lines(name: PlannedName, source: SourceText) -> set[int]:
-    """Return the lines of the name's owner. A table or key may span files, so it must have the name."""
+    """Return the lines of the name's owner. A table or key counts only in a file that has the name."""
     lines = blocks.definition_lines(source, name.owner)
     if lines or not find_uses(name, source):
         return lines

@@ -42,7 +42,7 @@ class RemovedNameSearch(NameSearch):
             at_base = index.changed_with(self.words, at_base=True)
             files += at_base or index.changed_with(self.words[-1:], at_base=True)
             files += index.changed_with(self.words) + index.unchanged_with(self.words)
-        return self.of_right_category(files, MANY_FILES)
+        return self.in_category(files, MANY_FILES)
 
     def _find_migration(self, file: DiffFile) -> NameResult | None:
         """Find a new migration that drops the table or column. Older migrations keep it."""
@@ -71,10 +71,10 @@ class RemovedNameSearch(NameSearch):
         text, before, after = names.spelling(self.name), file.before, file.after
         if blocks.defines(before, text.rpartition(".")[2]) or text.startswith("--") or ROUTE.fullmatch(text):
             found_before, found = names.find_uses(self.name, before), names.find_uses(self.name, after)
-        else:  # The parts of a dotted name stay for other reasons.
+        else:  # The parts of a dotted name may remain for other reasons.
             found_before, found = before.find_name(text), after.find_name(text)
         if blocks.defines(before, text) and not blocks.defines(after, text):
-            # What is left of a deleted function may be calls of another of that name.
+            # After a function is deleted, the remaining uses may be calls to another of the same name.
             is_imported = after.matching(found, r"\b(?:import|require|use)\b")
             if is_imported or len(after.find(".", text)) == len(found):
                 return found_before, []
