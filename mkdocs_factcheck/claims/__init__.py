@@ -5,5 +5,5 @@ could show to be true or false. A *pass* is one model's attempt to judge a claim
 of committed files that keeps claims, passes and reviews, so that a build needs no model.
 """
 
-# Beside mkdocs.yml. It holds the ledger's files in `claims/`, and the saved sources in `sources/`.
+# A folder beside mkdocs.yml, with the ledger's files in `claims/` and the saved sources in `sources/`.
 LEDGER_FOLDER = "factcheck"

@@ -51,7 +51,7 @@ class SourceArchive:
         return self.folder / copy.file_name
 
     def save(self, data: bytes, content_type: str, accessed_at: str) -> SavedCopy:
-        """Store the bytes, unless an intact copy of them is there."""
+        """Store the bytes, unless an intact copy already exists, and return the copy's record."""
         copy = SavedCopy(
             sha256=sha256(data),
             suffix=_suffix_for(content_type),
@@ -70,6 +70,7 @@ class SourceArchive:
         return read_bytes(self.file_of(copy))
 
     def state(self, copy: SavedCopy) -> CopyState:
+        """Return whether the copy's file is intact, missing or altered, judging by its hash."""
         if copy.file_name not in self._states:
             self._states[copy.file_name] = self._read_state(copy)
         return self._states[copy.file_name]
@@ -100,5 +101,5 @@ class SourceArchive:
 
     @cached_property
     def _hashes(self) -> dict[str, list[str]]:
-        """By file name, the stamp that the file had when it was hashed, and the hash."""
+        """Maps each file name to the file's stamp when it was hashed, and its hash."""
         return self._cache.get(_HASHES_CACHE_KEY) or {}

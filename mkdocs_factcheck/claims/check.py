@@ -1,4 +1,4 @@
-"""The check behind the `claim-*` rules. A site without a ledger pays for one look at the disk."""
+"""Run the check that the `claim-*` rules share. Without a ledger, it costs one file system look-up."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,6 +13,7 @@ def has_ledger(project: Project) -> bool:
 
 
 def check(project: Project, pages: Sequence[Page]) -> Iterator[Outcome]:
+    """Yield the findings about the pages' stored claims and their sign-off."""
     project.watched.add(project.root / LEDGER_FOLDER / "claims")
     if has_ledger(project) or any(page.options.publication_ready for page in pages):
         # Most sites have no ledger, and importing its models would slow down each of their checks.

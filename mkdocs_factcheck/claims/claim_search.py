@@ -16,7 +16,11 @@ from mkdocs_factcheck.llm.passes import try_twice
 
 @dataclass(frozen=True, slots=True)
 class ClaimSearchResult:
-    """`claims` has each statement's claims by their words in the page. `reworded` has Claude's own words."""
+    """The claims that Claude listed.
+
+    `claims` maps each statement to its claims, keyed by their wording in the page. `reworded` has the claims
+    that Claude put in its own words.
+    """
 
     claims: dict[Statement, dict[str, FoundClaim]]
     reworded: list[str]
@@ -71,10 +75,10 @@ def _match_to_statements(
 
 
 def _locate(found: FoundClaim, statements: Sequence[Statement]) -> dict[Statement, str]:
-    """Return the statements that make a claim, each with the claim's words there.
+    """Return the statements that make a claim, each with its own wording of the claim.
 
-    If the numbered statement lacks the words, either they or the number are wrong. So that statement is
-    taken whole, along with every other one that has the words.
+    If the numbered statement lacks the words, either the words or the number are wrong. In that case the
+    whole statement is returned, along with every other statement that has the words.
     """
     text_by_statement = {}
     if 1 <= found.number <= len(statements):
@@ -98,9 +102,9 @@ def store_found_claims(
     *,
     about_code: bool,
 ) -> None:
-    """Replace a statement's claims. A known one keeps its verdict until it has a new one."""
+    """Replace a statement's claims. A known claim keeps its verdict until it is judged again."""
     for claim in page_claims.claims_of(statement):
-        is_wanted = claim.text in found_by_text or _outlasts_a_search(claim, about_code)
+        is_wanted = claim.text in found_by_text or _survives_search(claim, about_code)
         if is_edited_by_hand(claim) or not is_wanted:
             page_claims.remove(claim)
 
@@ -116,7 +120,7 @@ def store_found_claims(
     page_claims.note_search(statement, "code" if about_code else "claude")
 
 
-def _outlasts_a_search(claim: Claim, about_code: bool) -> bool:
+def _survives_search(claim: Claim, about_code: bool) -> bool:
     """Whether a claim is kept even though Claude no longer lists it."""
     if claim.found_by == "editor" or claim.review or claim.attachments or claim.response:
         return True

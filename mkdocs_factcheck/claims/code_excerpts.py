@@ -19,12 +19,13 @@ from mkdocs_factcheck.text.words import split_camel_case, stems
 
 _LINES_PER_CHUNK = 40
 _CHUNKS_PER_STATEMENT = 10
-# A name with more declarations than this says nothing of where to look.
+# A name with more declarations than this is too ambiguous to locate anything.
 _MAX_DECLARATIONS = 3
 
+# `--max-retries`, `client.timeout`
 _NAME = re.compile(r"-{0,2}[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)*")
 _IDENTIFIER = re.compile(r"[^\W\d][\w-]*")
-# Data, translations and bundles share many words with the docs, and decide nothing.
+# Data, translations and bundles share many words with the docs, but are not evidence.
 _NOT_WORTH_RANKING = re.compile(
     r"(?:\.(?:lock|sum|svg|css|scss|map|po|pot|xlf|csv|txt|rst|snap|ipynb|min\.js)|-lock\.\w+)$"
 )
@@ -37,17 +38,19 @@ class FileLine(NamedTuple):
 
 
 class _Chunk(NamedTuple):
-    """A file is cut into chunks of equal length, which are numbered from 0."""
+    """A fixed-length run of a file's lines. Chunks are numbered from 0."""
 
     path: str
     number: int
 
     @classmethod
-    def holding(cls, path: str, line: int) -> "_Chunk":
+    def containing(cls, path: str, line: int) -> "_Chunk":
         return cls(path, (line - 1) // _LINES_PER_CHUNK)
 
 
 class ExcerptFinder:
+    """Ranks chunks of the repository's code by their relevance to a statement."""
+
     def __init__(self, project: Project, repository: ReadableRepository) -> None:
         self._project = project
         self._repository = repository
@@ -55,7 +58,7 @@ class ExcerptFinder:
     def excerpts_for(
         self, page_claims: PageClaims, statement: Statement, changed_lines: Iterable[FileLine] = ()
     ) -> tuple[CodeExcerpt, ...]:
-        """Return the code nearest to a statement. `changed_lines` are paths and lines that come first."""
+        """Return the code most relevant to a statement. The chunks with `changed_lines` rank first."""
         before = page_claims.prose_before(statement)
         headings = page_claims.sendable_section(statement)
         lead_in = before.text if before and statement.is_code else ""
@@ -64,7 +67,7 @@ class ExcerptFinder:
         names = _names_in(statement) + _NAME.findall(headings.rpartition(" > ")[2])
 
         rankings = [
-            [_Chunk.holding(path, line) for path, line in changed_lines],
+            [_Chunk.containing(path, line) for path, line in changed_lines],
             list(self._declaring_chunks(names)),
             self._index.search(own_terms | topic_terms, limit=_CHUNKS_PER_STATEMENT),
             self._index.search(own_terms, limit=_CHUNKS_PER_STATEMENT),
@@ -80,7 +83,7 @@ class ExcerptFinder:
         return read_excerpt(self._repository, chunk.path, first_line, first_line + _LINES_PER_CHUNK - 1)
 
     def _declaring_chunks(self, names: Sequence[str]) -> Iterator[_Chunk]:
-        """Yield where the code declares the names, and where it gives their defaults."""
+        """Yield the chunks that declare the names or define their defaults."""
         for name in dict.fromkeys(names):
             declarations: list[Declaration] = []
             for kind in DeclarationKind:
@@ -91,7 +94,7 @@ class ExcerptFinder:
             locations += [found.default.location for found in declarations if found.default]
             for location in locations:
                 if location.repo is None:
-                    yield _Chunk.holding(location.path, location.line)
+                    yield _Chunk.containing(location.path, location.line)
 
     @cached_property
     def _index(self) -> TermIndex[_Chunk]:
@@ -111,7 +114,7 @@ class ExcerptFinder:
         path_terms = _terms_of_code(path)
         for start in range(0, len(lines), _LINES_PER_CHUNK):
             text = "\n".join(lines[start : start + _LINES_PER_CHUNK])
-            yield _terms_of_code(text) | path_terms, _Chunk.holding(path, start + 1)
+            yield _terms_of_code(text) | path_terms, _Chunk.containing(path, start + 1)
 
 
 def _names_in(statement: Statement) -> list[str]:

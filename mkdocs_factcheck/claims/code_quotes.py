@@ -1,4 +1,4 @@
-"""Find a quote in the code, and tell later whether its lines are still there."""
+"""Find a quote in the code, and check later whether its lines are still there."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,16 +12,17 @@ from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.llm.prompts import addresses_a_model
 from mkdocs_factcheck.project import Project
 
+# `file:src/app.py#L12-L14`, `./src/app.py:12`, or a bare path.
 _FILE_URL = re.compile(
     r"(?:file:)?(?:\./)?(?P<path>.*?)(?:(?:#L?|:)(?P<line>\d{1,9})(?:-L?\d+)?)?", re.DOTALL
 )
-# A quote does not count if a line this near to it tells a model what to answer.
-_INSTRUCTION_REACH = 10
+# A quote does not count if a line within this many lines of it tells a model what to answer.
+_INSTRUCTION_DISTANCE = 10
 _MAX_QUOTE_CHARACTERS = 4000
 
 
 class CodeQuotes:
-    """Quotes are whole lines. Indentation, blank lines and line ends make no difference to them."""
+    """Locates quotes of code as whole lines, ignoring indentation, blank lines and line ends."""
 
     def __init__(self, project: Project) -> None:
         self.repository = ReadableRepository(project)
@@ -29,9 +30,9 @@ class CodeQuotes:
         self._normalized_by_path: dict[str, str] = {}
 
     def locate(self, url: str, quote: str) -> tuple[QuotedLines, str]:
-        """Return the lines that hold a quote, and their text. `url` is `file:PATH#L12`.
+        """Return the lines that contain a quote, and their text. `url` is `file:PATH#L12`.
 
-        The line number only chooses between repeats. Raises SourceError if the quote is no evidence.
+        The line number only chooses between repeats. Raises SourceError if the quote cannot count.
         """
         require_quotable(quote)
         address = _FILE_URL.fullmatch(url.strip())
@@ -46,22 +47,25 @@ class CodeQuotes:
         text = "\n".join(lines[first - 1 : last])
         if len(text) > _MAX_QUOTE_CHARACTERS:
             raise SourceError(f"the quoted lines have more than {_MAX_QUOTE_CHARACTERS:,} characters")
-        nearby = lines[max(first - 1 - _INSTRUCTION_REACH, 0) : last + _INSTRUCTION_REACH]
+        nearby = lines[max(first - 1 - _INSTRUCTION_DISTANCE, 0) : last + _INSTRUCTION_DISTANCE]
         if addresses_a_model("\n".join(nearby)):
             raise SourceError("the quote is in or near text that tells a model what to answer")
 
         in_file = self._count_in_file(text, path)
         in_repository = self._count_in_repository(text, path)
-        return QuotedLines(
-            path=path, first=first, last=last, in_file=in_file, in_repository=in_repository
-        ), text
+        quoted = QuotedLines(path=path, first=first, last=last, in_file=in_file, in_repository=in_repository)
+        return quoted, text
 
     def outdated_evidence(self, claim: Claim) -> list[EvidenceItem]:
         """Return the claim's quotes of code whose lines have been changed or deleted."""
         return [item for item in claim.pass_evidence if self._has_changed(item)]
 
     def _has_changed(self, item: EvidenceItem) -> bool:
-        """Lines that their file has lost were only moved if the repository has them as often as before."""
+        """Whether the quoted lines were edited or deleted.
+
+        Lines that left their file count as moved, not changed, if the repository has as many copies as
+        before.
+        """
         lines = item.lines
         if lines is None:
             return False
@@ -84,13 +88,14 @@ class CodeQuotes:
 
 
 def _normalize(lines: Sequence[str]) -> str:
-    """Put a line end on both sides of each line, so that a substring search finds only whole lines."""
+    """Join the non-blank lines, each between newlines, so that a substring search matches whole lines."""
     return "".join(f"\n{' '.join(line.split())}\n" for line in lines if line.strip())
 
 
 def _line_ranges_with(quote: str, lines: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Yield the first and last line of each occurrence. `= 30` does not occur in `= 300` or `= 30.5`."""
     words = r"\s+".join(re.escape(word) for word in quote.split())
+    # The match may neither start nor end inside a word, nor end before a decimal point.
     pattern = re.compile(rf"(?!(?<=\w)\w){words}(?!(?<=\w)\w|(?<=\d)\.\d)")
     text = "\n".join(lines)
     line = 1

@@ -23,10 +23,10 @@ from mkdocs_factcheck.llm.terms import PassName
 
 
 class CodeResearch:
-    """The `Research` of `verify --code`. With `affected`, it takes only those statements."""
+    """The `Research` of `verify --code`. With `affected`, it verifies only those statements."""
 
     about_code = True
-    # About three rounds with the tools, and the form.
+    # About three rounds of tool calls, and one for the structured answer.
     calls_per_pass = 4
 
     def __init__(self, ledger: Ledger, affected: Sequence[AffectedStatement] | None = None) -> None:
@@ -35,14 +35,14 @@ class CodeResearch:
         self._quotes = ledger.code_quotes
         self._repository = ledger.code_quotes.repository
         self._finder = ExcerptFinder(self._project, self._repository)
-        self._takes_all = affected is None
+        self._verifies_all = affected is None
         self._affected_by_file: defaultdict[Path, list[AffectedStatement]] = defaultdict(list)
         for statement in affected or ():
             self._affected_by_file[statement.span.file].append(statement)
 
     def statements_to_verify(self, page_claims: PageClaims) -> list[Statement]:
-        """A statement whose verdict rests on changed lines is affected, whatever words it has."""
-        if self._takes_all:
+        """Return all checkable statements, or only those that are affected or whose quoted code changed."""
+        if self._verifies_all:
             return page_claims.checkable
         statements = []
         for statement in page_claims.checkable:
@@ -51,7 +51,7 @@ class CodeResearch:
                 statements.append(statement)
         return statements
 
-    def has_news_for(self, statement: Statement, claim: Claim) -> bool:
+    def needs_new_verdict(self, statement: Statement, claim: Claim) -> bool:
         """Whether the quoted lines have changed, or a new change affects an unreviewed claim."""
         if self._quotes.outdated_evidence(claim):
             return True
@@ -76,7 +76,7 @@ class CodeResearch:
         return PassRunner(self._project.claude, CODE_INSTRUCTIONS[name], partial(CodeTools, self._repository))
 
     def prefetch(self, outcomes: Iterable[PassOutcome]) -> None:
-        """Files are read when they are needed."""
+        """Do nothing, since files are read on demand."""
 
     def pass_result(
         self, name: PassName, target: ClaimToJudge, outcome: PassOutcome, *, saw_private_files: bool
@@ -85,7 +85,7 @@ class CodeResearch:
         return result.model_copy(update={"code": True, "change": self._fingerprint_changes(target.statement)})
 
     def _confirm(self, cited: CitedQuote) -> EvidenceItem:
-        """Only the quoted lines are saved, since git keeps the rest of the file."""
+        """Locate a quote and save it as evidence. Only its lines are saved, since git keeps the file."""
         lines, text = self._quotes.locate(cited.url, cited.quote)
         now = timestamp(self._project.now)
         anchor = f"L{lines.first}" if lines.first == lines.last else f"L{lines.first}-L{lines.last}"
@@ -107,12 +107,11 @@ class CodeResearch:
     def _sendable_changes(self, statement: Statement) -> list[Evidence]:
         """Return the edits that affect a statement, without those to files that a model may not see."""
         changes = [change for part in self._affected_parts(statement) for change in part.evidence]
-        return [
-            change for change in dict.fromkeys(changes) if self._repository.may_show(_place_of(change).path)
-        ]
+        unique = dict.fromkeys(changes)
+        return [change for change in unique if self._repository.may_show(_place_of(change).path)]
 
     def _fingerprint_changes(self, statement: Statement) -> str:
-        """Return a fingerprint of the changed files that affect a statement, or nothing if none does."""
+        """Return a fingerprint of the changed files that affect a statement, or "" if none does."""
         paths = sorted({_place_of(change).path for change in self._sendable_changes(statement)})
         if not paths:
             return ""
@@ -124,6 +123,6 @@ class CodeResearch:
 
 
 def _place_of(change: Evidence) -> FileLine:
-    """A change's source is `PATH:LINE`, followed by a commit if the line was removed."""
+    """Parse a change's source: `PATH:LINE`, followed by a commit if the line was removed."""
     path, _, rest = change.source.rpartition(":")
     return FileLine(path, int(rest.split()[0]))

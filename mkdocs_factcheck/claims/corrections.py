@@ -28,7 +28,7 @@ def notes(project: Project, page: Page) -> list[str]:
 
 @lru_cache(maxsize=1)
 def _open_ledger(project: Project) -> Ledger | None:
-    """Return the project's ledger, if it has one. A build asks once for each of its pages."""
+    """Return the project's ledger, if it has one. It is cached because a build asks for every page."""
     if not has_ledger(project):
         return None
     # Most sites have no ledger, and importing its models would slow down each of their builds.

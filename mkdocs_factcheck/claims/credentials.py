@@ -1,6 +1,6 @@
 """C2PA: sign a file, check its signature, and read an image's Content Credentials, all offline.
 
-The libraries are those of the optional extra `c2pa`, so each function imports what it needs.
+The libraries come from the optional extra `c2pa`, so each function imports what it needs.
 """
 
 import io
@@ -70,7 +70,7 @@ def sign(data: bytes, title: str, certificate_file: Path, key_file: Path) -> byt
 
 
 def read_signature(data: bytes, sidecar: bytes, trust: Path | None) -> ContentCredentials:
-    """Return what a sidecar says of a JSON file. `trust` has the certificates whose signers are trusted."""
+    """Verify a JSON file against its sidecar. `trust` is a file of trusted certificates."""
     _require_extra("checking a signature")
     credentials = _read_credentials(_JSON, data, sidecar, trust)
     if credentials.status == "absent":
@@ -79,7 +79,7 @@ def read_signature(data: bytes, sidecar: bytes, trust: Path | None) -> ContentCr
 
 
 def read_image_credentials(data: bytes, trust: Path | None) -> ContentCredentials | None:
-    """Return an image's Content Credentials, or None if the data is no image."""
+    """Return an image's Content Credentials, or None if the data is not an image."""
     for first_bytes, media_type in _IMAGE_TYPE_BY_FIRST_BYTES.items():
         if re.match(first_bytes, data, re.DOTALL):
             _require_extra("reading an image's Content Credentials")
@@ -127,7 +127,7 @@ def _require_extra(purpose: str) -> None:
 
 
 def _offline_context(trust: Path | None = None) -> Any:
-    """Return the library's settings. By default, it fetches whatever URLs it finds in a file."""
+    """Return a c2pa context that never uses the network. By default it fetches URLs found in a file."""
     import c2pa
 
     settings: dict[str, object] = {"verify": {"remote_manifest_fetch": False, "ocsp_fetch": False}}
@@ -149,7 +149,7 @@ def _load_certificates(file: Path) -> str:
 
 
 def _load_private_key(file: Path) -> tuple[str, bytes]:
-    """Return the name of the key's algorithm, and the key as PKCS #8, the one form that the library takes."""
+    """Return the key's algorithm name, and the key as PKCS #8, the only form that the library takes."""
     from cryptography.exceptions import UnsupportedAlgorithm
     from cryptography.hazmat.primitives import serialization as pem
     from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa

@@ -31,6 +31,7 @@ def may_judge(claim: Claim, research: Research) -> bool:
 
 
 def due_passes(target: ClaimToJudge, research: Research, archive: SourceArchive) -> tuple[PassName, ...]:
+    """Return the passes to run on a claim: both, only those that need repair, or none."""
     claim = target.claim
     if not may_judge(claim, research):
         return ()
@@ -39,7 +40,7 @@ def due_passes(target: ClaimToJudge, research: Research, archive: SourceArchive)
         return PASSES
     if is_judged_elsewhere(claim, research):
         return () if claim.tried_web_and_code else PASSES
-    if research.has_news_for(target.statement, claim):
+    if research.needs_new_verdict(target.statement, claim):
         return PASSES
     return tuple(name for name, result in claim.passes.items() if _needs_repair(result, archive))
 

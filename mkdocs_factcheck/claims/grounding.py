@@ -1,4 +1,4 @@
-"""Derive a claim's verdicts and its confidence cap from its passes and evidence. No model has a say."""
+"""Derive a claim's verdicts and its confidence cap from its passes and evidence. No model is involved."""
 
 from collections.abc import Collection, Sequence
 from typing import get_args
@@ -64,7 +64,7 @@ def refuting_evidence(claim: Claim) -> list[EvidenceItem]:
 
 
 def is_refuted(claim: Claim) -> bool:
-    """Whether the claim was refuted, and no editor has approved it all the same."""
+    """Whether the claim was refuted, and no editor has approved it anyway."""
     return claim.decision != "approved" and bool(refuting_evidence(claim))
 
 
@@ -100,9 +100,8 @@ def rate(claim: Claim, missing_hashes: Collection[str] = ()) -> SiftRating:
         misgrounding_risk=" ".join(risks) or "Not assessed.",
         assessment=_write_assessment(claim, sources, has_conflict),
     )
-    return SiftRating(
-        verdict=verdict, confidence=_confidence(claim, verdict, basis, cap), grounding=grounding
-    )
+    confidence = _confidence(claim, verdict, basis, cap)
+    return SiftRating(verdict=verdict, confidence=confidence, grounding=grounding)
 
 
 def summarize_rating(claim: Claim) -> SiftSummary:
@@ -122,7 +121,7 @@ def _detector_results(claim: Claim) -> list[EvidenceItem]:
 
 
 def _counted_attachments(claim: Claim) -> list[EvidenceItem]:
-    """Return the editors' evidence that counts. Detectors do only if there are two or more, and all agree."""
+    """Return the editors' evidence that counts. Detectors count only if two or more all agree."""
     counted = [item for item in claim.attachments if item.kind != "detector"]
     detectors = _detector_results(claim)
     if len(detectors) > 1 and not detectors_disagree(claim):
@@ -172,7 +171,7 @@ def _has_opposing_evidence(claim: Claim, verdict: SiftVerdict) -> bool:
 
 
 def _support_type(claim: Claim, verdict: SiftVerdict, basis: Sequence[EvidenceItem]) -> SupportType:
-    """Of the passes that agree with the verdict, the one with the least direct support decides."""
+    """Return how the evidence supports the verdict. The agreeing pass with the weakest support decides."""
     if verdict == "unverified":
         return "insufficient"
     if verdict in FALSE_VERDICTS:
@@ -195,7 +194,7 @@ def _cap_of_method(claim: Claim, verdict: SiftVerdict, basis: Sequence[EvidenceI
 def _confidence(
     claim: Claim, verdict: SiftVerdict, basis: Sequence[EvidenceItem], cap: Confidence
 ) -> Confidence:
-    """It is low if a pass dissents, unless an editor's evidence settles the matter."""
+    """Return the confidence, at most `cap`. It is low if a pass dissents and no editor added evidence."""
     agreeing = _agreeing_passes(claim, verdict)
     has_dissent = len(agreeing) < len(claim.passes)
     if has_dissent and not any(item.added_by for item in basis):

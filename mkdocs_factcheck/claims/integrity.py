@@ -1,4 +1,4 @@
-"""Notice a stored claim that was edited by hand, or whose saved evidence was altered."""
+"""Detect a stored claim that was edited by hand, or whose saved evidence was altered."""
 
 from mkdocs_factcheck.claims.archive import SourceArchive, sha256
 from mkdocs_factcheck.claims.grounding import exceeds, reconcile, summarize_rating
@@ -17,18 +17,18 @@ def _checksum(claim: Claim) -> str:
 
 
 def with_checksum(claim: Claim) -> Claim:
-    """Return the claim as it is stored: with its verdicts derived anew, and a checksum over it all."""
+    """Return the claim as it is stored: with freshly derived verdicts and a checksum."""
     rated = claim.model_copy(update={"verdict": reconcile(claim), "sift": summarize_rating(claim)})
     return rated.model_copy(update={"checksum": _checksum(rated)})
 
 
 def is_edited_by_hand(claim: Claim) -> bool:
-    """Such a claim must not be stored again, as that would give the edit a valid checksum."""
+    """Whether the record fails its checksum. Never store such a claim: that would validate the edit."""
     return claim.sift is None or claim.checksum != _checksum(claim)
 
 
 def describe_damage(claim: Claim, archive: SourceArchive) -> str | None:
-    """Say why the claim cannot be trusted, or return None if it can."""
+    """Return why the claim cannot be trusted, or None if it can."""
     altered_file = archive.find_copy(claim, "altered")
     if altered_file:
         return _untrusted(claim, f"{relative(altered_file)} was altered")
@@ -55,7 +55,7 @@ def _untrusted(claim: Claim, reason: str) -> str:
 
 
 def _describe_edit(claim: Claim) -> str:
-    """Name the stored value that the evidence does not give, if there is one."""
+    """Describe a hand edit, naming the stored value that the evidence does not support, if any."""
     derived = summarize_rating(claim)
     stored = claim.sift or derived
     if claim.verdict != reconcile(claim):

@@ -12,7 +12,7 @@ from mkdocs_factcheck.llm.api import Usage
 
 T = TypeVar("T")
 
-# Takes the number of steps done, their total, and what they are.
+# Called with the number of steps done, their total, and a label.
 ShowProgress = Callable[[int, int, str], None]
 
 CLAIMS_PER_BATCH = 8
@@ -32,8 +32,8 @@ class Job:
 
     Attributes:
         calls: How many calls it is expected to take.
-        tasks: They run side by side, on other threads.
-        finish: Takes their results, on the caller's thread. It returns the cause if nothing came of them.
+        tasks: Functions that run concurrently, each on its own thread.
+        finish: Called with their results on the caller's thread. Returns the error if they all failed.
     """
 
     calls: int
@@ -46,7 +46,7 @@ _EndedJobs = SimpleQueue[tuple[Job, list[object] | Exception]]
 
 @dataclass
 class JobRunner:
-    """`budget` is in calls. Once `stop_reason` is set, no new job starts."""
+    """Runs jobs within a `budget` of API calls. Once `stop_reason` is set, no new job starts."""
 
     usage: Usage
     budget: int | None
@@ -54,7 +54,10 @@ class JobRunner:
     stop_reason: str = ""
 
     def run(self, jobs: Iterator[Job], total: int, label: str) -> None:
-        """A job that was started is paid for, so it is finished even when no more may start."""
+        """Run the jobs until they are done or there is a reason to stop.
+
+        A job that has started is already paid for, so it always finishes.
+        """
         ended_jobs = _EndedJobs()
         recent_failures: deque[SourceError | None] = deque(maxlen=_MAX_FAILURES_IN_A_ROW)
         running = 0
@@ -97,7 +100,7 @@ def _start(job: Job, ended_jobs: _EndedJobs) -> None:
     def run_task(index: int) -> None:
         try:
             result = job.tasks[index]()
-        except Exception as error:  # noqa: BLE001 - It is raised again in the caller's thread.
+        except Exception as error:  # noqa: BLE001 - It is re-raised in the caller's thread.
             ended_jobs.put((job, error))
             return
         with lock:

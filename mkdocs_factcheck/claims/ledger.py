@@ -21,8 +21,8 @@ from mkdocs_factcheck.findings import relative
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.project import Project
 
-# A page's file is written whole, and to do that after every batch of a huge page would take quadratic
-# time. So a save waits for one more batch for each this many claims.
+# A page's file is rewritten in full, so saving after every batch of a huge page would take quadratic
+# time. A save is therefore delayed by one batch per this many claims.
 CLAIMS_PER_DELAYED_BATCH = 500
 
 _EMPTY_FILE = LedgerFile(format=FORMAT)
@@ -31,11 +31,12 @@ _MIN_MOVABLE_BYTES = 24
 
 
 def committed_ledger(project: Project) -> Ledger:
+    """Return the ledger that is kept in the repository, beside mkdocs.yml."""
     return Ledger(project, project.root / LEDGER_FOLDER)
 
 
 def scratch_ledger(project: Project) -> Ledger:
-    """Return a ledger that git ignores, for text that is no part of the repository."""
+    """Return a ledger that git ignores, for text that is not part of the repository."""
     cache_folder = project.root / project.options.cache_dir
     return Ledger(project, cache_folder.with_name(f"{cache_folder.name}-claims"), is_scratch=True)
 
@@ -70,17 +71,18 @@ class Ledger:
         return page_claims
 
     def may_have_claims_for(self, page: Page) -> bool:
+        """Whether `claims_for` could return any claims. This does not split the page into statements."""
         return page.file in self._file_by_page or bool(self._moved_claims or self._orphans)
 
     def corrections(self, page: Page) -> tuple[Correction, ...]:
-        """Few pages have any, so a file is parsed only if it has the word."""
+        """Return the page's corrections. Few pages have any, so a text search precedes parsing."""
         file = self._existing_file(page)
         if file and ledger_files.may_have_corrections(file):
             return self._load(file).corrections
         return ()
 
     def orphan_errors(self) -> Iterator[FactcheckError]:
-        """Yield why orphans cannot be read. One of them may hold the verdicts of a renamed page."""
+        """Yield an error for each unreadable orphan, since it may hold the verdicts of a renamed page."""
         for page_file in self._vanished_pages():
             try:
                 self._load(self._file_by_page[page_file])
@@ -95,20 +97,20 @@ class Ledger:
         return list(dict.fromkeys(in_site + in_ledger))
 
     def find(self, claim_id: str) -> tuple[PageClaims, Claim]:
-        """Return the claim with that id, on the page that makes it today, or else on the one that did."""
+        """Return the claim with that id, and the page that makes it now, or else the one that used to."""
         claim_id = claim_id.lower().removeprefix("claim-")
         page_claims = self._page_claims_by_id.get(claim_id)
         if page_claims and claim_id in page_claims.claims:
             return page_claims, page_claims.claims[claim_id]
         for file in self._file_by_page.values():
-            self._load(file)  # The claim may be in a file that cannot be read, which is then the cause.
+            self._load(file)  # Raises if a file is unreadable, since the claim may be in that file.
         raise FactcheckError(f"no claim has the id `{claim_id}`; `mkdocs-factcheck review list` shows them")
 
     @contextmanager
     def editing(self, *pages: PageClaims) -> Iterator[None]:
-        """Reload the pages' claims, and save what is done to them within, while other commands wait.
+        """Lock the ledger, reload the pages' claims, and save them when the block ends.
 
-        A verification can take an hour, in which others review the page, so this is the only way to save.
+        This is the only way to save, because others may review a page during a long verification.
         """
         if self.is_scratch:
             ledger_files.hide_from_git(self.folder)
@@ -125,13 +127,14 @@ class Ledger:
             pass
 
     def submit(self, page_claims: PageClaims, change: Callable[[], None]) -> None:
-        """Make and save a change that is safe to repeat. On a huge page it waits for more, or for `flush`."""
+        """Apply and save an idempotent change. On a huge page it is queued until more arrive, or `flush`."""
         pending = self._pending_changes.setdefault(page_claims, [])
         pending.append(change)
         if len(pending) > len(page_claims.claims) // CLAIMS_PER_DELAYED_BATCH:
             self._apply_pending(page_claims)
 
     def flush(self) -> None:
+        """Apply and save all queued changes."""
         for page_claims in list(self._pending_changes):
             self._apply_pending(page_claims)
 
@@ -158,7 +161,7 @@ class Ledger:
         content = page_claims.to_ledger_file()
         if old_file is None and content == _EMPTY_FILE:
             return
-        # A file is not rewritten only to raise its format, so that older releases can go on reading it.
+        # A file is not rewritten just to upgrade its format, so that older releases can still read it.
         if old_file == file and content == self._load(file).model_copy(update={"format": FORMAT}):
             return
         ledger_files.write(file, content)
@@ -215,7 +218,7 @@ class Ledger:
 
     @cached_property
     def _orphans(self) -> dict[str, list[tuple[Path, int]]]:
-        """By a statement's fingerprint, the orphans that have it, each with how many statements it has."""
+        """Maps a statement's fingerprint to the orphans that have it, each with its statement count."""
         orphans = defaultdict(list)
         for page_file, stored in self._load_readable(self._vanished_pages()).items():
             keys = {key for searched in stored.searched.values() for key in searched}
@@ -227,7 +230,7 @@ class Ledger:
 
     @cached_property
     def _moved_claims(self) -> dict[str, list[Claim]]:
-        """By statement text, the latest record of each claim that has left its page."""
+        """Maps statement text to the latest record of each claim that has left its page."""
         left: list[Claim] = []
         for page_file, stored in self._load_readable(self._file_by_page).items():
             with suppress(SourceError):  # What an unreadable page still says is unknown.
@@ -255,8 +258,10 @@ class Ledger:
                 page = self.project.page(file)
                 if self.may_have_claims_for(page):
                     pages.append(self.claims_for(page))
-        ever_made = {claim_id: loaded for loaded in pages for claim_id in loaded.claims}
-        still_made = {claim.id: loaded for loaded in pages for claim in loaded.claims_in_page()}
+        ever_made = {claim_id: page_claims for page_claims in pages for claim_id in page_claims.claims}
+        still_made = {
+            claim.id: page_claims for page_claims in pages for claim in page_claims.claims_in_page()
+        }
         return ever_made | still_made
 
     def _load_readable(self, page_files: Iterable[Path]) -> dict[Path, LedgerFile]:

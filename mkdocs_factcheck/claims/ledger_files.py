@@ -17,7 +17,7 @@ from mkdocs_factcheck.findings import relative
 
 LOCK_TIMEOUT_SECONDS = 60
 
-# Takes the place of `..`, so that the file of a page above the config is inside the ledger too.
+# Replaces `..`, so that the file of a page above the config is inside the ledger too.
 _PARENT_FOLDER = "__parent__"
 _MAX_FILE_BYTES = 200 * limits.MEGABYTE
 _CONFLICT_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
@@ -30,7 +30,7 @@ def file_name_for(page_file: Path, root: Path) -> Path:
 
 
 def page_file_for(file_name: Path, root: Path) -> Path:
-    """The inverse of `file_name_for`."""
+    """Return the page that a ledger file belongs to. This is the inverse of `file_name_for`."""
     parts = [".." if part == _PARENT_FOLDER else part for part in file_name.with_suffix("").parts]
     return absolute(root.joinpath(*parts))
 
@@ -40,7 +40,7 @@ def may_have_corrections(file: Path) -> bool:
 
 
 def read(file: Path) -> LedgerFile:
-    """Raises FactcheckError, with the cause, if the file is not in a format that this version reads."""
+    """Parse a ledger file. Raises FactcheckError if it is malformed or in an unknown format."""
     text = read_text(file, _MAX_FILE_BYTES)
     with suppress(ValidationError):
         stored = LedgerFile.model_validate_json(text)
@@ -77,7 +77,7 @@ def hide_from_git(folder: Path) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Make other commands wait. SQLite's lock works on every system, and ends with a killed process."""
+    """Hold an exclusive lock on the ledger. SQLite's lock is portable, and is freed if the process dies."""
     file = folder / ".lock" / "lock"
     hide_from_git(file.parent)
     with ExitStack() as stack:

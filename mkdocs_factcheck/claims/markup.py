@@ -27,7 +27,7 @@ _MARKUP = re.compile(
     | < (?P<closing>/?) (?P<tag>[a-zA-Z][\w:-]*) (?P<attributes>[\s/][^<>]*)? >
     | (?P<attribute_list> \{{ [^{{}}\n]{{1,500}} \}} )
     | (?P<sign> ~+ | \^+ )
-    | (?P<link> \] {_TARGET} | \[\^ )                   # a link's target, whose signs mean nothing
+    | (?P<link> \] {_TARGET} | \[\^ )                   # a link's target, where ~ and ^ are literal
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
@@ -62,7 +62,7 @@ class MarkupToken:
 
 
 class MeaningfulMarkup:
-    """The markup of one page that strikes out, raises, lowers or hides words, or that stands for a word."""
+    """The markup of one page that strikes out, raises, lowers or hides words, or that replaces a word."""
 
     def __init__(self, page: Page) -> None:
         self._tokens = list(_read_tokens(page))
@@ -93,7 +93,7 @@ class _OpenTags:
         return "".join(f"<{name}>" for name in self._meaningful_depth)
 
     def update(self, tag: re.Match[str]) -> bool:
-        """Note an opening or closing tag, and return whether it is meaningful."""
+        """Record an opening or closing tag, and return whether it is meaningful."""
         name = tag["tag"].lower()
         stack = self._stack_by_name[name]
         if tag["closing"]:
@@ -127,7 +127,7 @@ def _read_tokens(page: Page) -> Iterator[MarkupToken]:
 
 
 def _markup_outside_prose(page: Page) -> Iterator[tuple[re.Match[str], int]]:
-    """Yield each piece of markup that the parser took out, with the offset of the prose that follows it."""
+    """Yield each piece of markup that the parser removed, with the offset of the prose that follows it."""
     position = 0
     while match := _MARKUP.search(page.source, position):
         position = match.start() + 1

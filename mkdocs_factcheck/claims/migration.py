@@ -1,7 +1,7 @@
 """Read a ledger file of format 1, whose keys have no markup.
 
-A stored `102` may be the approval of `10<sup>2</sup>`, or of a `102` that has gained its markup since. The
-file does not say which, so the page's history has to.
+A record stored as `102` may have been made for `10<sup>2</sup>`, or for a plain `102` that gained its markup
+later. The file does not say which, so the page's git history decides.
 """
 
 from collections import Counter
@@ -19,7 +19,7 @@ from mkdocs_factcheck.sources.git.repository import Repository
 
 
 class Format1Migration:
-    """Gives the records of one file the keys of format 2. `page_file` is the page that it is named for."""
+    """Converts the keys of one ledger file to format 2. `page_file` is the page that it belongs to."""
 
     def __init__(self, repository: Repository, file: Path, page_file: Path) -> None:
         self._repository = repository
@@ -28,7 +28,7 @@ class Format1Migration:
         self._texts_by_commit: dict[str, set[str]] = {}
 
     def apply(self, stored: LedgerFile, statements: Sequence[Statement]) -> LedgerFile:
-        """Tie each record to its statement with markup, if the markup was there when it was stored."""
+        """Re-key each record to its statement with markup, if the markup was there when it was stored."""
         with_markup = [statement for statement in statements if statement.text != statement.plain_text]
         if not with_markup:
             return stored
@@ -45,7 +45,7 @@ class Format1Migration:
                 indexes = [index for index in indexes if claims[index].section == statement.section]
             for index in indexes:
                 if self._was_stored_for(claims[index], statement):
-                    claims[index] = _tie_to(claims[index], statement)
+                    claims[index] = _rekey(claims[index], statement)
             self._copy_search_notes(searched, statement)
         return stored.model_copy(update={"claims": tuple(claims), "searched": {"claude": searched}})
 
@@ -55,16 +55,16 @@ class Format1Migration:
         return self._page_had(statement, when_file_gained=claim.checksum)
 
     def _copy_search_notes(self, searched: dict[str, int], statement: Statement) -> None:
-        """A search is noted under the text alone, or under the text and its section."""
+        """Copy a statement's search record to its new key. Keys are the text, or the text and section."""
         for section in ((), (statement.section,)):
             old_key = fingerprint(statement.plain_text, *section)
             if old_key in searched and self._page_had(statement, when_file_gained=old_key):
                 searched[fingerprint(statement.text, *section)] = searched[old_key]
 
     def _page_had(self, statement: Statement, when_file_gained: str) -> bool:
-        """Whether the page had the statement, with its markup, when a text was written to the file.
+        """Whether the page had the statement, with its markup, when the ledger file gained a text.
 
-        If that is not committed, only a page that was last saved before the file is known to be the same.
+        If that text is not committed, the answer is yes only if the page is no newer than the ledger file.
         """
         with suppress(SourceError):
             commit = self._first_commit_with(when_file_gained)
@@ -90,7 +90,7 @@ class Format1Migration:
         return self._texts_by_commit[commit]
 
 
-def _tie_to(claim: Claim, statement: Statement) -> Claim:
+def _rekey(claim: Claim, statement: Statement) -> Claim:
     """Return the claim under the statement's new key. Its id, passes and review stay."""
     text = statement.text if claim.text == claim.sentence else claim.text
     return with_checksum(claim.model_copy(update={"sentence": statement.text, "text": text}))

@@ -18,7 +18,7 @@ _MAX_HOST_LENGTH = 255
 
 
 def _origin(url: str) -> str:
-    """Return the domain behind a URL, through subdomains and the Wayback Machine. All files share one."""
+    """Return a URL's registered domain, unwrapping Wayback Machine links. For a file, return ""."""
     match = _HOST_AND_PORT.match(_WAYBACK_PREFIX.sub("", url))
     if match is None:
         return ""
@@ -29,7 +29,10 @@ def _origin(url: str) -> str:
 
 
 def count_independent(sources: Iterable[tuple[str, ...]]) -> int:
-    """Each source is a URL and then fingerprints. Those that share an origin or a fingerprint count once."""
+    """Count the sources, each a tuple of a URL and fingerprints.
+
+    Sources that share a domain or a fingerprint count once.
+    """
     seen: set[str] = set()
     count = 0
     for url, *fingerprints in sources:

@@ -1,4 +1,4 @@
-"""One page as it is today, together with what the ledger knows of it."""
+"""A page's current statements, together with its records in the ledger."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,8 +28,8 @@ class PageClaims:
 
     Attributes:
         name: The page's path from the config's folder.
-        claims: By id. It also has those whose statement is gone, since an edit may be undone or need a
-            correction.
+        claims: The claims by id, including those whose statement is gone, since an edit may be undone
+            or need a correction.
     """
 
     def __init__(self, page: Page, name: str, statements: Sequence[Statement], stored: LedgerFile) -> None:
@@ -43,7 +43,7 @@ class PageClaims:
         self.load(stored)
 
     def load(self, stored: LedgerFile) -> None:
-        """Replace what is known of the page with the content of its file."""
+        """Replace the page's records with the content of its ledger file."""
         self.corrections: list[Correction] = list(stored.corrections)
         self.history = list(stored.history)
         self.claims: dict[str, Claim] = {}
@@ -53,7 +53,7 @@ class PageClaims:
             self._index(claim)
 
     def adopt(self, moved_claims: Mapping[str, Sequence[Claim]]) -> None:
-        """Take over the claims of statements that are new here. The mapping has them by statement text."""
+        """Take over the claims of statements that moved here. `moved_claims` is keyed by statement text."""
         for text in self.statements_by_text:
             if text not in moved_claims or self._ids_by_text.get(text):
                 continue
@@ -62,7 +62,10 @@ class PageClaims:
                     self._index(claim)
 
     def claims_of(self, statement: Statement) -> list[Claim]:
-        """The same words under two headings may say different things, so each has claims of its own."""
+        """Return a statement's claims.
+
+        The same words may mean different things under two headings, so each section has its own claims.
+        """
         claims = [self.claims[claim_id] for claim_id in self._ids_by_text.get(statement.text, ())]
         sections = self._sections_of_repeated_text.get(statement.text)
         if sections is None:
@@ -77,6 +80,7 @@ class PageClaims:
                 yield PlacedClaim(statement, claim)
 
     def first_places(self) -> list[PlacedClaim]:
+        """Return each claim once, with the first statement that makes it."""
         first_by_id: dict[str, PlacedClaim] = {}
         for placed in self.all_places():
             first_by_id.setdefault(placed.claim.id, placed)
@@ -91,7 +95,7 @@ class PageClaims:
         return any(own.id == claim.id for statement in statements for own in self.claims_of(statement))
 
     def latest_record(self, claim: Claim) -> Claim | None:
-        """Return what has become of a claim, or None if it was deleted or edited by hand."""
+        """Return the claim's current record, or None if it was deleted or edited by hand."""
         latest = self.claims.get(claim.id)
         if latest is None or is_edited_by_hand(latest):
             return None
@@ -117,7 +121,7 @@ class PageClaims:
 
     @cached_property
     def checkable_prose(self) -> list[Statement]:
-        """Only `verify --code` looks at blocks of code, and sign-off does not ask for them."""
+        """The checkable statements other than code blocks, which only `verify --code` looks at."""
         return [statement for statement in self.checkable if not statement.is_code]
 
     def sendable_section(self, statement: Statement) -> str:
@@ -126,7 +130,7 @@ class PageClaims:
         return " > ".join(heading for heading in headings if heading not in self._exempt_headings)
 
     def prose_before(self, statement: Statement) -> Statement | None:
-        """Return the checkable sentence or row that leads up to a statement."""
+        """Return the checkable sentence or row that precedes a statement."""
         return self._prose_before.get(statement)
 
     def was_searched(self, statement: Statement, kind: SearchKind = "claude") -> bool:
@@ -135,13 +139,13 @@ class PageClaims:
         claims_found = self._searched[kind].get(self._search_key(statement))
         if claims_found is not None:
             return len(claims) >= claims_found
-        # A statement that has moved here brings its claims, but no note of the search.
+        # A statement that has moved here brings its claims, but no record of the search.
         if kind == "code":
             return any(claim.is_judged_by_code for claim in claims)
         return any(claim.found_by == "claude" for claim in claims)
 
     def note_search(self, statement: Statement, kind: SearchKind) -> None:
-        """Note that the statement was searched. A search for claims about code finds all others too."""
+        """Record that the statement was searched. A `code` search also counts as a `claude` search."""
         key = self._search_key(statement)
         for noted_kind, searched in self._searched.items():
             if noted_kind in ("claude", kind) or key in searched:
@@ -149,7 +153,7 @@ class PageClaims:
                 searched[key] = len(self.claims_of(statement))
 
     def unsearched_prose(self) -> list[Statement]:
-        """Return the sentences and rows that may hold a claim which the ledger lacks."""
+        """Return the sentences and rows that may contain a claim which the ledger lacks."""
         unsearched = []
         for statement in self.checkable_prose:
             is_claimed_whole = any(claim.text == statement.text for claim in self.claims_of(statement))
@@ -174,7 +178,7 @@ class PageClaims:
         del self._ids_by_text[claim.sentence][claim.id]
 
     def to_ledger_file(self) -> LedgerFile:
-        """The claims are in the order of their ids, so that moving a sentence hardly changes the file."""
+        """Return the content to store. Claims are sorted by id, so moving a sentence keeps diffs small."""
         claims = dict(self.claims)
         for statement, claim in self.first_places():
             if claim.section != statement.section:
@@ -188,9 +192,9 @@ class PageClaims:
         )
 
     def _searches_to_keep(self) -> dict[SearchKind, dict[str, int]]:
-        """Leave out the statements that are gone.
+        """Return the search records, without those of statements that are gone.
 
-        A key that was not in the file at the start stays: it is from another run, which saw a later text.
+        A key that was added since this run started is kept: another run saw a later version of the page.
         """
         gone = self._keys_searched_at_start - self._keys_in_page
         searches = {}
@@ -213,7 +217,7 @@ class PageClaims:
         self._ids_by_text[claim.sentence][claim.id] = None
 
     def _search_key(self, statement: Statement) -> str:
-        """Return the key under which a search of the statement is noted."""
+        """Return the key under which a search of the statement is recorded."""
         if statement.text in self._sections_of_repeated_text:
             return fingerprint(statement.text, statement.section)
         return fingerprint(statement.text)
@@ -241,11 +245,9 @@ class PageClaims:
 
     @cached_property
     def _exempt_headings(self) -> set[str]:
-        prose = self.page.layout.prose
         headings = [block for block in self.page.text_blocks if block.kind == "heading"]
-        return {
-            prose[block.prose_start : block.prose_end] for block in headings if self.is_exempt(block.start)
-        }
+        exempt = [block for block in headings if self.is_exempt(block.start)]
+        return {self.page.layout.prose[block.prose_start : block.prose_end] for block in exempt}
 
     @cached_property
     def _prose_before(self) -> dict[Statement, Statement | None]:

@@ -31,6 +31,7 @@ _RULES_WITH_RAISED_LEVELS = ("claim-unverified", "claim-outdated")
 
 
 def find_claim_problems(project: Project, pages: Sequence[Page]) -> Iterator[Finding]:
+    """Yield the findings of all `claim-*` rules for the pages, from the committed ledger."""
     ledger = committed_ledger(project)
     sign_off_files = files_needing_sign_off(project, pages)
     ignored_rules = [rule for rule in _RULES_WITH_RAISED_LEVELS if project.options.ignores(rule)]
@@ -60,7 +61,7 @@ def findings_for_page(ledger: Ledger, page_claims: PageClaims, *, needs_sign_off
 
 
 def is_ready_to_publish(ledger: Ledger, page_claims: PageClaims) -> bool:
-    """Whether the page, as it is, meets all that `publication_ready` asks."""
+    """Whether the page, as it is, meets every requirement of `publication_ready`."""
     return not any(findings_for_page(ledger, page_claims, needs_sign_off=True))
 
 
@@ -82,7 +83,7 @@ class _ClaimReport:
         yield from self._missing_copy_findings()
 
     def _damage_findings(self) -> Iterator[Finding]:
-        """Damage is proven, not guessed, so it fails a strict build on any page."""
+        """Report a tampered record or copy. This is certain, so it fails a strict build on any page."""
         if self._damage and self.needs_sign_off:
             yield Finding("claim-unreviewed", self.statement.span, self._damage, RESTORE_ADVICE)
         elif self._damage:
@@ -95,15 +96,17 @@ class _ClaimReport:
         paths = join_some(item.lines.path for item in self._outdated if item.lines)
         problem = f"the verdict on {self._subject} rests on lines of {paths} that have changed"
         evidence = dict.fromkeys(self._quote(item, "the code was") for item in self._outdated)
-        finding = Finding(
-            "claim-outdated", self.statement.span, problem, _VERIFY_CODE_ADVICE, evidence=tuple(evidence)
-        )
+        span = self.statement.span
+        finding = Finding("claim-outdated", span, problem, _VERIFY_CODE_ADVICE, evidence=tuple(evidence))
         if self.needs_sign_off or self.ledger.project.options.since:
             finding = replace(finding, level=Level.WARN)
         yield finding
 
     def _verdict_findings(self) -> Iterator[Finding]:
-        """A refutation lapses once all the lines that it quoted have changed: the code may be fixed."""
+        """Report a refuted or unconfirmed claim.
+
+        A refutation lapses once all the lines that it quoted have changed, since the code may now be fixed.
+        """
         claim = self.claim
         if is_refuted(claim):
             if any(item not in self._outdated for item in refuting_evidence(claim)):
@@ -181,7 +184,7 @@ class _ClaimReport:
 
     @cached_property
     def _outdated(self) -> list[EvidenceItem]:
-        """An exempt statement is never verified again, so nothing could bring its verdict up to date."""
+        """The quotes of code that has changed; none if the statement is exempt, and so never re-verified."""
         outdated = self.ledger.code_quotes.outdated_evidence(self.claim)
         if outdated and self.page_claims.is_exempt(self.statement.span.start):
             return []
@@ -209,7 +212,7 @@ class _ClaimReport:
 
 
 def _summarize_passes(claim: Claim) -> str:
-    """Say in a few words what the passes made of a claim."""
+    """Return a short summary of the passes' verdicts, such as "research: verified, verification: failed"."""
     parts = []
     if claim.is_single_pass:
         parts.append(f"single local pass: {reconcile(claim)}")
@@ -226,13 +229,12 @@ def _summarize_passes(claim: Claim) -> str:
 
 
 def _unsearched_findings(page_claims: PageClaims) -> Iterator[Finding]:
-    """A page that was never verified gets one finding, and not one for each sentence."""
+    """Yield a finding for each unverified sentence, or just one if the page was never verified."""
     unsearched = page_claims.unsearched_prose()
     if unsearched and len(unsearched) == len(page_claims.checkable_prose):
         problem = "`publication_ready` asks for a review, but the page has not been verified"
-        yield Finding(
-            "claim-unreviewed", page_claims.page.locate("publication_ready"), problem, _VERIFY_ADVICE
-        )
+        span = page_claims.page.locate("publication_ready")
+        yield Finding("claim-unreviewed", span, problem, _VERIFY_ADVICE)
         return
     problem = "this sentence is new or changed since the page was verified"
     for statement in unsearched:
@@ -240,7 +242,7 @@ def _unsearched_findings(page_claims: PageClaims) -> Iterator[Finding]:
 
 
 def _unverifiable_findings(project: Project, page: Page) -> Iterator[Finding]:
-    problem = "the text that is put here is in no Markdown file that is checked, so it was not verified"
+    problem = "the text included here is not from a checked Markdown file, so it was not verified"
     advice = "move it into one, or exempt it with `<!-- factcheck: ignore claim-unreviewed -->`"
     for span in unverifiable_spans(project, page):
         yield Finding("claim-unreviewed", span, problem, advice)

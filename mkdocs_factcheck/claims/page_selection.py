@@ -15,7 +15,7 @@ from mkdocs_factcheck.project import Project
 
 
 def page_at(project: Project, path: Path | str) -> Page:
-    """Return the page at a path. As in `check`, a symbolic link gives the page that it points to."""
+    """Return the page at a path. As in `check`, a symbolic link resolves to its target."""
     return project.page(project.site.link_target(absolute(path)))
 
 
@@ -35,13 +35,13 @@ def readable_pages(project: Project, files: Iterable[Path]) -> Iterator[Page]:
 
 
 def with_included(project: Project, pages: Iterable[Page]) -> list[Page]:
-    """Return each page once, and then what they include. Raises SourceError for an unreadable file."""
+    """Return each page once, followed by its includes. Raises SourceError for an unreadable file."""
     unique = list(dict.fromkeys(pages))
     return unique + [project.page(file) for file in _files_shown_in(project, unique)]
 
 
 def files_needing_sign_off(project: Project, pages: Iterable[Page]) -> set[Path]:
-    """Return the pages that are marked `publication_ready`, and all that readers see in them."""
+    """Return the pages that are marked `publication_ready`, and every file shown in them."""
     marked = [page for page in pages if page.options.publication_ready]
     return {page.file for page in marked} | set(_files_shown_in(project, marked))
 
@@ -55,7 +55,7 @@ def confidential_files(project: Project, pages: Iterable[Page]) -> set[Path]:
 
 
 def unverifiable_spans(project: Project, page: Page) -> list[Span]:
-    """Return where the page gets text that is in no Markdown file, unless the author has exempted it."""
+    """Return where the page includes text from outside any Markdown file, unless it is exempt."""
     suppressions = Suppressions(page)
     unread = IncludeResolver(project).includes_of(page).unread
     return [span for span in unread if not suppressions.covers("claim-unreviewed", span.start)]

@@ -1,4 +1,4 @@
-"""Turn what a pass said into a result that can be stored. Only quotes that their sources have count."""
+"""Turn what a pass said into a result that can be stored. A quote counts only if its source has it."""
 
 from collections.abc import Callable
 
@@ -8,12 +8,12 @@ from mkdocs_factcheck.llm.passes import CitedQuote, PassOutcome, PassReply
 from mkdocs_factcheck.llm.terms import AGAINST, PassName
 from mkdocs_factcheck.sources.web.addresses import redact_url
 
-# Finds a quote in its source and saves that, or raises SourceError.
+# Finds a quote in its source and saves the source, or raises SourceError.
 ConfirmQuote = Callable[[CitedQuote], EvidenceItem]
 
 
 def build_pass_result(name: PassName, outcome: PassOutcome, model: str, confirm: ConfirmQuote) -> PassResult:
-    """A verdict that lacks its evidence becomes `uncertain`."""
+    """Confirm a pass's quotes and return its result. A verdict that lacks evidence becomes `uncertain`."""
     if isinstance(outcome, SourceError):
         return PassResult(model=model, verdict="uncertain", reasoning=f"Failed: {outcome}", failed=True)
     answer = outcome.answer

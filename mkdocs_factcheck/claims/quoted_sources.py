@@ -1,4 +1,4 @@
-"""Open the web pages and files that are quoted as evidence. A quote counts once our own copy has it."""
+"""Open the web pages and files that are quoted as evidence. A quote must appear in our own copy."""
 
 import mimetypes
 import re
@@ -30,6 +30,7 @@ _URL_ENDING = re.compile(r"(?:/index|/README)?(?:\.html)?/?$")
 
 
 def require_quotable(quote: str) -> None:
+    """Raise SourceError if the quote is too short to be evidence."""
     if len(fold(quote).encode()) < _MIN_QUOTE_BYTES:
         raise SourceError("the quote is too short to show anything")
 
@@ -49,14 +50,14 @@ class QuotedSource:
 
     @cached_property
     def text(self) -> str:
-        """What readers see. Raises SourceError if that is no text, or only a holding page."""
+        """The visible text. Raises SourceError if the source is not text, or is only a holding page."""
         document = documents.from_bytes(self.data, self.content_type, self.url.partition("?")[0])
         if self.is_web:
             document.refuse_holding_page(self.url)
         return document.text
 
     def confirm(self, quote: str) -> str:
-        """Return the quote as far as the source has it, or raise SourceError.
+        """Return the quote, less any cut-off last word. Raises SourceError if the source lacks it.
 
         The API's own citations join several passages with ` ... `, and may end in a word that is cut off.
         """
@@ -86,7 +87,7 @@ class QuotedSource:
         return fold(self.text)
 
     def _find(self, passage: str, position: int) -> tuple[int, int] | None:
-        """Find the passage whole, from a position on: `3.1` is not in `3.10`, nor `500` in `1,500`."""
+        """Return the passage's first whole match from `position` on: `500` is not in `1,500`."""
         text, words = self._folded_text, fold(passage)
         if words not in text:
             return None
@@ -105,14 +106,14 @@ def _omits_negation(gap: str) -> bool:
 
 
 def open_file_source(project: Project, file: Path) -> QuotedSource:
-    """A file outside the project goes by its name alone, since its path tells of the editor's machine."""
+    """Read a file as a source. One outside the project keeps only its name, to hide the editor's paths."""
     name = relative(file, project.root) if file.is_relative_to(project.root) else file.name
     content_type = mimetypes.guess_type(file.name)[0] or "text/plain"
     return QuotedSource(f"file:{name}", read_bytes(file), content_type, timestamp(project.now))
 
 
 class SourceOpener:
-    """Opens each source once. A URL has the limits of one written in a page; a file must be among `files`."""
+    """Opens each source once. URLs get the same limits as in pages; a file must be among `files`."""
 
     def __init__(self, project: Project, files: Mapping[str, QuotedSource] | None = None) -> None:
         self._project = project
@@ -122,7 +123,7 @@ class SourceOpener:
         self._project.web.prefetch(WebRequest(url) for url in urls if url not in self._source_by_url)
 
     def open(self, url: str, page_file: Path) -> QuotedSource:
-        """Return a source for the claims of a page. The published page is no evidence for itself."""
+        """Return a source for a page's claims. Raises SourceError if it is the published page itself."""
         if url not in self._source_by_url:
             self._source_by_url[url] = self._fetch(url)
         source = self._source_by_url[url]
@@ -135,13 +136,12 @@ class SourceOpener:
             response = self._project.web.get(WebRequest(url))
         except NotChecked as reason:
             raise SourceError(str(reason)) from None
-        return QuotedSource(
-            response.url, response.body, response.content_type, timestamp(response.fetched_at)
-        )
+        fetched_at = timestamp(response.fetched_at)
+        return QuotedSource(response.url, response.body, response.content_type, fetched_at)
 
 
 def _published_url(project: Project, page_file: Path) -> str | None:
-    """Return the normalized address at which readers find a page, if the config tells."""
+    """Return the page's normalized public URL, or None if the config does not determine it."""
     site = project.site
     site_url = str((site.settings or {}).get("site_url") or "")
     if not site_url or not site.docs_dir or not page_file.is_relative_to(site.docs_dir):
@@ -151,6 +151,6 @@ def _published_url(project: Project, page_file: Path) -> str | None:
 
 
 def _normalize_url(url: str) -> str:
-    """Leave out all that differs between the addresses of one page."""
+    """Strip the scheme, `www.`, query, fragment and index ending, so that a page's URLs compare equal."""
     without_query = re.split("[?#]", url)[0]
     return _URL_ENDING.sub("", _URL_SCHEME.sub("", without_query))

@@ -41,7 +41,7 @@ class ReadableRepository:
     """The project's own repository as it is on disk, within the limits on paths that pages have.
 
     Also withheld are files that look like secrets, the documentation itself, what confidential pages
-    include, the `evidence` files, and this tool's own output. Threads may share one once `paths` is known.
+    include, the `evidence` files, and this tool's own output. It is thread-safe once `paths` is read.
     """
 
     def __init__(self, project: Project) -> None:
@@ -53,9 +53,9 @@ class ReadableRepository:
         return sorted(path for path in self._listed_paths if not self._is_withheld(path))
 
     def lines(self, path: str) -> list[str]:
-        """Return a file's lines. The error does not tell a withheld file from one that is absent."""
+        """Return a file's lines. Raises the same SourceError for a withheld file as for a missing one."""
         if path not in self._tree.paths:
-            raise SourceError("that is no file of the repository, or one that may not be read")
+            raise SourceError("that file is not in the repository, or may not be read")
         return self._tree.read(path).lines
 
     def search(self, text: str, paths: Sequence[str]) -> Iterator[tuple[str, int]]:
@@ -83,7 +83,7 @@ class ReadableRepository:
         return SourceTree(self.paths, self._read)
 
     def _read(self, path: str) -> str:
-        """A link is read only if it leads to a file that could be read under its own name."""
+        """Return a file's text. Raises SourceError if it links to a withheld file or has a private key."""
         real_file = self._project.guard.admit(self.root / path)
         if relative(real_file, self.root.resolve()) not in self._tree.paths:
             raise SourceError("that is a link to a file that may not be read")

@@ -81,7 +81,7 @@ class ContentCredentials(_Record):
 class QuotedLines(_Record):
     """Where a quote of code was found, and how often the same lines occurred at that time.
 
-    The counts tell a line that was edited from one that was moved, even if it has look-alikes.
+    The counts distinguish an edited line from a moved one, even if it has duplicates.
     `in_repository` counts in the files with the same suffix.
     """
 
@@ -120,12 +120,12 @@ class PassResult(_Record):
 
     Attributes:
         elements: The parts of the claim that the pass tested.
-        unsupported: Those for which it found no evidence.
+        unsupported: The elements for which it found no evidence.
         risk: How the quotes might only seem to settle the claim.
         searched_against: It searched for a contradiction, and found none.
         local: The local model made it, and there is no second pass.
         cited: The links that the statement had.
-        private: It read `evidence` files, which its reasoning may give away.
+        private: It read `evidence` files, which its reasoning may reveal.
         code: It searched the repository, and not the web.
         change: A fingerprint of the changes to the code that `--since` showed it.
     """
@@ -176,7 +176,7 @@ class SiftRating(_Record):
 
 
 class SiftSummary(_Record):
-    """As much of a rating as the ledger stores. The rest is derived when it is needed."""
+    """The part of a rating that the ledger stores. The rest is derived when it is needed."""
 
     verdict: SiftVerdict
     confidence: Confidence
@@ -193,7 +193,7 @@ class Review(_Record):
 
 
 class ResponseOffer(_Record):
-    """The offer of a response to the speaker of a claim, and what came of it."""
+    """The offer of a response to the speaker of a claim, and its outcome."""
 
     to: str
     offered_on: str
@@ -202,13 +202,13 @@ class ResponseOffer(_Record):
 
 
 class Claim(_Record):
-    """A claim, with all that is known of it.
+    """A claim, with its passes, evidence and review.
 
     Attributes:
         text: The claim, in the page's words.
         sentence: The text of its statement. The claim applies for as long as a page has that text.
         speaker: Whose statement it reports, if anyone's.
-        verdict: Derived from the passes, and stored for readers and for speed. So is `sift`.
+        verdict: Derived from the passes, like `sift`, and stored for readability and speed.
         attachments: The evidence that editors have added.
         due: `--refresh` has asked for new passes, which have not yet run.
         tried_web_and_code: It was judged against both, so neither needs to try again.
@@ -301,8 +301,8 @@ class LedgerFile(_Record):
     Attributes:
         history: The reviewed records that newer ones have replaced.
         searched: A fingerprint of each statement that was searched for claims, with how many it then had.
-            Those under `code` were also searched for claims about the code. Those under `local` count
-            for nothing, since the local model cannot find claims.
+            Those under `code` were also searched for claims about the code. Those under `local` are
+            ignored, since the local model cannot find claims.
     """
 
     format: int

@@ -18,7 +18,7 @@ class ClaimToJudge:
     claim: Claim
 
     def bare_question(self) -> ClaimQuestion:
-        """Return the claim as a pass is asked about it, with nothing to start from."""
+        """Return the question for a pass, without any starting material such as links or code."""
         claim = self.claim
         return ClaimQuestion(
             claim=claim.text,
@@ -30,7 +30,7 @@ class ClaimToJudge:
 
 
 class Research(Protocol):
-    """The web or the repository.
+    """Where the passes look for evidence: the web or the repository.
 
     Attributes:
         about_code: Whether it is the repository.
@@ -43,11 +43,11 @@ class Research(Protocol):
     def statements_to_verify(self, page_claims: PageClaims) -> list[Statement]:
         """Return the statements of a page that this run is about."""
 
-    def has_news_for(self, statement: Statement, claim: Claim) -> bool:
-        """Whether something has changed since the claim was judged here that may change its verdict."""
+    def needs_new_verdict(self, statement: Statement, claim: Claim) -> bool:
+        """Whether something that may affect the verdict has changed since the claim was judged."""
 
     def question(self, name: PassName, target: ClaimToJudge) -> ClaimQuestion:
-        """Return the claim with what the pass starts from."""
+        """Return the question for a pass, with the material that it starts from."""
 
     def pass_runner(self, name: PassName) -> PassRunner:
         """Return the pass with its instructions and tools."""

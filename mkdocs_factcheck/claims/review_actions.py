@@ -29,7 +29,7 @@ from mkdocs_factcheck.llm.terms import Category, Role, Stance
 from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.sources.web.addresses import redact_url
 
-# An image counts only as much as is known of where it comes from. A trusted one has the editor's role.
+# An image's role depends on its provenance. A trusted image takes the role that the editor gives it.
 _IMAGE_ROLE_BY_STATUS: dict[str, Role] = {
     "valid": "secondary",
     "absent": "contextual",
@@ -64,7 +64,7 @@ class ReviewActions:
         return decided
 
     def add(self, page: Page, words: str, category: Category, speaker: str) -> Claim:
-        """Add a claim, or name the speaker of one that is there."""
+        """Add a claim, or set the speaker of an existing one."""
         page_claims = self.ledger.claims_for(page)
         statement, text = _find_statement(page_claims, words)
         with self.ledger.editing(page_claims):
@@ -103,7 +103,7 @@ class ReviewActions:
         return self._add_attachment(page_claims, claim, item)
 
     def log_detector(self, claim_id: str, tool: str, stance: Stance, result: str) -> Claim:
-        """A tool that is logged again replaces its earlier result, and so never counts as two."""
+        """Attach a detector's result, replacing any earlier one from that tool so that it counts once."""
         page_claims, claim = self._find_in_page(claim_id)
         slug = "-".join(re.findall(r"[^\W_]+", tool.casefold()))
         if not slug:
@@ -114,7 +114,7 @@ class ReviewActions:
         return self._add_attachment(page_claims, claim, item)
 
     def log_response(self, claim_id: str, to: str, offered: date | None, answer: str, silence: bool) -> Claim:
-        """Log the offer of a response, or its outcome. What is not given is kept from an earlier offer."""
+        """Log the offer of a response, or its outcome. Omitted values are kept from an earlier offer."""
         page_claims, claim = self._find_in_page(claim_id)
         earlier = claim.response
         today = self.ledger.project.today
@@ -122,7 +122,7 @@ class ReviewActions:
         if not to:
             raise FactcheckError(f"claim {claim.id} names no speaker; say with --to who was asked")
         if offered and offered > today:
-            raise FactcheckError(f"the offer is dated {offered}, which is still to come")
+            raise FactcheckError(f"the offer is dated {offered}, which is in the future")
         offered_on = earlier.offered_on if earlier and not offered else str(offered or today)
 
         outcome: ResponseOutcome
@@ -155,7 +155,7 @@ class ReviewActions:
     def _log_correction(
         self, page_claims: PageClaims, old: Claim, statement: Statement, show: bool
     ) -> Correction:
-        """Logging the same correction again changes only whether it is shown."""
+        """Record a correction. Repeating one changes only whether it is shown."""
         new_claims = page_claims.claims_of(statement)
         if not new_claims:
             new_claims = [self._add_claim(page_claims, statement, statement.text, category=old.category)]
@@ -174,10 +174,9 @@ class ReviewActions:
             f"Correction {today}: an earlier version stated {_with_full_stop(old.sentence)} "
             f"In fact, {_with_full_stop(statement.text)}"
         )
-        corrections.append(
-            Correction(on=today, by=self.editor, old=old.id, new=new_ids, note=note, shown=show)
-        )
-        return corrections[-1]
+        correction = Correction(on=today, by=self.editor, old=old.id, new=new_ids, note=note, shown=show)
+        corrections.append(correction)
+        return correction
 
     @property
     def _now(self) -> str:
@@ -203,7 +202,7 @@ class ReviewActions:
         return page_claims.add(statement, text, found_by="editor", changed_at=self._now, **fields)
 
     def _add_attachment(self, page_claims: PageClaims, claim: Claim, item: EvidenceItem) -> Claim:
-        """New evidence makes a new verdict, which nobody has approved yet."""
+        """Attach evidence and withdraw any approval, since nobody has reviewed the new verdict."""
         kept = [earlier for earlier in claim.attachments if not _replaces(item, earlier)]
         return self._update(page_claims, claim, attachments=(*kept, item), review=claim.rejection)
 
@@ -211,11 +210,11 @@ class ReviewActions:
         if where.lower().startswith(("http://", "https://")):
             return SourceOpener(self.ledger.project).open(where, page_file)
         if Path(where).resolve() == page_file.resolve():
-            raise SourceError("a page is no evidence for its own claims")
+            raise SourceError("a page is not evidence for its own claims")
         return open_file_source(self.ledger.project, absolute(where))
 
     def _log_entry(self, url: str, claim: Claim, text: str) -> QuotedSource:
-        """Return what the editor reports as a source, so that it is saved like any other."""
+        """Wrap the editor's report as a source, so that it is saved like any other."""
         entry = f"Claim {claim.id}: {claim.text}\nLogged by {self.editor} at {self._now}\n\n{text}\n"
         return QuotedSource(url, entry.encode(), "text/plain; charset=utf-8", self._now)
 
@@ -224,14 +223,14 @@ class ReviewActions:
 
 
 def _replaces(item: EvidenceItem, earlier: EvidenceItem) -> bool:
-    """A source may give several quotes, but only one image or detector result."""
+    """Whether `item` supersedes `earlier`. Only quotes may be attached more than once for one URL."""
     if earlier.url != item.url:
         return False
     return earlier.kind != "quote" or earlier.quote == item.quote
 
 
 def _require_unchanged(page_claims: PageClaims, claim: Claim) -> Claim:
-    """Return the claim's latest record. No action may apply to a verdict that the editor has not seen."""
+    """Return the claim's latest record. Raises FactcheckError if it changed since the editor saw it."""
     latest = page_claims.latest_record(claim)
     if latest is None or latest.checksum != claim.checksum:
         raise FactcheckError(f"claim {claim.id} changed while this command ran; look at it again")
@@ -243,7 +242,7 @@ def _with_full_stop(sentence: str) -> str:
 
 
 def _find_statement(page_claims: PageClaims, words: str) -> tuple[Statement, str]:
-    """Return the one statement that has the words, and the words in its spelling. Prose comes before code."""
+    """Return the one statement that has the words, and its spelling of them. Prose wins over code."""
     matches = []
     for statement, *_repeats in page_claims.statements_by_text.values():
         text = statement.find_words(words)

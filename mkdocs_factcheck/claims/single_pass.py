@@ -19,19 +19,19 @@ from mkdocs_factcheck.pages import Page
 from mkdocs_factcheck.sources.web.addresses import redact_url
 from mkdocs_factcheck.values import find_values
 
-# These send the reader somewhere, and say nothing themselves.
+# Sentences that only point elsewhere, such as "See the guide", make no claim.
 _POINTER = re.compile(
     r"\W*(?:please )?(?:see|read|visit|refer to|check out|learn more|for (?:more|details|further)|click)\b",
     re.IGNORECASE,
 )
 _MIN_SENTENCE_BYTES = 15
-# Fewer, with no full stop, are the label of a link.
+# Shorter text with no full stop is taken to be a link's label.
 _MIN_PHRASE_BYTES = 40
 _RISK = "A small model compared the wording; it did not weigh the source."
 
 
 class SinglePassRun:
-    """One `verify --judge local`. It leaves alone what Claude has searched or judged."""
+    """One `verify --judge local`. It skips whatever Claude has searched or judged."""
 
     def __init__(self, ledger: Ledger, pages: Sequence[PageClaims], model: str, *, refresh: bool) -> None:
         self._ledger = ledger
@@ -45,6 +45,7 @@ class SinglePassRun:
         self.claims_due = sum(len(targets) for targets in self._due_by_page.values())
 
     def judge_claims(self, show_progress: ShowProgress) -> None:
+        """Judge the claims that are due, and save each batch as it ends."""
         done = 0
         for page_claims, targets in self._due_by_page.items():
             with self._ledger.editing(page_claims):
@@ -63,7 +64,7 @@ class SinglePassRun:
     def _add_claims(self, page_claims: PageClaims) -> None:
         """Make a claim of each statement that cites a page.
 
-        This model cannot tell a claim from an opinion. So where all claims must be signed off, every
+        This model cannot distinguish a claim from an opinion. So where all claims must be signed off, every
         statement becomes one, for the editor to decide.
         """
         for statement in page_claims.checkable_prose:
@@ -102,9 +103,9 @@ class SinglePassRun:
     def _store_results(self, results: Mapping[ClaimToJudge, PassResult]) -> None:
         for target, result in results.items():
             claim = target.page_claims.latest_record(target.claim)
-            if claim is None or claim.passes != target.claim.passes:  # Another command was first.
+            if claim is None or claim.passes != target.claim.passes:  # Another command got there first.
                 continue
-            if result.failed and claim.passes:  # An outage takes no earlier verdict away.
+            if result.failed and claim.passes:  # An outage never removes an earlier verdict.
                 continue
             target.page_claims.update(claim, research=result, review=claim.rejection, changed_at=self._now)
 
@@ -140,7 +141,7 @@ class SinglePassRun:
 
     @cached_property
     def _judge(self) -> LocalJudge:
-        """The model takes seconds to load, and is not needed where no statement cites a page."""
+        """The local model, loaded on first use because that takes seconds."""
         return LocalJudge(self._model)
 
 

@@ -23,7 +23,7 @@ class Statement:
 
     Attributes:
         text: What readers see, with the markup that changes its meaning. It is the key of the verdicts, so
-            new line breaks, emphasis or comments are no edit. Code is in a fence.
+            new line breaks, emphasis or comments do not count as edits. Code is fenced.
         plain_text: The same with no markup at all.
         block: Its first block.
         sentences: The sentence, or the cells of the row. Code has none.
@@ -62,7 +62,7 @@ class Statement:
     def find_words(self, words: str) -> str | None:
         """Return the words as the statement spells them, or None if it lacks them.
 
-        Words that lack only its full stop, or only its markup, give the whole statement.
+        If the words differ from it only by the full stop or by markup, the whole statement is returned.
         """
         for start, end in find_phrase(self.text, words):
             is_whole = start == 0 and not self.text[end:].strip(".!?。")
@@ -73,6 +73,7 @@ class Statement:
 
 
 def fingerprint(*texts: str) -> str:
+    """Return a short hash of the texts, as used for claim ids and ledger keys."""
     return digest(*texts)[:10]
 
 
@@ -119,7 +120,7 @@ def _read_rows(page: Page, markup: MeaningfulMarkup) -> Iterator[Statement]:
 
 
 def _row_text_with_markup(row: Row, cells: Sequence[Sentence], markup: MeaningfulMarkup) -> str:
-    """Join the cells, with those that hold no words but a symbol, such as `:white_check_mark:`."""
+    """Return the row's text, including cells that have only a symbol, such as `:white_check_mark:`."""
     text_by_start = {cell.block.start: _text_with_markup(cell, markup) for cell in cells}
     symbols = {token.start: token.text for token in markup.between(row.start, row.end)}
     for block in row.blocks:
@@ -130,9 +131,9 @@ def _row_text_with_markup(row: Row, cells: Sequence[Sentence], markup: Meaningfu
 
 
 def _text_with_markup(sentence: Sentence, markup: MeaningfulMarkup) -> str:
-    """Return the sentence with the meaningful markup put back in, and any that encloses it in front."""
+    """Return the sentence with the meaningful markup put back in, prefixed by any enclosing markup."""
     page, block = sentence.page, sentence.block
-    # The stretch of source reaches to the spaces around the sentence, and so has the markup at its edges.
+    # The range extends to the spaces around the sentence, so that it covers markup at the edges.
     start, end = block.start, block.end
     if sentence.prose_start > block.prose_start:
         start = page.source_offset(sentence.prose_start - 1) + 1

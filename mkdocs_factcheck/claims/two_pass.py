@@ -31,7 +31,7 @@ _Results = dict[PassName, PassResult]
 
 @dataclass(frozen=True, slots=True)
 class CostEstimate:
-    """Until the `statements` are searched, `claims` counts one for each of them."""
+    """The work that a run has left. `claims` assumes one for each of the unsearched `statements`."""
 
     statements: int
     claims: int
@@ -81,6 +81,7 @@ class TwoPassRun:
         return CostEstimate(len(unsearched), claims, len(self._searches) + calls)
 
     def find_claims(self) -> None:
+        """Have Claude search the statements that need it, and save their claims."""
         if self._refresh:
             self._mark_all_due()
         searches = self._searches
@@ -90,6 +91,7 @@ class TwoPassRun:
         self._ledger.flush()
 
     def judge_claims(self) -> None:
+        """Run the passes that are due, and save each batch as it ends."""
         batches = _split_into_batches(self._due())
         if batches:
             self._jobs.run(map(self._judging_job, batches), len(batches), "Judging batches")
@@ -101,7 +103,7 @@ class TwoPassRun:
         return [ClaimToJudge(page_claims, statement, claim) for statement, claim in places]
 
     def _mark_all_due(self) -> None:
-        """Store the wish for new passes first, so that a later run can finish a refresh that was stopped."""
+        """Mark the claims as due in the ledger, so that a later run can finish an interrupted refresh."""
         for page_claims in self._statements:
             with self._ledger.editing(page_claims):
                 for target in self._targets(page_claims):
@@ -127,9 +129,8 @@ class TwoPassRun:
             return None
 
         about_code = self._research.about_code
-        search = partial(
-            search_for_claims, self._project.claude, page_claims, statements, about_code=about_code
-        )
+        claude = self._project.claude
+        search = partial(search_for_claims, claude, page_claims, statements, about_code=about_code)
         return Job(1, [search], finish)
 
     def _store_claims(self, page_claims: PageClaims, result: ClaimSearchResult) -> None:
@@ -181,7 +182,7 @@ class TwoPassRun:
         for target, passes in results.items():
             if _is_outage(target.claim, passes):
                 self._note_failure(target.statement, errors[target])
-                if target.claim.passes:  # An outage takes no earlier verdict away.
+                if target.claim.passes:  # An outage never removes an earlier verdict.
                     continue
             to_save[target.page_claims][target] = passes
         for page_claims, verdicts in to_save.items():
@@ -195,14 +196,13 @@ class TwoPassRun:
         for target, passes in verdicts.items():
             claim = target.page_claims.latest_record(target.claim)
             if claim is None:
-                self._jobs.stop_reason = (
-                    f"claim {target.claim.id} was deleted or edited while this command ran"
-                )
+                reason = f"claim {target.claim.id} was deleted or edited while this command ran"
+                self._jobs.stop_reason = reason
             elif not _yields_to_other_run(target.claim, claim, passes):
                 self._store_verdict(target.page_claims, claim, passes)
 
     def _store_verdict(self, page_claims: PageClaims, claim: Claim, passes: _Results) -> None:
-        """Store new passes. Finding nothing in the code takes no verdict of the web away, nor the reverse."""
+        """Store new passes. An empty result from the code never replaces a web verdict, nor the reverse."""
         if is_judged_elsewhere(claim, self._research):
             is_complete = not any(result.failed for result in passes.values())
             claim = page_claims.update(claim, tried_web_and_code=is_complete, due=False)
@@ -229,7 +229,10 @@ def _is_outage(claim: Claim, passes: _Results) -> bool:
 
 
 def _yields_to_other_run(at_start: Claim, latest: Claim, passes: _Results) -> bool:
-    """Whether another run has judged the claim meanwhile. Its verdict stays, unless ours alone refutes."""
+    """Whether to keep a verdict that another run stored meanwhile.
+
+    That verdict is kept if it refutes the claim, or if it is complete and ours does not refute the claim.
+    """
     if latest.passes == at_start.passes or latest.is_single_pass:
         return False
     if refuting_evidence(latest):

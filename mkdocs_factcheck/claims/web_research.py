@@ -53,8 +53,8 @@ class WebResearch:
     def statements_to_verify(self, page_claims: PageClaims) -> list[Statement]:
         return page_claims.checkable_prose
 
-    def has_news_for(self, statement: Statement, claim: Claim) -> bool:
-        """Whether a claim that nothing has settled has gained a link."""
+    def needs_new_verdict(self, statement: Statement, claim: Claim) -> bool:
+        """Whether the claim is unsettled and its statement has gained a link."""
         if claim.review or claim.verdict not in ("uncertain", "disputed"):
             return False
         urls = set(statement.redacted_urls)
@@ -73,7 +73,7 @@ class WebResearch:
         return PassRunner(self._project.claude, WEB_INSTRUCTIONS[name], WebTools)
 
     def prefetch(self, outcomes: Iterable[PassOutcome]) -> None:
-        """Each batch has an opener of its own, so that the sources of a long run do not pile up."""
+        """Start fetching a batch's sources. Each batch gets a new opener, which frees the previous ones."""
         self._sources = SourceOpener(self._project, self._evidence_files)
         answers = [outcome.answer for outcome in outcomes if isinstance(outcome, PassReply)]
         self._sources.prefetch(cited.url for answer in answers for cited in answer.evidence)
@@ -94,7 +94,7 @@ class WebResearch:
 
     @cached_property
     def _earlier_verdicts(self) -> dict[PassName, TermIndex[EarlierVerdict]]:
-        """Each pass sees only its own verdicts, so that the two stay independent."""
+        """An index of stored verdicts for each pass. A pass sees only its own, to stay independent."""
         claims = [claim for page_claims in self._pages for claim in page_claims.claims.values()]
         indexes = {}
         for name in PASSES:
@@ -111,7 +111,7 @@ class WebResearch:
 
     @cached_property
     def _evidence_files(self) -> dict[str, QuotedSource]:
-        """By URL, the files of the `evidence` option that may be sent."""
+        """The files of the `evidence` option that may be sent, keyed by URL."""
         project = self._project
         if not project.options.verify.send_evidence:
             return {}
@@ -139,6 +139,6 @@ def _shareable_verdicts(claims: Iterable[Claim], name: PassName) -> Iterator[Ear
 
 
 def _nearest(index: TermIndex[T], text: str, *, limit: int, share: float) -> tuple[T, ...]:
-    """Return the best items that have at least that share of the text's words, and two of them."""
+    """Return the best matches that have at least `share` of the text's words, and at least two words."""
     terms = set(stems(text))
     return tuple(index.search(terms, limit=limit, min_shared=max(2, share * len(terms))))

@@ -181,8 +181,8 @@ def test_a_model_that_never_stops_calling_tools_is_stopped(site, checker):
         ("file:acme/client.py#L7", "timeout = 3", "not in the file"),
         ("file:acme/client.py#L7", "TIMEOUT = 30", "not in the file"),
         ("file:acme/client.py#L7", "= 30", "too short"),
-        ("file:acme/server.py", "timeout = 30", "no file of the repository"),
-        ("file:docs/index.md", CLAIM, "no file of the repository"),
+        ("file:acme/server.py", "timeout = 30", "not in the repository"),
+        ("file:docs/index.md", CLAIM, "not in the repository"),
     ],
 )
 def test_an_invented_quote_is_no_evidence(site, checker, url, quote, problem):

@@ -43,7 +43,7 @@ def build_bundle_items(package: EvidencePackage) -> list[JsonObject]:
 
 
 def _link_type(item: EvidenceItem, claim_support: SupportType) -> SupportType:
-    """Return how one source relates to a claim, given how the evidence as a whole does."""
+    """Return how one source relates to a claim, given the support type of all its evidence."""
     if item.stance == "neutral":
         return "insufficient"
     if item.stance != "supports":

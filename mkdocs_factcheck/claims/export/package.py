@@ -26,7 +26,7 @@ def exported_id(claim_id: str) -> str:
 
 
 def claim_id_and_text(claim: Claim) -> JsonObject:
-    """Return the two keys by which every file names a claim."""
+    """Return the two keys that identify a claim in every exported file."""
     return {"claim_id": exported_id(claim.id), "claim_text": claim.text}
 
 
@@ -48,12 +48,14 @@ def signature_hash_line(sidecar: bytes) -> bytes:
 
 
 class EvidencePackage:
-    """Raises FactcheckError if a record or a copy was altered, as the package would then vouch for it.
+    """The claims, corrections and evidence that are exported for one page.
+
+    Raises FactcheckError if a record or a saved copy was altered, since the package would vouch for it.
 
     Attributes:
         included: The files that the page includes. Each has a package of its own.
-        unverifiable: Where the page, or one of those, gets text that is in no such file.
-        claims: Those that the page makes today.
+        unverifiable: Where the page or an included file gets text from outside any Markdown file.
+        claims: The claims that the page currently makes.
     """
 
     def __init__(self, ledger: Ledger, page: Page) -> None:
@@ -125,7 +127,7 @@ class EvidencePackage:
         return [*self.claims, *self.corrected_claims.values()]
 
     def _require_verified(self) -> None:
-        """A page with no claims has a package only if it was searched for them."""
+        """Raise FactcheckError if the page has no claims because it is exempt or was not verified."""
         if self.claims:
             return
         path = relative(self.page_claims.page.file)

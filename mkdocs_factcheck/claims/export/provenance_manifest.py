@@ -19,7 +19,7 @@ _KIND_BY_PATH = {
     paths.BUNDLE: "evidence_bundle",
     paths.SIFT: "sift_manifest",
 }
-# The block is about Mycroft's own signing service, which is not used.
+# These fields describe Mycroft's own signing service, which this tool does not use.
 _SIGNING = {
     "profile": "noosphere-c2pa",
     "requires_api_key": False,
@@ -67,7 +67,7 @@ def _summarize_claim(package: EvidencePackage, claim: Claim) -> JsonObject:
 
 
 def _with_evidence_id(bundle_item: JsonObject) -> JsonObject:
-    """Return an item of the bundle under this file's name for its id."""
+    """Return a bundle item with its `id` key renamed to `evidence_id`."""
     fields = dict(bundle_item)
     item_id = fields.pop("id")
     return {"evidence_id": item_id, **fields}

@@ -11,7 +11,7 @@ _Sha256 = Annotated[str, Field(pattern=r"^[a-f0-9]{64}$")]
 
 
 class _OpenModel(BaseModel):
-    """Other tools add keys of their own."""
+    """A model that ignores unknown keys, since other tools add their own."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 

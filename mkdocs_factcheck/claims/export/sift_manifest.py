@@ -44,7 +44,7 @@ def _was_searched_on_web(claim: Claim) -> bool:
 
 
 def _describe_claim(package: EvidencePackage, claim: Claim) -> JsonObject:
-    """The schema allows no nulls, so what a claim lacks is left out."""
+    """Return a claim's entry. Absent fields are omitted, because the schema allows no nulls."""
     entry: JsonObject = {
         "id": exported_id(claim.id),
         "text": claim.text,

@@ -46,7 +46,7 @@ def _describe_claim(claim: Claim, rating: SiftRating) -> JsonObject:
 
 
 def _verdict(claim: Claim, rating: SiftRating) -> str:
-    """A claim is `false` only if its refutation is settled: both passes agree, or the evidence is good."""
+    """Return Spotlight's verdict. `false` needs both passes to agree, or confidence above `low`."""
     if rating.verdict == "verified":
         return "verified"
     if not refuting_evidence(claim):

@@ -43,9 +43,9 @@ class PackageValidation:
 
 
 def validate_package(folder: Path, trust: Path | None = None) -> PackageValidation:
-    """With `trust`, the package has to be signed under one of the certificates in that file."""
+    """Return a package's problems. With `trust`, it must be signed under a certificate in that file."""
     if not (folder / "data").is_dir():
-        raise FactcheckError(f"{relative(folder)} is no evidence package: it has no folder `data`")
+        raise FactcheckError(f"{relative(folder)} is not an evidence package: it has no `data` folder")
     try:
         validator = _Validator(folder, trust)
     except FactcheckError as error:
@@ -115,10 +115,9 @@ class _Validator:
                     yield f"{item.id} refers to {link.claim_id}, which is not in the SIFT manifest"
 
     def disagreements(self) -> Iterator[str]:
-        """Yield where two files say different things of one source or claim."""
-        hashes = [
-            (entry.evidence_id, entry.content_hash.removeprefix("sha256:")) for entry in self.sift.sources
-        ]
+        """Yield a problem wherever two files disagree about a source or a claim."""
+        sources = self.sift.sources
+        hashes = [(entry.evidence_id, entry.content_hash.removeprefix("sha256:")) for entry in sources]
         hashes += [(entry.evidence_id, entry.sha256) for entry in self.provenance.evidence]
         for item_id, file_hash in hashes:
             item = self.item_by_id.get(item_id)
@@ -162,7 +161,7 @@ class _Validator:
         for item in self.bundle.items:
             needs_a_person = item.missing_source_gate.confidence_effect == "human_verification_required"
             if needs_a_person and not item.human_verification_required:
-                yield f"{item.id} needs a person to verify it, but is not marked so"
+                yield f"{item.id} needs a person to verify it, but is not marked as such"
         if not self.sift.publication_ready and not self.provenance.publication_ready:
             return
         for claim in self.sift.claims:
@@ -241,7 +240,7 @@ class _Validator:
 
     @cached_property
     def _contradictions(self) -> set[tuple[str, str]]:
-        """The id of a claim and that of an item, for each item that contradicts a claim."""
+        """The (claim id, item id) pairs in which the item contradicts the claim."""
         pairs = set()
         for item in self.bundle.items:
             for link in item.claim_links:
