@@ -1,1 +1,1 @@
-"""Search files, commits and linked pages for support, on behalf of pages that require evidence."""
+"""Find support in files, commits and linked pages for the statements on pages that require evidence."""

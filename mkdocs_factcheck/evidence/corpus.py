@@ -1,4 +1,4 @@
-"""All that may support a statement: the `evidence` files, the commits, and the pages that it links to."""
+"""The sources that may support a statement: `evidence` files, commits and linked pages."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -21,8 +21,8 @@ from mkdocs_factcheck.wording import describe_error
 
 _MEDIA_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".mp4", ".mov", ".zip", ".gz")
 _DIGITS = re.compile(r"\d[\d,]*+")
-_MOST_CANDIDATES = 100
-_LONGEST_TITLE = 200
+_MAX_CANDIDATES = 100
+_MAX_TITLE_LENGTH = 200
 
 
 class PassageIndex:
@@ -33,7 +33,7 @@ class PassageIndex:
 
     def candidates(self, statement: StatementToSupport) -> list[EvidencePassage]:
         """Return the passages that have most in common with the statement, best first."""
-        return self._index.search(_statement_terms(statement), limit=_MOST_CANDIDATES)
+        return self._index.search(_statement_terms(statement), limit=_MAX_CANDIDATES)
 
 
 def _passage_terms(passage: EvidencePassage) -> set[str]:
@@ -57,7 +57,7 @@ def _digit_runs(text: str) -> set[str]:
 
 
 def _period_term(year: int | None, month: int | None) -> str:
-    """Return the index term for what was written in a month, or in a year. No word can be the same."""
+    """Return the index term for what was written in a month, or in a year. It cannot equal a word."""
     return f"written in {year}-{month}"
 
 
@@ -104,7 +104,7 @@ class EvidenceCorpus:
             self._project.web.forget(request)
             self.link_errors[url] = describe_error(request.url, error)
         else:
-            title = text.partition("\n")[0][:_LONGEST_TITLE]
+            title = text.partition("\n")[0][:_MAX_TITLE_LENGTH]
             self._web_pages[url] = PassageIndex(passages.from_text(text, Evidence(url, ""), title))
 
     def _commit_passages(self) -> Iterator[EvidencePassage]:
@@ -119,11 +119,8 @@ class EvidenceCorpus:
             self.gaps.append(SPARSE)
         requires_evidence = self._project.site.matcher(self._project.options.require_evidence)
         for file in self._evidence_files():
-            if (
-                file in self._checked_files
-                or requires_evidence(file)
-                or file.suffix.lower() in _MEDIA_SUFFIXES
-            ):
+            needs_evidence = file in self._checked_files or requires_evidence(file)
+            if needs_evidence or file.suffix.lower() in _MEDIA_SUFFIXES:
                 continue
             self._project.watched.add(file)
             try:

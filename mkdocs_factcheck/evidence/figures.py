@@ -1,4 +1,4 @@
-"""Read the numbers and dates of a statement or a passage, with what they count and when they mean."""
+"""Read the numbers and dates in a text, with the things that they count and the periods that they mean."""
 
 import re
 
@@ -11,7 +11,7 @@ _LONE_MONTH = re.compile(
     rf"\b(?i:in|since|by|until|during|of|last|early|mid|late)[ -](?P<month>{_MONTH_NAME})\b"
 )
 _NEXT_TWO_WORDS = re.compile(r"\+?(?P<words>(?: [^\W\d][\w-]*){1,2})")
-_LONGEST_NOUN = 60
+_MAX_NOUN_LENGTH = 60
 _NONE_OF = re.compile(r"\b(?:no|without(?: any| an?)?|not a single) ([^\W\d][\w-]*)", re.IGNORECASE)
 
 # These match the text before a year.
@@ -20,7 +20,7 @@ _PART_OF_YEAR = re.compile(
     re.IGNORECASE,
 )
 _TIME_PREPOSITION = re.compile(r"\b(?:in|since|by|until|during|of|early|late|mid)[ -]$", re.IGNORECASE)
-_WORDS_BEFORE_YEAR = 12
+_CHARACTERS_BEFORE_YEAR = 12
 
 
 def find_figures(text: str) -> list[Value]:
@@ -40,7 +40,7 @@ def find_figures(text: str) -> list[Value]:
 
 def counted_noun(number: Number, text: str) -> frozenset[str]:
     """Return the stems of what a number with no unit counts, as in "1,200 paid invoices"."""
-    following = _NEXT_TWO_WORDS.match(text[number.end : number.end + _LONGEST_NOUN])
+    following = _NEXT_TWO_WORDS.match(text[number.end : number.end + _MAX_NOUN_LENGTH])
     if number.unit or not following:
         return frozenset()
     first_word = following["words"].split()[0]
@@ -50,7 +50,7 @@ def counted_noun(number: Number, text: str) -> frozenset[str]:
 
 
 def counts_of_none(text: str) -> frozenset[str]:
-    """Return the stems of the things of which a text says that there were none: "no outages"."""
+    """Return the stems of the nouns that the text counts as zero, as in "no outages"."""
     return frozenset(topic_stems(" ".join(_NONE_OF.findall(text))))
 
 
@@ -80,4 +80,4 @@ def months_meant(year: Value, text: str) -> range | None:
 
 
 def _search_before(pattern: re.Pattern[str], year: Value, text: str) -> re.Match[str] | None:
-    return pattern.search(text, max(year.start - _WORDS_BEFORE_YEAR, 0), year.start)
+    return pattern.search(text, max(year.start - _CHARACTERS_BEFORE_YEAR, 0), year.start)

@@ -20,7 +20,7 @@ _SHARE_FOR_EXPERIENCE = 0.6
 
 
 def supports(passage: EvidencePassage, statement: StatementToSupport, *, is_linked: bool = False) -> bool:
-    """Return whether the passage says the same. `is_linked` says that the statement links to its page."""
+    """Whether the passage supports the statement. `is_linked`: the statement links to the passage's page."""
     if isinstance(statement, ExperienceStatement):
         return _reports_experience(passage, statement.topic)
     if not _has_topic(passage, statement.topic, is_linked=is_linked):
@@ -49,7 +49,7 @@ def _reports_experience(passage: EvidencePassage, topic: Topic) -> bool:
 def _has_topic(passage: EvidencePassage, topic: Topic, *, is_linked: bool) -> bool:
     if topic.reverses(passage.topic):
         return False
-    # A page that the author links to is taken to be on the topic, so one word in common will do there.
+    # A page that the author links to is taken to be on the topic, so one shared word is enough.
     if is_linked and (not topic.specific or topic.shared_with(passage.topic, passage.context_topic)):
         return True
     return topic.is_covered_by(passage.topic, passage.context_topic)
@@ -65,7 +65,7 @@ def _has_date(passage: EvidencePassage, statement: DateStatement) -> bool:
 
 
 def _dates_of(passage: EvidencePassage, statement: DateStatement) -> list[Date]:
-    """Return the dates in a passage. If it reports the event and names no month, its own day counts."""
+    """Return a passage's dates. If it reports the event with no month, add the day it was written."""
     topic = statement.topic
     values = [as_kind(figure, "date") for figure in _figures_like(statement.date, statement, passage)]
     dates = [value for value in values if isinstance(value, Date)]
@@ -84,7 +84,7 @@ def _dates_of(passage: EvidencePassage, statement: DateStatement) -> list[Date]:
 
 
 def _is_same_quantity(number: Number, passage: EvidencePassage, statement: NumberStatement) -> bool:
-    """Return whether a passage's number is of the same things as the statement's, and within its bounds."""
+    """Return whether a passage's number counts the same thing as the statement's, within its bounds."""
     if not _has_same_unit(number, passage, statement.number):
         return False
     noun = counted_noun(number, passage.text)
@@ -96,7 +96,7 @@ def _is_same_quantity(number: Number, passage: EvidencePassage, statement: Numbe
         bounds = bounds_of(number, passage.text)
         stays_below = bounds.high < amount <= statement.bounds.low  # "Fewer than 85" denies 85.
         return (is_within_bounds and not stays_below) or statement.bounds == bounds
-    # Any large number is "more than 3", so a bound is met only by a number that is surely of the same things.
+    # Any large number is "more than 3", so a bound is met only by a number that counts the same thing.
     nouns_nearby = noun or passage.topic.specific | passage.context_topic.specific
     return is_within_bounds and bool(statement.number.unit or statement.noun & nouns_nearby)
 

@@ -1,4 +1,4 @@
-"""Tell whether a text asserts a figure or denies it, as "we did not reach 9,000 customers" does."""
+"""Decide whether a text asserts a figure or denies it, as "we did not reach 9,000 customers" does."""
 
 import re
 
@@ -18,14 +18,14 @@ _DENIAL = re.compile(
 _DENIAL_RIGHT_BEFORE = re.compile(
     r"\b(?:instead of|rather than|nowhere near|far from|short of|without \w+ing) [$€£]?$", re.IGNORECASE
 )
-# "85 customers who never pay" and "85 not 90" leave the 85 standing.
+# "85 customers who never pay" and "85 not 90" do not deny the 85.
 _END_OF_STATEMENT = re.compile(r"\b(?:that|who|to|not(?= [$€£]?\d))\b", re.IGNORECASE)
-_CLAUSE_REACH = 150
+_MAX_CLAUSE_LENGTH = 150
 
 
 def is_denied(figure: Value, text: str) -> bool:
     """Return whether the clause of a figure is negated. `text` is the text in which it was found."""
-    before = _CLAUSE_BOUNDARY.split(text[max(figure.start - _CLAUSE_REACH, 0) : figure.start])[-1]
-    after = _CLAUSE_BOUNDARY.split(text[figure.end : figure.end + _CLAUSE_REACH])[0]
+    before = _CLAUSE_BOUNDARY.split(text[max(figure.start - _MAX_CLAUSE_LENGTH, 0) : figure.start])[-1]
+    after = _CLAUSE_BOUNDARY.split(text[figure.end : figure.end + _MAX_CLAUSE_LENGTH])[0]
     after = _END_OF_STATEMENT.split(after)[0]
     return bool(_DENIAL.search(before) or _DENIAL_RIGHT_BEFORE.search(before) or _DENIAL.search(after))

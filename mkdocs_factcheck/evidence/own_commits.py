@@ -1,4 +1,4 @@
-"""Tell whether a commit wrote a statement. Its message then only repeats the page, and proves nothing."""
+"""Detect the commit that wrote a statement. Its message only repeats the page, so it proves nothing."""
 
 from mkdocs_factcheck.config.site import MARKDOWN
 from mkdocs_factcheck.errors import SourceError
@@ -13,7 +13,7 @@ _SHOW = ("show", "--format=", "--no-renames", "--no-textconv", "--no-ext-diff", 
 def wrote_statement(commit: Commit, statement: StatementToSupport, project: Project) -> bool:
     """Return whether a commit of the project's own repository put the statement into a page.
 
-    A commit that also changed the code still dates that change.
+    Returns False for a date if the commit also changed code, since it then shows when the change was made.
     """
     try:
         changed = project.repository.run_cached(*_SHOW, "--name-only", "-z", commit.id, "--").split("\0")
@@ -23,16 +23,16 @@ def wrote_statement(commit: Commit, statement: StatementToSupport, project: Proj
             return False
         pages = [f":(glob)**/*{suffix}" for suffix in MARKDOWN]
         diff = project.repository.run_cached(*_SHOW, "--unified=0", commit.id, "--", *pages)
-    except SourceError:  # A partial clone lacks the old pages. What cannot be cleared is not used.
+    except SourceError:  # A partial clone lacks the old pages. When in doubt, reject the commit.
         return True
-    added_lines = [
-        line[1:] for line in diff.splitlines() if line.startswith("+") and not line.startswith("+++")
-    ]
-    return " ".join(statement.span.text.split()) in " ".join(" ".join(added_lines).split())
+    lines = diff.splitlines()
+    added_lines = [line[1:] for line in lines if line.startswith("+") and not line.startswith("+++")]
+    added_words = " ".join(added_lines).split()
+    return " ".join(statement.span.text.split()) in " ".join(added_words)
 
 
 def _is_in_docs(path: str, statement: StatementToSupport, project: Project) -> bool:
-    """Return whether a path is the statement's page, or a file of the docs, as the page may have been."""
+    """Whether a path is the statement's page, or any file in the docs folder, in case of a rename."""
     root = project.repository.root
     docs_dir = project.site.docs_dir
     if docs_dir and path.startswith(f"{relative(docs_dir, root)}/"):

@@ -1,4 +1,4 @@
-"""Cut commits, pages and other texts into passages, each about a sentence long."""
+"""Split commits, pages and other texts into passages, each about a sentence long."""
 
 import re
 from collections.abc import Iterator
@@ -14,14 +14,14 @@ from mkdocs_factcheck.pages import Block, Page, Row, sentences
 from mkdocs_factcheck.sources.git.history import Commit, History
 from mkdocs_factcheck.values import Value
 
-_LONGEST_PASSAGE = 600
+_MAX_PASSAGE_LENGTH = 600
 _WORDS_PER_PIECE = 60
 _HEADINGS_AS_CONTEXT = 2
 _TRAILER = re.compile(r"[\w-]+-by:")
 # A line end in the middle of a sentence, as in a commit message that is wrapped at 72 columns.
 _HARD_WRAP = re.compile(r"(?<=[\w,]) ?\n(?=[a-z]+ |\d[\d,.%]* [a-z])")
 _OPENING_PRONOUN = re.compile(r"(?:it|this|that|they|these)\b", re.IGNORECASE)
-_FEWEST_WORDS_OF_SENTENCE = 4
+_MIN_SENTENCE_WORDS = 4
 _STRUCK = re.compile(r"~~[^~]+~~|<(del|s|strike)>.{0,600}?</\1>", re.DOTALL)
 
 
@@ -30,9 +30,9 @@ class EvidencePassage:
     """A piece of text that may support a statement.
 
     Attributes:
-        context: The text that leads up to it, such as its heading.
+        context: The text that precedes it, such as its heading.
         written_on: The days on which it was written, if they are known.
-        commit: The commit whose message it is from. A commit dates what it says; notes may come long after.
+        commit: The commit whose message it is from. Unlike notes, a commit dates the event itself.
     """
 
     evidence: Evidence
@@ -59,7 +59,7 @@ def from_commits(history: History) -> Iterator[EvidencePassage]:
     for commit in history.commits:
         evidence = history.cite(commit, "commit")
         days = (commit.authored, commit.committed)
-        yield EvidencePassage(evidence, commit.subject[:_LONGEST_PASSAGE], written_on=days, commit=commit)
+        yield EvidencePassage(evidence, commit.subject[:_MAX_PASSAGE_LENGTH], written_on=days, commit=commit)
         body = commit.message.partition("\n")[2]
         for sentence in _split(_HARD_WRAP.sub(" ", body)):
             if not _TRAILER.match(sentence):
@@ -91,8 +91,8 @@ def from_page(page: Page, name: str) -> Iterator[EvidencePassage]:
 
 
 def from_plain_text(text: str, origin: Evidence, days: tuple[date, ...]) -> Iterator[EvidencePassage]:
-    """Yield the sentences of a text file. Its first line is their context, as a title or a table's header."""
-    first_line = text.lstrip().partition("\n")[0][:_LONGEST_PASSAGE]
+    """Yield a text file's sentences. Its first line, usually a title or header, is their context."""
+    first_line = text.lstrip().partition("\n")[0][:_MAX_PASSAGE_LENGTH]
     return from_text(_HARD_WRAP.sub(" ", text), origin, first_line, days)
 
 
@@ -103,7 +103,7 @@ def from_text(
     previous = ""
     for sentence in _split(text):
         context = heading
-        if _OPENING_PRONOUN.match(sentence) or len(sentence.split()) < _FEWEST_WORDS_OF_SENTENCE:
+        if _OPENING_PRONOUN.match(sentence) or len(sentence.split()) < _MIN_SENTENCE_WORDS:
             context = f"{heading} {previous}"
         yield EvidencePassage(replace(origin, quote=sentence), sentence, context, days)
         previous = sentence
@@ -134,17 +134,17 @@ def _rows_with_headers(page: Page) -> Iterator[tuple[Row, Row]]:
 
 
 def _row_text(row: Row) -> str:
-    return " | ".join(cell.text for cell in row.cells if cell.text)[:_LONGEST_PASSAGE]
+    return " | ".join(cell.text for cell in row.cells if cell.text)[:_MAX_PASSAGE_LENGTH]
 
 
 def _split(text: str) -> Iterator[str]:
-    """Yield the sentences of each line. An endless one is cut into pieces that overlap by half."""
+    """Yield the sentences of each line. A very long one is cut into pieces that overlap by half."""
     for line in text.splitlines():
         line = line.strip()
         for start, end in sentences.split(line) if line else ():
-            if end - start <= _LONGEST_PASSAGE:
+            if end - start <= _MAX_PASSAGE_LENGTH:
                 yield line[start:end]
                 continue
-            words = [word[:_LONGEST_PASSAGE] for word in line[start:end].split()]
+            words = [word[:_MAX_PASSAGE_LENGTH] for word in line[start:end].split()]
             for first in range(0, len(words), _WORDS_PER_PIECE // 2):
                 yield " ".join(words[first : first + _WORDS_PER_PIECE])

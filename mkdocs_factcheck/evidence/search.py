@@ -26,7 +26,7 @@ def find_support(
     """Yield the support for each statement, or a finding.
 
     Args:
-        settled: What other rules found. A statement that they support or report is not searched for.
+        settled: What other rules found. A statement that they already support or report is skipped.
     """
     project = subjects.project
     corpus = EvidenceCorpus(subjects, {page.file for page in pages})
@@ -85,7 +85,7 @@ def _search_links(
         for passage in _supporting(web_page, statement, is_linked=True):
             return Support(statement.span, (passage.evidence,))
 
-    # The evidence may well be in what could not be read.
+    # The evidence may be in a source that could not be read.
     gaps = [corpus.link_errors[url] for url in urls if url in corpus.link_errors] + corpus.gaps
     if gaps:
         return skipped(statement.span, gaps[0])
@@ -100,6 +100,7 @@ def _search_links(
 
 
 def _nearest_miss(statement: StatementToSupport, indexes: list[PassageIndex]) -> tuple[Evidence, ...]:
+    """Return the passage that shares most words with the statement, to show in the finding."""
     best_of_each = []
     for index in indexes:
         best_of_each += index.candidates(statement)[:1]

@@ -22,9 +22,9 @@ _END_OF_CLAUSE = re.compile(
     r"[;—]|, (?:and|but|while|then|so|which)\b| (?:and|but|while) (?=we\b|then\b|it\b)"
 )
 # How many characters on either side of a figure can belong to its topic.
-_TOPIC_REACH = 300
+_TOPIC_WINDOW = 300
 
-# The text before a number that names a thing, and counts nothing.
+# Text which shows that the number after it is a label, not a quantity.
 _BEFORE_LABEL = re.compile(
     r"""
     (?: (?i: \b (?: step | figure | fig\. | table | section | chapter | part | page | line | item | option
@@ -39,16 +39,16 @@ _BEFORE_LABEL = re.compile(
     """,
     re.VERBOSE,
 )
-_LONGEST_LABEL = 30
+_MAX_LABEL_LENGTH = 30
 _ORDINAL_OR_TIME = re.compile(r"st|nd|rd|th|:\d")
 # "Python 3.12" at the start of a sentence, but not "Saved 3.5".
 _OPENING_NAME = re.compile(r"[A-Z]\w+(?<!ed) ")
-_POINTS_BACK = re.compile(r"\b(?:the|these|those|or) $", re.IGNORECASE)
-_LONGEST_ANNOUNCED_LIST = 20
+_REFERS_BACK = re.compile(r"\b(?:the|these|those|or) $", re.IGNORECASE)
+_MAX_ANNOUNCED_ITEMS = 20
 _DATELINE = re.compile(
     r"\W*(?:posted|published|(?:last )?updated|written|date)\b(?: on|:)? ?$", re.IGNORECASE
 )
-_LONGEST_DATELINE = 40
+_MAX_DATELINE_LENGTH = 40
 
 # What may come between a figure and the marker that directly follows it.
 _UNIT_OR_NOUN = re.compile(r"[\w %+]{0,15}")
@@ -147,17 +147,15 @@ class _SentenceReader:
             return
         span = self._sentence.span(number.start, number.end)
         noun = figures.counted_noun(number, text)
-        yield NumberStatement(
-            self._sentence, span, self._topic_at(number), number, bounds_of(number, text), noun
-        )
+        topic = self._topic_at(number)
+        yield NumberStatement(self._sentence, span, topic, number, bounds_of(number, text), noun)
 
     def _date(self, date: Date) -> Iterator[DateStatement]:
         topic = self._topic_at(date)
         if not self._is_dateline(date, topic):
             span = self._sentence.span(date.start, date.end)
-            yield DateStatement(
-                self._sentence, span, topic, date, figures.months_meant(date, self._masked_text)
-            )
+            months = figures.months_meant(date, self._masked_text)
+            yield DateStatement(self._sentence, span, topic, date, months)
 
     def _appeal(self) -> Iterator[ExperienceStatement]:
         if self._sentence.block.kind != "paragraph" or self._masked_text.endswith("?"):
@@ -175,33 +173,31 @@ class _SentenceReader:
             return True
         if number.as_year() and figures.follows_part_of_year(number, text):
             return True
-        before = text[max(number.start - _LONGEST_LABEL, 0) : number.start]
+        before = text[max(number.start - _MAX_LABEL_LENGTH, 0) : number.start]
         if self._is_heading or _BEFORE_LABEL.search(before) or _ORDINAL_OR_TIME.match(text, number.end):
             return False
         if "." in number.figure and _OPENING_NAME.fullmatch(before):
             return False
-        if self._is_above_list and text.endswith(":") and number.amount <= _LONGEST_ANNOUNCED_LIST:
+        if self._is_above_list and text.endswith(":") and number.amount <= _MAX_ANNOUNCED_ITEMS:
             return False  # The list below is its evidence, and `list-count` counts it.
         if not number.text[0].isalpha():
             return True
-        # "One" is mostly a pronoun, and "the two" points back.
-        return (
-            number.amount != 1
-            and bool(figures.counted_noun(number, text))
-            and not _POINTS_BACK.search(before)
-        )
+        # "One" is usually a pronoun, and "the two" refers to something already mentioned.
+        if number.amount == 1 or _REFERS_BACK.search(before):
+            return False
+        return bool(figures.counted_noun(number, text))
 
     def _is_dateline(self, date: Date, topic: Topic) -> bool:
         """Return whether the date heads a section, or only says when the page was written."""
-        if self._is_heading or _DATELINE.match(self._sentence.text[: min(date.start, _LONGEST_DATELINE)]):
+        if self._is_heading or _DATELINE.match(self._sentence.text[: min(date.start, _MAX_DATELINE_LENGTH)]):
             return True
         written_on = page_kinds.written_on(self._sentence.page)
         return not topic.specific and written_on is not None and date.matches(Date.of(written_on))
 
     def _topic_at(self, value: Value) -> Topic:
         """Return the topic of a figure's clause, or of the text around it if the clause has none."""
-        before = self._text[max(value.start - _TOPIC_REACH, 0) : value.start]
-        from_value = self._text[value.start : value.end + _TOPIC_REACH]
+        before = self._text[max(value.start - _TOPIC_WINDOW, 0) : value.start]
+        from_value = self._text[value.start : value.end + _TOPIC_WINDOW]
         clause = _END_OF_CLAUSE.split(before)[-1] + _END_OF_CLAUSE.split(from_value)[0]
         topic = self._topic_of(clause)
         return topic if topic.specific else self._topic_of(before + from_value)
@@ -217,20 +213,20 @@ def _cell_label(page: Page, block: Block) -> str:
         return ""
     cells = page.row_at(block.start).cells
     column = bisect_left(cells, block.end, key=lambda cell: cell.end)
-    first_cell = cells[0].text[:_TOPIC_REACH] if column > 0 else ""
+    first_cell = cells[0].text[:_TOPIC_WINDOW] if column > 0 else ""
     if topic_stems(first_cell):
         return first_cell
     table = page.table_at(block.start)
     if table is None or column >= len(table.header.cells):
         return ""
-    return table.header.cells[column].text[:_TOPIC_REACH]
+    return table.header.cells[column].text[:_TOPIC_WINDOW]
 
 
 def _cited_indexes(values: Sequence[Value], markers: list[int], text: str) -> set[int]:
     """Return the indexes of the values that markers cite.
 
-    A marker cites the value that it directly follows. From further off, it may mean the last number or the
-    last date.
+    A marker cites the value that it directly follows. Otherwise it cites the last number and the last
+    date before it.
     """
     ends = [value.end for value in values]
     cited = set()

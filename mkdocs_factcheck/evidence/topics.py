@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mkdocs_factcheck.text.words import STOP_WORDS, split_camel_case, stem, stems
 from mkdocs_factcheck.values.spelling import MONTHS, NUMBER_WORDS, SCALES, UNITS
 
-# Values and negations are compared separately, so their words are no part of a topic.
+# Values and negations are compared separately, so their words are not part of a topic.
 _WORDS_AROUND_VALUES = """
     above across again ago almost already am among another approximately around back because below between
     both cannot didn doesn don down each early even ever every few finally having here isn just last late
@@ -64,9 +64,9 @@ class Topic:
     """The stems of a text's words.
 
     Attributes:
-        specific: Those that tell its topic from others.
+        specific: The stems that distinguish its topic from others.
         generic: Common verbs and comparatives, such as "make", "ship" and "faster".
-        actions: Which of `add`, `remove` and `fix` it speaks of.
+        actions: Which of `add`, `remove` and `fix` it mentions.
     """
 
     specific: frozenset[str]
@@ -98,7 +98,7 @@ class Topic:
         return self.search_terms & frozenset[str]().union(*(other.all_stems for other in others))
 
     def reverses(self, passage: Topic) -> bool:
-        """Return whether it says that the very thing rose which the passage says fell, or the reverse."""
+        """Whether the passage reports the opposite trend for the same thing, such as a fall for a rise."""
         ours, theirs = self.all_stems, passage.all_stems
         for direction, opposite in ((_RISE, _FALL), (_FALL, _RISE)):
             is_same_thing = ours - direction <= theirs
@@ -107,7 +107,7 @@ class Topic:
         return False
 
     def is_covered_by(self, passage: Topic, context: Topic) -> bool:
-        """Return whether a passage with its context has most of this topic, or a part and nothing else.
+        """Whether a passage and its context have most of this topic's terms, or some and no others.
 
         One shared word is too little where each side has another: "single sign-on", "single-file export".
         """
@@ -120,7 +120,6 @@ class Topic:
             return False  # It is under the right heading, but has a topic of its own.
         has_most = with_context > wanted / 2
         has_half = with_context == wanted / 2 and with_context > 1
-        has_nothing_else = (
-            in_passage > 0 and in_passage >= wanted / 3 and passage.specific <= self.search_terms
-        )
+        has_a_third = in_passage > 0 and in_passage >= wanted / 3
+        has_nothing_else = has_a_third and passage.specific <= self.search_terms
         return has_most or has_half or has_nothing_else

@@ -1,6 +1,6 @@
 """Send one request to the Messages API. Every failure ends, within a deadline, in a SourceError.
 
-The SDK and tenacity are imported on use: the SDK alone takes two seconds, and most runs ask no model.
+The SDK and tenacity are imported on use: the SDK alone takes two seconds, and most runs call no model.
 """
 
 from __future__ import annotations
@@ -33,11 +33,11 @@ _MAX_REASON_LENGTH = 300
 _OVERLOADED = 529
 _TEMPORARY_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
 _ACCOUNT_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.PAYMENT_REQUIRED, HTTPStatus.FORBIDDEN)
-# An error within a stream arrives under the status 200, and only its type tells what it is.
+# An error within a stream arrives with status 200, so its real status is inferred from its type.
 _STATUS_BY_ERROR_TYPE = {"invalid_request_error": 400, "rate_limit_error": 429, "overloaded_error": 529}
 
 
-class FinalRefusal(SourceError):
+class PermanentRefusal(SourceError):
     """The API refused a request, and would refuse it again."""
 
 
@@ -76,7 +76,7 @@ def has_key() -> bool:
 
 
 class MessagesApi:
-    """Sends requests with the site's model and `model_timeout`. Threads may share one."""
+    """Sends requests with the site's model and `model_timeout`. It is thread-safe."""
 
     def __init__(self, options: Options) -> None:
         self.usage = Usage()
@@ -106,7 +106,7 @@ class MessagesApi:
         import anthropic
 
         if self._account_problem:
-            raise FinalRefusal(self._account_problem)
+            raise PermanentRefusal(self._account_problem)
         with self._usage_lock:
             self.usage.calls += 1
         request = {"model": self._options.model, "max_tokens": _MAX_TOKENS, **request}
@@ -120,13 +120,13 @@ class MessagesApi:
         except anthropic.APIStatusError as error:
             raise self._translate(error) from None
         except (anthropic.AnthropicError, ValueError):
-            raise SourceError("the reply is not one of the Messages API; check `base_url`") from None
+            raise SourceError("the reply is not from the Messages API; check `base_url`") from None
         with self._usage_lock:
             self.usage.add_answer(reply.usage)
         return reply
 
     def _translate(self, error: APIStatusError) -> SourceError:
-        """Return our error for one of the API. Its class says whether to try again."""
+        """Convert an API error to one of ours, whose class says whether to retry."""
         status = error.status_code
         if status == HTTPStatus.OK:
             status = _STATUS_BY_ERROR_TYPE.get(str(error.type), HTTPStatus.INTERNAL_SERVER_ERROR)
@@ -139,9 +139,9 @@ class MessagesApi:
         is_spend_limit = status == HTTPStatus.TOO_MANY_REQUESTS and should_retry == "false"
         if is_spend_limit or status in _ACCOUNT_STATUSES:
             self._account_problem = refusal
-            return FinalRefusal(refusal)
+            return PermanentRefusal(refusal)
         if should_retry == "false":
-            return FinalRefusal(refusal)
+            return PermanentRefusal(refusal)
         if should_retry == "true" or status in _TEMPORARY_STATUSES or status >= 500:
             return _temporary_failure(status, error.response.headers.get("retry-after", ""))
         return SourceError(refusal)
@@ -164,7 +164,7 @@ def _temporary_failure(status: int, retry_after: str) -> _TemporaryFailure:
 
 
 def _seconds_before_retry(state: RetryCallState) -> float:
-    """Return the time that the server asked for, or else one that grows with each attempt."""
+    """Return the delay that the server asked for, or else an exponential backoff."""
     failure = state.outcome.exception() if state.outcome else None
     if isinstance(failure, _TemporaryFailure) and failure.wait is not None:
         return failure.wait
@@ -174,7 +174,7 @@ def _seconds_before_retry(state: RetryCallState) -> float:
 def _receive_before_deadline(
     client: Anthropic, request: dict[str, Any], stream: bool, deadline: float
 ) -> ApiReply:
-    """Receive the reply on another thread, since the SDK's time-out is only for each read."""
+    """Receive the reply on another thread, since the SDK's timeout applies only to each read."""
     seconds = deadline - time.monotonic()
     reply = Future[ApiReply]()
 
@@ -185,7 +185,7 @@ def _receive_before_deadline(
             else:
                 message = client.messages.create(timeout=seconds, **request)
             reply.set_result(_validate_reply(message))
-        except Exception as error:  # noqa: BLE001 - It is raised again in the caller's thread.
+        except Exception as error:  # noqa: BLE001 - It is re-raised in the caller's thread.
             reply.set_exception(error)
 
     threading.Thread(target=receive, daemon=True).start()
@@ -206,7 +206,7 @@ def _read_stream(client: Anthropic, request: dict[str, Any], deadline: float) ->
 
 
 def _validate_reply(message: object) -> ApiReply:
-    """Raises ValueError for a reply of another shape, such as an HTML page, which the SDK returns as text."""
+    """Parse a reply. Raises ValueError for anything else, such as an HTML page that the SDK passes on."""
     from anthropic.types import Message
 
     if isinstance(message, Message):

@@ -42,7 +42,7 @@ made-up names and values in an example."""
 
 @dataclass(frozen=True, slots=True)
 class NumberedStatement:
-    """A statement as Claude sees it. `before` is the text that leads up to it, unless that is sent too."""
+    """A statement as Claude sees it. `before` is the preceding text, unless that is sent too."""
 
     number: int
     section: str

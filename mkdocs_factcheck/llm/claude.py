@@ -1,4 +1,4 @@
-"""The one Claude client: ask for an answer in a given form, or let the model work with tools."""
+"""The Claude client: ask for a structured answer, or let the model work with tools."""
 
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
@@ -39,35 +39,35 @@ class Toolset(Protocol):
         """Run a tool on this machine. The message of a SourceError goes back to the model."""
 
     def has_searched(self, blocks: Sequence[ReplyBlock]) -> bool:
-        """Whether a search went through. Raises SourceError if the tools themselves were out of order."""
+        """Whether a search succeeded. Raises SourceError if the tools themselves failed."""
 
 
 class Claude:
-    """Every method raises SourceError if there is no complete answer. Threads may share one client."""
+    """A thread-safe client. Every method raises SourceError if there is no complete answer."""
 
     def __init__(self, options: Options) -> None:
         self._api = MessagesApi(options)
         self.usage = self._api.usage
 
-    def ask(self, system: str, prompt: str, form: type[M]) -> M:
-        """Return an answer in the given form. What it says is still to be checked by the caller."""
+    def ask(self, system: str, prompt: str, answer_type: type[M]) -> M:
+        """Return an answer of the given type. The caller still has to check its content."""
         request = {
             "system": system,
             "messages": [{"role": "user", "content": prompt}],
-            "output_config": output_config(form),
+            "output_config": output_config(answer_type),
         }
         reply = self._api.send(request)
         _require_complete(reply)
         try:
-            return parse_output(text_of(reply.content), form)
+            return parse_output(text_of(reply.content), answer_type)
         except ValueError:
             raise SourceError(_PROBLEM_BY_STOP_REASON["schema_enforcement_failed"]) from None
 
     def research(self, system: str, prompt: str, tools: Toolset) -> list[ReplyBlock]:
         """Let the model use the tools until it is done, and return every block that it produced.
 
-        Such a turn takes minutes, so it is streamed. Each step reads all earlier results again, so they
-        are cached.
+        Such a turn takes minutes, so it is streamed. Each request resends all earlier results, so prompt
+        caching is on.
         """
         messages: list[dict[str, Any]] = [{"role": "user", "content": prompt}]
         blocks: list[ReplyBlock] = []

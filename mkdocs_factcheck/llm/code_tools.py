@@ -24,7 +24,7 @@ class ReadableCode(Protocol):
 
     @property
     def paths(self) -> Sequence[str]:
-        """All of them, from the top of the repository."""
+        """Their paths, relative to the repository's root."""
 
     def lines(self, path: str) -> Sequence[str]:
         """Return a file's lines. Raises SourceError if it may not or cannot be read."""
@@ -44,7 +44,7 @@ class CodeExcerpt:
 
 
 def read_excerpt(code: ReadableCode, path: str, first_line: int, last_line: int) -> CodeExcerpt:
-    """Return those of the lines that the file has. Very long ones are cut."""
+    """Return a range of lines, clamped to the file's length. Very long lines are truncated."""
     first_line = max(first_line, 1)
     lines = code.lines(path)[first_line - 1 : max(last_line, 0)]
     text = "\n".join(line[:_MAX_LINE_LENGTH] for line in lines)
@@ -80,7 +80,7 @@ _TOOLS: dict[str, type[_SearchCode | _ReadFile | _ListFiles]] = {
 
 
 class CodeTools:
-    """The toolset for one turn on a number of claims."""
+    """The repository tools for one turn. The number of `claims` sets how often they may be used."""
 
     def __init__(self, code: ReadableCode, claims: int) -> None:
         self._code = code
@@ -89,11 +89,11 @@ class CodeTools:
         self._has_searched = False
 
     def definitions(self, blocks: Sequence[ReplyBlock]) -> list[dict[str, Any]]:
-        """Each request asks for the definitions once, so this is also where requests are counted."""
+        """Return the tool definitions, and count a request: each request calls this exactly once."""
         self._requests += 1
         return [
-            {"name": name, "description": form.__doc__, "input_schema": form.model_json_schema()}
-            for name, form in _TOOLS.items()
+            {"name": name, "description": tool.__doc__, "input_schema": tool.model_json_schema()}
+            for name, tool in _TOOLS.items()
         ]
 
     def is_used_up(self, blocks: Sequence[ReplyBlock]) -> bool:

@@ -1,4 +1,4 @@
-"""Ask Claude for a value in a page, and believe it only as far as the page supports it."""
+"""Ask Claude for a value in a page, and accept it only if a quote from the page supports it."""
 
 from typing import Literal
 
@@ -13,7 +13,7 @@ from mkdocs_factcheck.values.expected import Expected
 
 _PART_LENGTH = 200_000
 _OVERLAP = 2_000
-_MOST_PARTS = 10
+_MAX_PARTS = 10
 
 _SYSTEM = """\
 You read one value out of a source page for a documentation checker.
@@ -38,8 +38,8 @@ class Extraction(BaseModel):
 
 
 def extract(claude: Claude, instruction: str, text: str) -> Extraction:
-    """Read a page, in parts if it is long. Raises SourceError for an answer that it does not support."""
-    longest = _PART_LENGTH * _MOST_PARTS
+    """Extract a value from a page, in parts if it is long. Raises SourceError for an unsupported answer."""
+    longest = _PART_LENGTH * _MAX_PARTS
     if len(text) > longest:
         raise SourceError(f"the page has more than {longest:,} characters; narrow it with `css`")
     answers = []
@@ -60,22 +60,24 @@ def extract(claude: Claude, instruction: str, text: str) -> Extraction:
 
 
 def require_support(value: str, quote: str, text: str) -> None:
-    """Raise SourceError unless the quote is in the page's text and holds the value."""
+    """Raise SourceError unless the quote is in the page's text and contains the value."""
     page, quoted = fold(text), fold(quote)
     start = page.find(quoted)
     if not quoted or start < 0:
         raise SourceError("the answer was dropped, since its quote is not in the page")
     end = start + len(quoted)
-    # The quote may stop inside a number, so the value has to stand whole in the page around it as well.
-    whole_words = page[page.rfind(" ", 0, start) + 1 : (page + " ").find(" ", end)]
-    if not (_holds(quote, value) and _holds(whole_words, fold(value))):
+    # The quote may stop inside a number, so the whole words around it must contain the value too.
+    word_start = page.rfind(" ", 0, start) + 1
+    word_end = (page + " ").find(" ", end)
+    whole_words = page[word_start:word_end]
+    if not (_contains(quote, value) and _contains(whole_words, fold(value))):
         raise SourceError(f"the answer was dropped, since its quote does not hold the value `{value[:80]}`")
     if addresses_a_model(page[max(start - 100, 0) : end]):
         raise SourceError("the answer was dropped, since it comes from words that instruct a model")
 
 
-def _holds(quote: str, answer: str) -> bool:
-    """Whether the quote has the answer's text or, for an answer in other words, each of its figures."""
+def _contains(quote: str, answer: str) -> bool:
+    """Whether the quote has the answer's text or, if the answer has figures, each of those."""
     figures = find_values(answer)
     is_one_name = len(answer.split()) == len(figures) == 1 and Expected(answer).value is None
     if not figures or is_one_name:
@@ -89,7 +91,7 @@ def _is_among(answered: Value, quoted_figures: list[Value]) -> bool:
 
 
 def _supports(quoted: Value, answered: Value) -> bool:
-    """A quote may be more exact than the answer, but not less."""
+    """Whether a quoted value supports an answered one. The quote may be more precise, but not less."""
     if not isinstance(answered, Date):
         return same(quoted, answered)
     date = as_kind(quoted, "date")

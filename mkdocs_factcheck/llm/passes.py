@@ -1,7 +1,7 @@
-"""Run one pass on a batch of claims: a turn with tools, and then a call that puts its notes into a form.
+"""Run one pass on a batch of claims: a turn with tools, then a call that structures its notes.
 
 It takes two calls because the API does not combine cited search results with structured output. Nothing
-here is believed yet: `claims.pass_results` looks for every quote in its source.
+here is trusted yet: `claims.pass_results` looks for every quote in its source.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, Field
 
 from mkdocs_factcheck.errors import SourceError
-from mkdocs_factcheck.llm.api import FinalRefusal
+from mkdocs_factcheck.llm.api import PermanentRefusal
 from mkdocs_factcheck.llm.claude import Claude, Toolset
 from mkdocs_factcheck.llm.code_tools import CodeExcerpt
 from mkdocs_factcheck.llm.pass_instructions import FORM_INSTRUCTIONS
@@ -37,7 +37,7 @@ class EarlierVerdict:
 
 @dataclass(frozen=True, slots=True)
 class ClaimQuestion:
-    """A claim with what a pass starts from. The instructions explain the fields by these names."""
+    """A claim and the material that a pass starts from. The prompts refer to these field names."""
 
     claim: str
     sentence: str
@@ -84,7 +84,7 @@ class ClaimAnswers(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class PassReply:
-    """`has_searched` is what the tools did, whatever the model says of itself."""
+    """A pass's answer on one claim. `has_searched` comes from its tool calls, not from what it reports."""
 
     answer: ClaimAnswer
     has_searched: bool
@@ -94,10 +94,10 @@ PassOutcome = PassReply | SourceError
 
 
 def try_twice(step: Callable[[], T]) -> T:
-    """Run a step, and once more if it fails, unless the API has said that this is of no use."""
+    """Run a step, and retry it once on a SourceError, unless the API's refusal is permanent."""
     try:
         return step()
-    except FinalRefusal:
+    except PermanentRefusal:
         raise
     except SourceError:
         return step()
@@ -129,14 +129,14 @@ class PassRunner:
         """Return the outcomes by number. Each step has its own retry, so no research is paid for twice."""
         try:
             blocks, has_searched = try_twice(lambda: self._research(questions))
-            prompt = _form_prompt(questions, blocks)
+            prompt = _structuring_prompt(questions, blocks)
             answers = try_twice(lambda: self.claude.ask(FORM_INSTRUCTIONS, prompt, ClaimAnswers))
         except SourceError as error:
             return dict.fromkeys(range(1, len(questions) + 1), error)
         return {answer.number: PassReply(answer, has_searched) for answer in answers.claims}
 
     def _research(self, questions: Sequence[ClaimQuestion]) -> tuple[list[ReplyBlock], bool]:
-        """Return the blocks of the turn with tools, and whether a search went through."""
+        """Return the blocks of the turn with tools, and whether a search succeeded."""
         tools = self.make_tools(len(questions))
         blocks = self.claude.research(self.instructions, research_prompt(questions), tools)
         return blocks, tools.has_searched(blocks)
@@ -155,7 +155,7 @@ def research_prompt(questions: Sequence[ClaimQuestion]) -> str:
     return as_json(code=[asdict(excerpt) for excerpt in in_order], claims=claims)
 
 
-def _form_prompt(questions: Sequence[ClaimQuestion], blocks: list[ReplyBlock]) -> str:
+def _structuring_prompt(questions: Sequence[ClaimQuestion], blocks: list[ReplyBlock]) -> str:
     claims = [{"number": number, "claim": question.claim} for number, question in enumerate(questions, 1)]
     passages = []
     for block in blocks:

@@ -1,4 +1,4 @@
-"""What Claude is asked about one item of a plan, and the form of its answer."""
+"""What Claude is asked about one item of a plan, and the schema of its answer."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Keep other people's text apart from our instructions."""
+"""Keep untrusted text apart from our instructions."""
 
 import json
 import re
@@ -16,7 +16,7 @@ _ADDRESSES_A_MODEL = re.compile(
 
 
 def as_json(**content: object) -> str:
-    """Return material for a model as JSON, in which no text can pass for an instruction of ours."""
+    """Return material for a model as JSON, so that no text in it can pose as our instructions."""
     return json.dumps(content, ensure_ascii=False, indent=1)
 
 

@@ -1,6 +1,6 @@
 """The parts of a Messages API reply that this package reads.
 
-The SDK hands over any JSON as a message, while validating against its types would refuse each enum value
+The SDK accepts any JSON as a message, while validating against its types would reject every enum value
 and block type that the API adds later. These models require the shape and accept any value.
 """
 

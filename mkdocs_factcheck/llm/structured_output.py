@@ -8,28 +8,28 @@ from pydantic import BaseModel
 M = TypeVar("M", bound=BaseModel)
 
 
-def output_config(form: type[BaseModel]) -> dict[str, Any]:
-    """Return the request setting that makes the API enforce the form's schema."""
+def output_config(answer_type: type[BaseModel]) -> dict[str, Any]:
+    """Return the request setting that makes the API enforce the answer's JSON schema."""
     from anthropic import transform_schema  # The SDK takes two seconds to import.
 
-    return {"format": {"type": "json_schema", "schema": transform_schema(form)}}
+    return {"format": {"type": "json_schema", "schema": transform_schema(answer_type)}}
 
 
-def parse_output(text: str, form: type[M]) -> M:
-    """Return the answer as the form. Raises ValueError if it does not fit.
+def parse_output(text: str, answer_type: type[M]) -> M:
+    """Parse the answer as an `answer_type`. Raises ValueError if it does not fit.
 
     The API does not guarantee the letter case of an enum's value, so `High` is read as `high`.
     """
-    spellings_by_field = _enum_spellings(form.model_json_schema())
+    spellings_by_field = _enum_spellings(answer_type.model_json_schema())
 
     def respell_fields(fields: dict[str, Any]) -> dict[str, Any]:
         return {name: _respell(value, spellings_by_field.get(name, {})) for name, value in fields.items()}
 
-    return form.model_validate(json.loads(text, object_hook=respell_fields))
+    return answer_type.model_validate(json.loads(text, object_hook=respell_fields))
 
 
 def _enum_spellings(schema: dict[str, Any]) -> dict[str, dict[str, str]]:
-    """Return, by field name, the values that the field allows, each under its lower-case form."""
+    """Return each enum field's allowed values, keyed by field name and then by lower-case spelling."""
     definitions = schema.get("$defs", {})
     spellings_by_field: dict[str, dict[str, str]] = {}
     for model in (schema, *definitions.values()):

@@ -1,4 +1,4 @@
-"""The fixed words in which judges answer about claims."""
+"""The fixed vocabulary of verdicts on claims."""
 
 from typing import Literal
 

@@ -12,13 +12,13 @@ _TOKENS_PER_FETCH = 20_000
 
 
 class WebTools:
-    """The toolset for one turn on a number of claims."""
+    """The web tools for one turn. The number of `claims` sets how often they may be used."""
 
     def __init__(self, claims: int) -> None:
         self._max_uses = _USES_PER_CLAIM * claims
 
     def definitions(self, blocks: Sequence[ReplyBlock]) -> list[dict[str, Any]]:
-        """The API counts `max_uses` anew after each pause, so each request offers only what is left."""
+        """Return the tools with the uses that are left, since the API resets `max_uses` after a pause."""
         search = self._definition("web_search", blocks)
         fetch = self._definition("web_fetch", blocks)
         return [search, {**fetch, "max_content_tokens": _TOKENS_PER_FETCH}]
@@ -30,10 +30,10 @@ class WebTools:
         raise SourceError(f"there is no tool `{name}`")
 
     def has_searched(self, blocks: Sequence[ReplyBlock]) -> bool:
-        """The tools' errors come inside a reply that otherwise looks fine.
+        """Whether a web search ran. Raises SourceError if every search failed.
 
-        A page that cannot be fetched is usual. But if every search failed, "nothing found" would be stored
-        as a verdict, so that is an error.
+        Tool errors arrive inside an otherwise normal reply, so "nothing found" would be stored as a verdict.
+        A page that cannot be fetched is common, and is not an error.
         """
         results = [block.content for block in blocks if block.type == "web_search_tool_result"]
         errors = [result.get("error_code") for result in results if isinstance(result, dict)]

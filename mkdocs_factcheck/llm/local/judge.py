@@ -14,7 +14,7 @@ __all__ = ["DEFAULT_MODEL", "Judgement", "LocalJudge", "is_installed"]
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
 # Set on the tuning half of benchmarks/wice.py, with the default model.
-_SURE_SCORE = 0.5
+_CONFIDENT_SCORE = 0.5
 _LOWEST_THRESHOLD = 0.01
 _THRESHOLD_FACTOR_PER_WORD = 0.65
 _SHARE_IN_ALL_PASSAGES = 0.65
@@ -26,8 +26,8 @@ class Judgement:
     """Whether a source supports a claim. Not supported does not mean false.
 
     Attributes:
-        quotes: All that the model read, the best first, each verbatim from the source.
-        score: The model's, from 0 to 1. It is 0 if the model was not asked.
+        quotes: The passages that the model read, best first, verbatim from the source.
+        score: The entailment probability, from 0 to 1. It is 0 if the model was not asked.
     """
 
     supported: bool
@@ -37,13 +37,13 @@ class Judgement:
 
 
 class LocalJudge:
-    """Judges claims with a model, which is a name on the Hugging Face hub or a folder."""
+    """Judges claims with a local model. `model` is a name on the Hugging Face hub, or a folder."""
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
         self._model = Entailment(model)
 
     def judge(self, claim: str, source_text: str, *, context: str = "") -> Judgement:
-        """Judge a claim. `context`, such as the sentences before it, guides the search and is no evidence."""
+        """Judge a claim against a source. `context` guides the passage search, but is not evidence."""
         passages = retrieve(claim, source_text, context)
         quotes = tuple(passage.text for passage in passages)
         if not quotes:
@@ -55,7 +55,7 @@ class LocalJudge:
         score = self._model.score(_premise(passages), claim)
         if score is None:
             return Judgement(False, quotes, 0.0, "the sentence and its passages are too long for the model")
-        if score >= _SURE_SCORE:
+        if score >= _CONFIDENT_SCORE:
             return Judgement(True, quotes, score, "the quoted passages say this")
         if score >= _lower_threshold(claim) and _is_spread_out(claim, passages, source_text, context):
             reason = "the quoted passages have most of this between them, though the model is in doubt"
@@ -70,7 +70,7 @@ def _premise(passages: Sequence[SourceSentence]) -> str:
 
 
 def _lower_threshold(claim: str) -> float:
-    """Return the least score for a claim of this length. The model learned from short statements."""
+    """Return the minimum score for a claim of this length. The model was trained on short statements."""
     return max(_THRESHOLD_FACTOR_PER_WORD ** len(terms(claim)), _LOWEST_THRESHOLD)
 
 

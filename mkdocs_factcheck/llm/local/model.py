@@ -6,7 +6,7 @@ from typing import Any
 
 from mkdocs_factcheck.errors import SourceError, missing_extra
 
-_MOST_TOKENS = 512
+_MAX_TOKENS = 512
 
 
 def is_installed() -> bool:
@@ -34,7 +34,7 @@ class Entailment:
         _cache_position_projections(self._model)
 
     def score(self, premise: str, hypothesis: str) -> float | None:
-        """Return how likely the premise entails the hypothesis.
+        """Return the probability that the premise entails the hypothesis.
 
         Returns None if they are too long for the model, since truncation could lose a `not`.
         """
@@ -44,7 +44,7 @@ class Entailment:
         texts = [text.encode(errors="replace").decode() for text in (premise, hypothesis)]
         pair = self._tokenizer(*texts, return_tensors="pt", truncation=False, verbose=False)
         token_count = pair["input_ids"].shape[1]
-        if token_count > min(self._tokenizer.model_max_length, _MOST_TOKENS):
+        if token_count > min(self._tokenizer.model_max_length, _MAX_TOKENS):
             return None
         with torch.inference_mode():
             probabilities = self._model(**pair).logits.softmax(-1)
@@ -65,7 +65,7 @@ def _load(loader: str, name: str, **settings: bool) -> Any:
 
 
 def _cache_position_projections(model: Any) -> None:
-    """Save a third of DeBERTa's time: in each layer of each call, it projects the same table of positions."""
+    """Precompute DeBERTa's projections of its position table, which saves a third of its time."""
     encoder = getattr(model.base_model, "encoder", None)
     if not getattr(encoder, "relative_attention", False) or not hasattr(encoder, "get_rel_embedding"):
         return

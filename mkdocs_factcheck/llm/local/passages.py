@@ -1,4 +1,4 @@
-"""Find the few passages of a source that together say the most of a claim."""
+"""Find the few passages of a source that together cover as much of a claim as possible."""
 
 import math
 from collections.abc import Iterator
@@ -13,9 +13,9 @@ from mkdocs_factcheck.text.ranking import TermIndex
 from mkdocs_factcheck.values import Value, find_values
 
 # The model's time grows with the characters that it reads.
-_MOST_CHARACTERS = 700
-_MOST_PASSAGES = 8
-_LONGEST_PASSAGE = 500
+_MAX_CHARACTERS = 700
+_MAX_PASSAGES = 8
+_MAX_PASSAGE_LENGTH = 500
 _USUAL_LENGTH = 120
 
 # Set by how much of WiCE's labelled evidence they find; benchmarks/wice.py shows the effect of a change.
@@ -23,14 +23,14 @@ _CONTEXT_WEIGHT = 0.4
 _REPEAT_WEIGHT = 0.5
 _NEIGHBOUR_BONUS = 0.6
 _LENGTH_PENALTY = 0.1
-_LEAST_SHARE_OF_BEST_SCORE = 0.15
-# However long the context is, it weighs no more than a title of so many words.
+_MIN_SHARE_OF_BEST_SCORE = 0.15
+# However long the context is, it weighs no more than a title of this many words.
 _CONTEXT_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class SourceSentence:
-    """A sentence, verbatim. `position` counts the sentences of its source, and `line` the lines."""
+    """A verbatim sentence, with its index among the source's sentences (`position`) and its line."""
 
     text: str
     position: int
@@ -40,20 +40,20 @@ class SourceSentence:
 
 
 def retrieve(claim: str, source_text: str, context: str = "") -> list[SourceSentence]:
-    """Return the best passage, and then each further one that adds most to those before it."""
+    """Choose passages greedily: the best one, then each that adds most to those already chosen."""
     lines, passages = _split_source(source_text)
     scorer = _Scorer(claim, context, passages)
     excluded = lines_in_other_sections(claim, lines)
     candidates = [passage for passage in passages if scorer.matches(passage) and passage.line not in excluded]
-    least_score = _LEAST_SHARE_OF_BEST_SCORE * max(map(scorer.score, candidates), default=0)
-    room = _MOST_CHARACTERS
-    while candidates and len(scorer.chosen) < _MOST_PASSAGES:
+    min_score = _MIN_SHARE_OF_BEST_SCORE * max(map(scorer.score, candidates), default=0)
+    budget = _MAX_CHARACTERS
+    while candidates and len(scorer.chosen) < _MAX_PASSAGES:
         best = max(candidates, key=scorer.score)
-        if scorer.score(best) < least_score:
+        if scorer.score(best) < min_score:
             break
         scorer.choose(best)
-        room -= len(best.text)
-        candidates = [other for other in candidates if other.text != best.text and len(other.text) <= room]
+        budget -= len(best.text)
+        candidates = [other for other in candidates if other.text != best.text and len(other.text) <= budget]
     return scorer.chosen
 
 
@@ -65,9 +65,8 @@ class _Scorer:
         claim_terms = terms(claim)
         context_terms = terms(context) - claim_terms
         values = required_values(claim)
-        self._matches = [
-            _matching_terms(passage, claim_terms | context_terms, values) for passage in passages
-        ]
+        wanted = claim_terms | context_terms
+        self._matches = [_matching_terms(passage, wanted, values) for passage in passages]
 
         index = TermIndex(zip(self._matches, passages, strict=True))
         self._weights = {term: index.weight(term) for term in set[str]().union(*self._matches)}
@@ -106,24 +105,23 @@ def _split_source(source_text: str) -> tuple[list[str], list[SourceSentence]]:
     passages: list[SourceSentence] = []
     for number, line in enumerate(lines):
         for text in _split_line(line):
-            passages.append(
-                SourceSentence(text, len(passages), number, terms(text), tuple(find_values(text)))
-            )
+            values = tuple(find_values(text))
+            passages.append(SourceSentence(text, len(passages), number, terms(text), values))
     return lines, passages
 
 
 def _split_line(line: str) -> Iterator[str]:
     """Yield the line's sentences. One that is too long for the model is cut into pieces."""
     for start, end in sentences.split(line):
-        while end - start > _LONGEST_PASSAGE:
-            cut = _place_to_cut(line, start + _LONGEST_PASSAGE // 2, start + _LONGEST_PASSAGE)
+        while end - start > _MAX_PASSAGE_LENGTH:
+            cut = _place_to_cut(line, start + _MAX_PASSAGE_LENGTH // 2, start + _MAX_PASSAGE_LENGTH)
             yield line[start:cut].strip()
             start = cut
         yield line[start:end].strip()
 
 
 def _place_to_cut(line: str, earliest: int, latest: int) -> int:
-    """Return the last end of a clause between two offsets, or else of a word."""
+    """Return the last clause boundary between two offsets, or else the last word boundary."""
     for separator in ("; ", ", ", " "):
         offset = line.rfind(separator, earliest, latest)
         if offset >= 0:

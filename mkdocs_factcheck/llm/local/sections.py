@@ -1,7 +1,7 @@
 """Keep the sections of a source apart.
 
 Set side by side, the heading `2.1.0` and an entry from under `2.0.0` read as one statement, and so do the
-name of one plan and the price of another. Visible text has no markup, so headings are known by their form.
+name of one plan and the price of another. Visible text has no markup, so headings are recognised by shape.
 """
 
 import re
@@ -12,9 +12,9 @@ from itertools import pairwise
 from mkdocs_factcheck.values import Number, Version, as_kind, find_values, same
 
 _FULL_STOP = re.compile(r"""[.!?。！？]["'”’)\]]{0,7}$""")
-_LONGEST_FRAGMENT = 80
+_MAX_FRAGMENT_LENGTH = 80
 _UP_TO_THREE_WORDS = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}")
-_MOST_WORDS_BEFORE_VERSION = 2
+_MAX_WORDS_BEFORE_VERSION = 2
 
 
 def ends_sentence(text: str) -> bool:
@@ -22,7 +22,7 @@ def ends_sentence(text: str) -> bool:
 
 
 def lines_in_other_sections(claim: str, lines: Sequence[str]) -> set[int]:
-    """Return the numbers of the lines that are under a sibling of a heading which the claim names."""
+    """Return the line numbers to exclude: if the claim names a heading, those under its siblings."""
     fragments = {number: line for number, line in enumerate(lines) if _is_fragment(line)}
 
     claimed_values = find_values(claim)
@@ -42,7 +42,7 @@ def lines_in_other_sections(claim: str, lines: Sequence[str]) -> set[int]:
 
 def _is_fragment(line: str) -> bool:
     """Return whether a line is a heading, a list item or a table row, which may depend on the lines above."""
-    return len(line) <= _LONGEST_FRAGMENT and not ends_sentence(line)
+    return len(line) <= _MAX_FRAGMENT_LENGTH and not ends_sentence(line)
 
 
 def _release_version(line: str) -> Version | None:
@@ -50,7 +50,7 @@ def _release_version(line: str) -> Version | None:
     first = next(iter(find_values(line)), None)
     if first is None or "." not in first.text or (isinstance(first, Number) and first.is_measure):
         return None
-    if len(line[: first.start].split()) > _MOST_WORDS_BEFORE_VERSION:
+    if len(line[: first.start].split()) > _MAX_WORDS_BEFORE_VERSION:
         return None
     version = as_kind(first, "version")
     return version if isinstance(version, Version) else None

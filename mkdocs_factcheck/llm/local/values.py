@@ -1,15 +1,15 @@
-"""A claim's numbers, versions and dates must appear in its evidence, since a model takes 3.1 for 3.10."""
+"""Require a claim's numbers, versions and dates in its evidence, since a model confuses 3.1 and 3.10."""
 
 from collections.abc import Iterable
 
 from mkdocs_factcheck.values import Boolean, Date, Value, as_kind, find_values, same
 
-# The one part of a value that cannot be stated piece by piece.
+# The single part of a value that cannot be split, unlike a date with its year, month and day.
 _WHOLE = frozenset({"whole"})
 
 
 def required_values(claim: str) -> list[Value]:
-    """Return what the evidence has to state. `true` and `one` are more often plain words."""
+    """Return the values that evidence must state. `true` and `one` are skipped as ordinary words."""
     values = find_values(claim)
     return [value for value in values if not isinstance(value, Boolean) and value.text.lower() != "one"]
 
@@ -32,7 +32,10 @@ def missing_values(claim: str, quotes: Iterable[str]) -> list[str]:
 
 
 def stated_parts(value: Value, stated: Iterable[Value]) -> frozenset[str]:
-    """Return the parts of a value that other values state. `April 9` under a dateline states a whole date."""
+    """Return the parts of a value that the `stated` values confirm.
+
+    A date's parts may come from several values, as with `April 9` under a dateline that has the year.
+    """
     if not isinstance(value, Date) or value.is_ambiguous:
         is_stated = any(same(value, other) for other in stated)
         return _WHOLE if is_stated else frozenset()

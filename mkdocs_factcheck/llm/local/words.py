@@ -9,6 +9,6 @@ def terms(text: str) -> frozenset[str]:
 
 
 def name_terms(text: str) -> frozenset[str]:
-    """Return the stems of the capitalised words. The first word's capital says nothing."""
+    """Return the stems of the capitalised words after the first word."""
     names = [word for word in split_words(text)[1:] if word[0].isupper()]
     return terms(" ".join(names))
