@@ -58,7 +58,7 @@ def _possibly_unchecked(
 ) -> Counter[AcceptedFinding]:
     """Return the stored entries to keep though no finding matched, since a check was skipped.
 
-    Offline or in a shallow clone, a finding that does not come up may be there all the same.
+    Offline or in a shallow clone, a finding that is not reported may still exist.
     """
     files_with_skips = {finding.span.file for finding in report.findings if finding.rule == "cannot-check"}
     if not files_with_skips:
@@ -74,9 +74,8 @@ def _possibly_unchecked(
 
 
 def _exit_if_any_still_fail(report: Report) -> None:
-    refused = [
-        finding for finding in report.findings if finding.level.fails and not accepted.can_accept(finding)
-    ]
+    failing = [finding for finding in report.findings if finding.level.fails]
+    refused = [finding for finding in failing if not accepted.can_accept(finding)]
     if refused:
         count = pluralize(len(refused), "finding")
         say(f"\n{count} cannot be accepted, because the site asks for the check:")

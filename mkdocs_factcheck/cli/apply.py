@@ -26,8 +26,8 @@ _MARGIN = 100
 
 
 @dataclass
-class _Review:
-    """Who decides, and what they have decided. With neither a person nor --yes, nothing is changed."""
+class _EditDecisions:
+    """Which edits were accepted or dismissed. Without a terminal or --yes, none is accepted."""
 
     asks: bool
     may_write: bool
@@ -49,9 +49,7 @@ class _Review:
     def _ask(self) -> bool:
         answers = click.Choice(["y", "yes", "n", "no", "a", "all"], case_sensitive=False)
         question = "Make this edit? [y]es, [N]o, [a]ll that remain"
-        answer: str = click.prompt(
-            question, default="n", type=answers, show_choices=False, show_default=False
-        )
+        answer = click.prompt(question, default="n", type=answers, show_choices=False, show_default=False)
         self.accepts_all = answer.startswith("a")
         return not answer.startswith("n")
 
@@ -71,20 +69,20 @@ def apply(
     kind and unit as its source. All others wait for a person.
     """
     asks = has_terminal() and not yes and not dry_run
-    review = _Review(asks, may_write=asks or (yes and not dry_run))
+    decisions = _EditDecisions(asks, may_write=asks or (yes and not dry_run))
     with open_project(config_file, targets, offline=offline) as project:
         assessments = assess_facts(project)
         stale = _stale_citations(assessments, project) + _fixable_findings(project)
         for finding in stale:
             _show_edit(finding, project)
-            review.decide(finding)
-        fixed = _save(review, assessments, project)
-        waiting = set(stale) - {*fixed, *review.dismissed}
+            decisions.decide(finding)
+        fixed = _save(decisions, assessments, project)
+        waiting = set(stale) - {*fixed, *decisions.dismissed}
 
         drifted = [assessment for assessment in assessments if assessment.status is Status.DRIFT]
         unsettled = {finding.fact for finding in waiting}
         settled = [assessment for assessment in drifted if assessment.fact.id not in unsettled]
-        refreshed = _refresh_baselines(settled, review, project)
+        refreshed = _refresh_baselines(settled, decisions, project)
 
     unread = [assessment for assessment in assessments if assessment.status is Status.ERROR]
     for assessment in unread:
@@ -94,26 +92,26 @@ def apply(
     else:
         left = f"; {len(waiting)} left" if waiting else ""
         say(f"Fixed {pluralize(len(fixed), 'value')} and refreshed {pluralize(refreshed, 'baseline')}{left}.")
-        if (stale or drifted) and not review.may_write:
-            say("There is no terminal to ask at; pass --yes to make the edits that are safe.", err=True)
+        if (stale or drifted) and not decisions.may_write:
+            say("There is no terminal to prompt in; pass --yes to make the edits that are safe.", err=True)
     is_done = not waiting and not unread and refreshed == len(drifted)
     raise SystemExit(0 if is_done else 1)
 
 
 def _stale_citations(assessments: Sequence[Assessment], project: Project) -> list[Finding]:
-    """Return the findings at citations that are wrong, or after a drift could not be compared."""
+    """Return the findings for citations that are wrong, or that cannot be compared after a drift."""
     rules = [rule for rule in _FACT_RULES if not project.options.ignores(rule)]
     stale = []
     for assessment in assessments:
         spans = {citation.span for citation in assessment.citations if not citation.comparison.agrees}
-        stale += [
-            finding for finding in assessment.findings() if finding.rule in rules and finding.span in spans
-        ]
+        for finding in assessment.findings():
+            if finding.rule in rules and finding.span in spans:
+                stale.append(finding)
     return stale
 
 
 def _fixable_findings(project: Project) -> list[Finding]:
-    """Run the other rules that have fixes, and return their findings that have one."""
+    """Run the other fixable rules, and return the findings that come with a fix."""
     if project.targets:
         return []
     skipped = [rule.id for rule in RULES.values() if not rule.fixable or rule.id in _FACT_RULES]
@@ -140,13 +138,13 @@ def _show_edit(finding: Finding, project: Project) -> None:
     say(f"    - {text.source[start:end].strip()}")
     say(f"    + {with_edits(text.source, finding.fix.edits, start, end).strip()}")
     if not finding.fix.safe:
-        say("    the source may mean another value or unit than this, so a person has to confirm it")
+        say("    the source may mean a different value or unit, so a person has to confirm it")
 
 
-def _save(review: _Review, assessments: Sequence[Assessment], project: Project) -> list[Finding]:
-    """Write each file whole or not at all, and return the findings that are fixed."""
+def _save(decisions: _EditDecisions, assessments: Sequence[Assessment], project: Project) -> list[Finding]:
+    """Write the accepted edits, each file in full or not at all. Return the findings that were fixed."""
     by_file: defaultdict[Path, list[Finding]] = defaultdict(list)
-    for finding in review.accepted:
+    for finding in decisions.accepted:
         by_file[finding.span.file].append(finding)
     assessments_by_file: defaultdict[Path, list[Assessment]] = defaultdict(list)
     for assessment in assessments:
@@ -157,7 +155,7 @@ def _save(review: _Review, assessments: Sequence[Assessment], project: Project) 
     for file, findings in by_file.items():
         text = project.text(file)
         try:
-            if isinstance(text, Page) and not review.asks:
+            if isinstance(text, Page) and not decisions.asks:
                 check_result(text, findings, assessments_by_file[file])
             save_edits(text, edits_of(findings))
         except FactcheckError as error:
@@ -167,16 +165,16 @@ def _save(review: _Review, assessments: Sequence[Assessment], project: Project) 
     return fixed
 
 
-def _refresh_baselines(drifted: Sequence[Assessment], review: _Review, project: Project) -> int:
+def _refresh_baselines(drifted: Sequence[Assessment], decisions: _EditDecisions, project: Project) -> int:
     """Show each new baseline, and return how many were saved."""
     refreshed = 0
     for assessment in drifted:
         show_new_baseline(assessment)
-        # Whoever has been through a fact's edits has seen its new value.
-        needs_consent = review.asks and not review.accepts_all and not assessment.wrong_citations
+        # A user who was asked about a fact's edits has already seen its new value.
+        needs_consent = decisions.asks and not decisions.accepts_all and not assessment.wrong_citations
         if needs_consent and not click.confirm("The pages agree. Refresh the baseline?"):
             continue
-        if review.may_write:
+        if decisions.may_write:
             write_baseline(project, assessment)
             refreshed += 1
     return refreshed

@@ -22,7 +22,7 @@ from mkdocs_factcheck.project import Project
 
 
 class _AuditCommand(click.Command):
-    """Scripts read the last two lines, so even a mistyped option has to end with them."""
+    """Ends a usage error with the usual last two lines, since scripts read them."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         as_json = "--format=json" in args or ("--format", "json") in pairwise(args)
@@ -55,9 +55,8 @@ def audit(output_format: str, **arguments: Any) -> None:
     except Exception as error:  # noqa: BLE001 - A crash must not look like a result.
         for line in traceback.format_exc().splitlines():
             say(escape(line), err=True)
-        run = AuditRun(
-            reason=f"mkdocs-factcheck crashed ({type(error).__name__}); please report the lines above"
-        )
+        reason = f"mkdocs-factcheck crashed ({type(error).__name__}); please report the lines above"
+        run = AuditRun(reason=reason)
     _print_and_exit(run, as_json=output_format == "json")
 
 
@@ -84,14 +83,13 @@ def _run_audit(
         guidance = _read_pinned_text(project.root, absolute(section), repin=repin) if section else ""
         result = audit_branch(project, absolute(plan), base, PlanJudge(project, guidance) if judge else None)
     if section and not judge:
-        return replace(
-            result, notes=(*result.notes, "The judging text was not used, since there is no `--judge`.")
-        )
+        note = "The judging text was not used, since there is no `--judge`."
+        return replace(result, notes=(*result.notes, note))
     return result
 
 
 def _read_pinned_text(root: Path, file: Path, *, repin: bool) -> str:
-    """Return the judging text. Unless it is pinned, it is refused, or with `repin` shown for confirmation."""
+    """Return the judging text. If it is not pinned, raise, or with `repin` ask the user to pin it."""
     judging_text = JudgingText.read(root, file)
     if not judging_text.is_pinned():
         if not repin:
@@ -104,7 +102,10 @@ def _read_pinned_text(root: Path, file: Path, *, repin: bool) -> str:
 
 
 def _confirm(diff: list[str]) -> None:
-    """A piped `yes` would confirm a diff that nobody saw, so with no terminal it takes the diff's code."""
+    """Show the diff, and raise FactcheckError unless the user confirms it.
+
+    Without a terminal, the diff's hash must be piped in, since a piped `yes` would confirm it unseen.
+    """
     for line in diff:
         say(escape(line), err=True)
     if has_terminal():

@@ -54,7 +54,7 @@ def baseline(config_file: Path | None, targets: tuple[str, ...], yes: bool) -> N
         current = len(wanted) - len(unread) - len(changed)
         say(f"Saved {pluralize(saved, 'baseline')}; {current} already current.")
         if changed and not yes and not has_terminal():
-            say("There is no terminal to ask at; pass --yes to save what is shown.", err=True)
+            say("There is no terminal to prompt in; pass --yes to save what is shown.", err=True)
         warning = warning_if_ignored(project, wanted[0].fact) if wanted else None
         if warning:
             say(f"warning: {warning}", err=True)
@@ -62,12 +62,13 @@ def baseline(config_file: Path | None, targets: tuple[str, ...], yes: bool) -> N
 
 
 def open_project(config_file: Path | None, targets: tuple[str, ...], *, offline: bool = False) -> Project:
-    """Return a project that fetches its web pages anew, or with `offline` not at all."""
+    """Return a project that refetches its web pages, or with `offline` fetches nothing."""
     site = load_site(config_file).with_flags(offline=offline)
     return Project(site, "refresh", targets=frozenset(targets), progress=show_progress)
 
 
 def assess_facts(project: Project) -> list[Assessment]:
+    """Compare the site's facts with their sources, and print any malformed markers."""
     pages = engine.load_pages(project, engine.select_files(project.site)).pages
     facts, bad_markers = gather_facts(project, pages)
     for finding in bad_markers:
@@ -76,7 +77,7 @@ def assess_facts(project: Project) -> list[Assessment]:
 
 
 def _needs_new_baseline(assessment: Assessment, project: Project) -> bool:
-    """An unchanged value keeps its file as it is, unless it was asked for by name."""
+    """Whether to save a baseline. If the source is unchanged, only `--target` can refresh it."""
     reading, old = assessment.reading, assessment.baseline
     if reading is None:
         return False
@@ -88,6 +89,7 @@ def _needs_new_baseline(assessment: Assessment, project: Project) -> bool:
 
 
 def show_new_baseline(assessment: Assessment) -> None:
+    """Print the fact's old and new values, with the quote from its source."""
     reading = assessment.reading
     if reading is None:
         return

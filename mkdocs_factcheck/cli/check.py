@@ -12,7 +12,7 @@ from mkdocs_factcheck.findings import Report, Span, relative
 from mkdocs_factcheck.output import advice, data, github, markdown, sarif, snapshot, text
 from mkdocs_factcheck.project import Project
 
-# What reads these formats expects paths from the top of the repository.
+# Consumers of these formats expect paths relative to the repository's root.
 _CI_FORMATS = {"sarif": sarif.render, "github": github.render, "markdown": markdown.render}
 _FORMATS = ["text", "json", *_CI_FORMATS]
 
@@ -42,7 +42,7 @@ def check(
 ) -> None:
     """Check the site, or only the pages at PATHS."""
     if uncited and (targets or output_format in _CI_FORMATS):
-        raise click.UsageError("--uncited goes with neither --target nor a format other than text and json")
+        raise click.UsageError("--uncited cannot be used with --target, and needs the text or json format")
     if since is not None and not since.strip():
         # An unset variable in a workflow must not switch the gate off.
         raise click.UsageError("--since needs a branch or a commit, such as origin/main")

@@ -25,7 +25,7 @@ yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 
 
 def say(text: str = "", *, err: bool = False) -> None:
-    """Print one line, in which nothing from a page or a source can act on the terminal."""
+    """Print one line, made safe so that text from a page or a source cannot control the terminal."""
     click.echo(printable(text), err=err)
 
 
@@ -39,7 +39,7 @@ def agrees(question: str, yes: bool) -> bool:
     if yes:
         return True
     if not has_terminal():
-        raise FactcheckError(f"there is no terminal to ask: {question} Give --yes to agree")
+        raise FactcheckError(f"there is no terminal to ask: {question} Pass --yes to agree")
     return click.confirm(question)
 
 

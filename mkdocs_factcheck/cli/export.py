@@ -50,7 +50,7 @@ def export(
     """Write the evidence package of the page at PATH, or validate a package."""
     if validate:
         if out or spotlight or cert or key:
-            raise click.UsageError("--validate goes only with --trust")
+            raise click.UsageError("--validate can be combined only with --trust")
         raise SystemExit(_validate(path, trust))
     if not out or trust:
         raise click.UsageError("give --out DIR to make a package, or --validate to validate one")

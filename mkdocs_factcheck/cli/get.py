@@ -47,7 +47,7 @@ def get(source: tuple[str, ...], config_file: Path | None) -> None:
 def _read_arguments(arguments: Sequence[str]) -> Mapping[str, str]:
     if len(arguments) == 1:
         return read_keys(arguments[0])
-    # With several arguments, the shell has already taken the quotes off.
+    # With several arguments, the shell has already removed the quotes.
     keys = {}
     for argument in arguments:
         key, _, value = argument.partition("=")
@@ -63,7 +63,7 @@ def _configured_fact(project: Project, name: str) -> Fact:
 
 
 def _marker_or_config(keys: Mapping[str, str]) -> str:
-    """Return the marker, or the entry for `facts` where a marker cannot say it."""
+    """Return the marker that cites the source, or an entry for `facts` if a marker cannot express it."""
     if "url" in keys and "id" not in keys:
         keys = {"id": _suggested_id(keys), **keys}
     if all(_fits_marker(key, value) for key, value in keys.items()):

@@ -29,7 +29,7 @@ from mkdocs_factcheck.wording import pluralize
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS_WITH_VALUES = ("-f", "--config-file", "--by")
-# Python puts these in place of the bytes of an argument that it cannot decode.
+# Python decodes the invalid bytes of an argument as surrogates.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECISION_BY_KEY: dict[str, Decision] = {"a": "approved", "r": "rejected"}
 
@@ -117,7 +117,7 @@ def _ask_about_each(actions: ReviewActions, pages: list[PageClaims]) -> int:
     choices = click.Choice(["a", "r", "s", "q"], case_sensitive=False)
     decided = 0
     for number, (page_claims, placed) in enumerate(waiting, 1):
-        # Each decision reloads the page's claims, with what other commands have done to them.
+        # Each decision reloads the page's claims, including other commands' changes.
         claim = page_claims.claims.get(placed.claim.id)
         if claim is None or claim.review:
             continue
@@ -138,7 +138,7 @@ def _ask_about_each(actions: ReviewActions, pages: list[PageClaims]) -> int:
 
 
 class _ListedClaim(NamedTuple):
-    """`line` is None if the page no longer makes the claim."""
+    """A row of `review list`. `line` is None if the page no longer makes the claim."""
 
     path: str
     line: int | None
@@ -159,9 +159,8 @@ class _ListedClaim(NamedTuple):
 
 def _list_page(page_claims: PageClaims, with_gone: bool) -> list[_ListedClaim]:
     path = relative(page_claims.page.file)
-    listed = [
-        _ListedClaim(path, statement.span.line, claim) for statement, claim in page_claims.first_places()
-    ]
+    places = page_claims.first_places()
+    listed = [_ListedClaim(path, statement.span.line, claim) for statement, claim in places]
     if with_gone:
         in_page = {row.claim.id for row in listed}
         gone = [claim for claim in page_claims.claims.values() if claim.id not in in_page]
@@ -216,7 +215,7 @@ _add_decision_command("reject", "rejected", "Require that claims leave their pag
 def add(
     path: Path, text: str, category: Category, speaker: str, config_file: Path | None, by: str | None
 ) -> None:
-    """Make a claim of TEXT, which are words from one sentence of the page."""
+    """Add TEXT, taken from one sentence of the page, as a claim."""
     with _open_actions(config_file, by) as actions:
         page = page_at(actions.ledger.project, path)
         say(claim_headline(actions.add(page, text, category, speaker.strip())))
@@ -260,7 +259,7 @@ def attach(
 def detector(
     claim_id: str, tool: str, result: str, stance: Stance, config_file: Path | None, by: str | None
 ) -> None:
-    """Log the RESULT of an outside detector. It takes two that agree."""
+    """Log the RESULT of an outside detector. Results count only if two or more agree."""
     with _open_actions(config_file, by) as actions:
         say(claim_headline(actions.log_detector(claim_id, tool, stance, result)))
 

@@ -108,7 +108,7 @@ def verify(
 
 @dataclass(frozen=True)
 class _Outcome:
-    """The verdicts after a run, on those statements that it was about."""
+    """The verdicts after a run, limited to the statements that the run covered."""
 
     ledger: Ledger
     pages: list[PageClaims]
@@ -154,7 +154,7 @@ class _Outcome:
 
 def _require_valid_usage(paths: tuple[str, ...], code: bool, since: str | None, judge: str | None) -> None:
     if since and not code:
-        raise click.UsageError("--since goes only with --code")
+        raise click.UsageError("--since needs --code")
     if code and judge == "local":
         raise click.UsageError("--code needs Claude, since the local judge cannot read code")
     if since and _STDIN in paths:
@@ -194,9 +194,8 @@ def _choose_out_folder(site: Site, out: Path | None) -> Path:
     if not site.docs_dir or not folder.resolve().is_relative_to(site.docs_dir.resolve()):
         return folder
     if out or site.root.is_relative_to(site.docs_dir):
-        raise FactcheckError(
-            f"{relative(folder)} is in the docs folder, which is published; give another --out"
-        )
+        name = relative(folder)
+        raise FactcheckError(f"{name} is in the docs folder, which is published; give another --out")
     return site.root
 
 
@@ -207,7 +206,7 @@ def _may_write_results(folder: Path, yes: bool) -> bool:
 
 
 def _select_pages(project: Project, paths: tuple[str, ...], *, for_claude: bool) -> list[Page]:
-    """Return the pages at the paths and what they include. Claude gets none that is confidential."""
+    """Return the pages at the paths, and their includes. Confidential ones are withheld from Claude."""
     pages = []
     for path in dict.fromkeys(paths):
         pages += [_read_standard_input()] if path == _STDIN else pages_at(project, path)

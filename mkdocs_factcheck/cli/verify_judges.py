@@ -47,19 +47,20 @@ def judge_with_claude(
         say(_describe_usage(usage))
 
     if run.reworded:
-        say(f"Claude reworded {pluralize(len(run.reworded), 'claim')}; whole sentences take the place of:")
+        say(f"Claude reworded {pluralize(len(run.reworded), 'claim')}; whole sentences are used instead of:")
         for text in run.reworded:
             say(f'    "{text}"')
     errors = list(run.failures.values())
     if jobs.stop_reason:
         command = "the same command without --refresh" if refresh else "the same command"
-        errors.append(f"stopped early: {jobs.stop_reason}; {command} goes on from here")
+        errors.append(f"stopped early: {jobs.stop_reason}; {command} resumes from here")
     return errors
 
 
 def judge_locally(
     ledger: Ledger, pages: list[PageClaims], model: str | None, *, refresh: bool, yes: bool
 ) -> None:
+    """Show the planned work, ask for consent, and run the local model's single pass."""
     model = model or DEFAULT_MODEL
     run = SinglePassRun(ledger, pages, model, refresh=refresh)
     say(f"Planned with {model}: {pluralize(run.claims_due, 'claim')}, in a single pass on this machine.")
