@@ -93,4 +93,4 @@ def _run_in_parallel(rules: Sequence[Rule], context: Context) -> list[Outcome]:
     for rule in rules:
         if rule.comparisons:
             outcomes += run_rule(rule, context)
-    return outcomes
+    return list(dict.fromkeys(outcomes))  # Each rule that uses a comparison repeats its confirmations.

@@ -76,6 +76,7 @@ def check(site):
     site.write("pyproject.toml", "[project]\nname = 'acme'\n")
     site.write("acme/__init__.py", "from .client import *\n")
     site.write("acme/client.py", CLIENT)
+    site.write("acme/handlers.py", "from .client import Response\n")
 
     def check(*examples, language="python", lead_in=""):
         site.page(lead_in + "".join(f"\n\n```{language}\n{example}\n```\n" for example in examples))
@@ -101,7 +102,7 @@ def check(site):
         ("make_handler().handle_reqest(1, 2)", "handle_reqest", "did you mean `handle_request`"),
         ("make_client(folow_redirects=True)", "folow_redirects", "did you mean `follow_redirects`"),
         ("RetryinClient()", "RetryinClient", "did you mean `RetryingClient`"),
-        ("client.Respons(200)", "Respons", "did you mean `Response`"),
+        ("handlers.Respons(200)", "Respons", "did you mean `Response`"),
         ("CLIENT = 'acme.client.Session'", "Session", "`acme.client` has no `Session`"),
     ],
 )
@@ -146,6 +147,9 @@ def test_a_wrong_call(check, example, text, says):
         "from other import Client\nClient(anything=1).whatever()",
         "acme.connect('x', whatever=1)",
         "acme.wrapped(1, 2)",
+        "client.connect()",
+        "session = requests.Session()\nsession.send(request, folow_redirects=False)",
+        "class Table:\n    class Meta(acme.Handler):\n        allowed_method = ()",
         "acme.Plugin(1).inherited()",
         "acme.RetryingClient(follow_redirects=True).send(request, stream=True)",
         "acme.Client(...)\nacme.Client(*arguments)\nacme.Client(\n    # the address\n)",

@@ -68,7 +68,10 @@ class Misspellings:
 
     def _strings_one_edit_away(self, word: str) -> list[str]:
         is_nested_path = "__" in word  # Such as `author__name`.
-        if is_nested_path or word in self._words.files_by_string or word in self._declared:
+        is_variable = word.isupper()  # These have a comparison of their own.
+        if is_nested_path or is_variable:
+            return []
+        if word in self._words.files_by_string or word in self._declared:
             return []
         lengths = range(len(word) - 1, len(word) + 2)
         similar = [other for length in lengths for other in self._strings.get((word[0], length), ())]

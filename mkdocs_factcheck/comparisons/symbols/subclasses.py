@@ -17,6 +17,8 @@ def check_subclass(
 ) -> None:
     """Report a member that was meant to override one, and that the bases would ignore or fail to call."""
     api = outcomes.api
+    if isinstance(snippet.module.parents[node], ast.ClassDef):
+        return  # An inner class such as `Meta` holds options, which its base need not declare.
     inherited = {name for base in bases for name in api.members(base).names}
     used = {inner.attr for inner in snippet.module.parents if isinstance(inner, ast.Attribute)}
     for statement in node.body:

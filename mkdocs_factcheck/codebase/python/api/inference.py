@@ -45,6 +45,10 @@ class Inference:
         """Whether an expression starts from a built-in, a literal, or an import of another package."""
         for _ in range(_MAX_STEPS):
             match node:
+                case ast.Call(func=ast.Attribute(value=ast.Name() as module, attr=attribute)) if (
+                    attribute[0].isupper() and self.symbol_of(module) is None
+                ):
+                    return True  # As in `requests.Session()`, with the import left out.
                 case ast.Attribute(value=inner) | ast.Subscript(value=inner) | ast.Await(value=inner):
                     node = inner
                 case ast.Call(func=inner) | ast.arg(annotation=ast.expr() as inner):

@@ -50,11 +50,14 @@ class PageScope:
         """Return an import for a name that no example defines, if the project has exactly one match.
 
         A capitalized name is taken to be a class, and any other a direct submodule of a main package.
+        If there is a class `Client`, then `client` may as well be an instance of it.
         """
         api = self._api
         if name[0].isupper():
             symbols = api.named(name)
             modules = [module_symbol(symbol.definition.module) for symbol in symbols]
+        elif api.named(name.title().replace("_", "")):
+            return None
         else:
             packages = filter(None, map(api.package, sorted(api.main_package_names)))
             modules = [package for package in packages if api.submodule(package, name)]
