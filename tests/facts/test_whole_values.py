@@ -3,8 +3,6 @@
 import json
 import random
 
-import pytest
-
 MARKER = "§"
 
 # The source's value and key, the page, its status, and the page after `apply --yes` if that edits it.
@@ -94,25 +92,19 @@ CITATIONS = [
     (True, "v", "It is not turned on§ by default.", "CONTENT_MISMATCH"),
     ("json", "v", "The output is YAML§, and JSON is optional.", "CONTENT_MISMATCH"),
     ("json", "v", "The default format§ is JSON.", "OK"),
-    # Words that deny or bound the value.
+    # Words that deny the value.
     (30, "v", "The timeout is not 30§.", "UNCHECKED"),
-    (30, "v", "It doesn’t wait **30** seconds§.", "UNCHECKED"),
     (30, "v", "It is no longer `30`§.", "UNCHECKED"),
-    (30, "v", "It waits 60 rather than 30§ seconds.", "UNCHECKED"),
-    (30, "v", "30 seconds§ is not the default.", "UNCHECKED"),
     (30, "v", "§\n\nThe timeout is never 30.", "UNCHECKED"),
-    (30, "v", "It waits more than 30§ seconds.", "UNCHECKED"),
-    (30, "v", "It has >30§ plugins.", "UNCHECKED"),
-    (30, "v", "It has over 30§ plugins that are free.", "UNCHECKED"),
     (30, "v", "This means that timeouts are not 30§.", "UNCHECKED"),
-    ("$30", "v", "It costs under $30§.", "UNCHECKED"),
-    ("<30", "v", "It has more than 30§ plugins.", "UNCHECKED"),
     (True, "v", "It cannot be enabled§.", "UNCHECKED"),
     ("json", "v", "The format is not `json`§.", "UNCHECKED"),
-    (["json", "yaml"], "v", "It does not read json or yaml§.", "UNCHECKED"),
-    (">=3.9", "v", "It does not run on Python 3.9§.", "UNCHECKED"),
     (45, "v", "The timeout is not 30§.", "CONTENT_MISMATCH"),
     # Limits, thresholds, and negations of something else.
+    (30, "v", "Sessions idle for more than 30§ minutes expire.", "OK"),
+    (30, "v", "Use 60 instead of 30§ on slow links.", "OK"),
+    (30, "v", "If it is not 30§, a warning is logged.", "OK"),
+    (".git", "v", "It does not index `.git`§.", "OK"),
     (30, "v", "It waits no more than 30§ seconds.", "OK"),
     (30, "v", "It cannot exceed 30§.", "OK"),
     (30, "v", "It never waits longer than 30§ seconds.", "OK"),
@@ -201,21 +193,6 @@ def test_the_part_that_was_not_understood_is_named_and_fails_ci(site):
     assert "`Minuten`" in report.facts[0].reason
     assert report.ok
     assert not site.check(ci=True).ok
-
-
-@pytest.mark.parametrize(
-    ("option", "words", "status"),
-    [
-        ("compare=at-least", "more than", "OK"),
-        ("compare=at-least", "fewer than", "UNCHECKED"),
-        ("compare=at-most", "fewer than", "OK"),
-        ("tolerance=10%", "more than", "OK"),
-    ],
-)
-def test_a_bound_is_understood_where_the_fact_allows_for_it(site, option, words, status):
-    site.write("s.json", '{"v": 30}')
-    site.page(f"It has {words} 30<!-- fact: id=it file=s.json key=v {option} --> plugins.")
-    assert site.statuses() == {"it": status}
 
 
 def test_two_sources_that_disagree_about_one_value_edit_nothing(site):

@@ -176,6 +176,15 @@ def test_a_url_in_both_config_and_page_does_not_wait_for_slow_ones(site, web):
     assert {fact.id: fact.current for fact in site.check().facts} == {"slow": None, "seats": "8", "spy": None}
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts background jobs with SIGINT ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupt_ends_all_fetching(web):
     hung_up = threading.Event()
 

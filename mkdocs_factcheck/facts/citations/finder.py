@@ -8,10 +8,10 @@ from mkdocs_factcheck.facts.citations.anywhere import find_current, find_outdate
 from mkdocs_factcheck.facts.citations.below import BlockBelow
 from mkdocs_factcheck.facts.citations.beside import MarkerPlace, cite_value_beside
 from mkdocs_factcheck.facts.citations.citation import Citation, SourceValues
+from mkdocs_factcheck.facts.citations.denials import check_denial
 from mkdocs_factcheck.facts.citations.lists import cite_list_beside
 from mkdocs_factcheck.facts.citations.patterns import cite_by_patterns
 from mkdocs_factcheck.facts.citations.phrases import cite_text_beside
-from mkdocs_factcheck.facts.citations.qualifiers import check_qualifiers
 from mkdocs_factcheck.facts.citations.regions import (
     ProseRegion,
     region_around,
@@ -34,7 +34,7 @@ class CitationFinder:
     def by_marker(self, page: Page, comment: Comment, source: SourceValues) -> list[Citation]:
         """Return the citations of one marker: in its sentence or cell, or in the block below it."""
         citations = self._cite(page, comment, source)
-        return [check_qualifiers(page, citation, source.expected) for citation in citations]
+        return [check_denial(page, citation, source.expected) for citation in citations]
 
     def _cite(self, page: Page, comment: Comment, source: SourceValues) -> list[Citation]:
         span = page.span(comment.start, comment.end)
