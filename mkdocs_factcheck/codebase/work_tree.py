@@ -16,7 +16,7 @@ from mkdocs_factcheck.sources.guard import PathGuard
 _VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|node_modules|site-packages|\.[^/]+)/")
 _TESTS = re.compile(
     r"""
-    (?:^|/)(?:tests|testdata|test[-_]data|__tests__|__mocks__|mocks|fixtures|e2e)/
+    (?:^|/)(?:tests|testdata|test[-_]data|__tests__|__mocks__|mocks|fixtures|e2e|features/steps)/
     | ^(?:[^/]+/)?test/
     | (?:^|/)(?:test_[^/]*|conftest|tests)\.py$
     | _test\.(?:go|py)$

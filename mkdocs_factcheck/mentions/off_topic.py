@@ -43,6 +43,7 @@ _PAST = re.compile(
     | \b (?: old | older | former | previous | earlier | past | prior ) [ ]
       (?: {_CODE} | {_KIND_OF_NAME} | names? | versions? | releases? | syntax | style | way | format | api )
     | \b (?: before | prior[ ]to | until | up[ ]to[ ]version ) [ ] (?:\w+[ ])? v?\d+\.[\dx]
+    | \b (?: typos? | typosquat\w* | misspel\w+ | mistyp\w+ | near[ -]miss\w* ) \b
     | \b (?: there[ ](?:is|are)[ ]no | has[ ]no ) [ ] {_CODE}
     | {_CODE} [ ] (?:{_KIND_OF_NAME}[ ])?
       (?: (?:does|do)(?:[ ]not|n't)[ ]exist | (?:is|are)[ ]not[ ](?:yet|supported|implemented) )

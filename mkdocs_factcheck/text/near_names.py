@@ -22,7 +22,11 @@ def near_names(name: str, known: Collection[str]) -> list[str]:
     matches = process.extract(
         name, list(known), scorer=OSA.distance, processor=_normalized, score_cutoff=allowed_edits, limit=None
     )
-    edits_by_name = {other: edits for other, edits, _ in matches if other != name}
+    edits_by_name = {}
+    for other, edits, _ in matches:
+        # If a letter differs, case and separators count too, or `--no-deps` would be near `--nodes`.
+        if other != name and (edits == 0 or OSA.distance(name, other) <= allowed_edits):
+            edits_by_name[other] = edits
     fewest = min(edits_by_name.values(), default=0)
     return sorted(other for other, edits in edits_by_name.items() if edits == fewest)
 

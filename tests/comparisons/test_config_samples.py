@@ -71,6 +71,13 @@ def test_a_misspelt_key_is_found_in_each_format(acme, language, code):
     assert found(acme, fenced(language, code)) == [("maxItem", "did you mean `maxItems`?")]
 
 
+def test_a_near_key_that_generated_code_has_may_be_of_another_type(acme):
+    acme.write(
+        "pb/stats.go", '// Code generated. DO NOT EDIT.\ntype Stats struct { N int `json:"max_items"` }'
+    )
+    assert found(acme, fenced("json", '{"minTime": "5m", "max_items": 100}')) == []
+
+
 def test_keys_are_followed_through_maps_and_lists(acme):
     sample = "upstreams:\n  any:\n    baseUrl: a\n    retrie: 1\nmirrors:\n  - baseUrl: b\n  - base_url: c"
     assert [text for text, _ in found(acme, fenced("yaml", sample))] == ["retrie", "base_url"]

@@ -116,6 +116,13 @@ def test_a_common_name_belongs_to_the_scope_of_its_siblings(acme):
     assert found(acme, table.format("queue")) == [("wrong-default", "30")]
 
 
+def test_a_setting_that_is_declared_apart_from_its_siblings_may_be_a_namesake(acme):
+    acme.write("acme/mail.py", "import pydantic\nclass Mail(pydantic.BaseModel):\n    max_size: int = 5")
+    table = "| Key | Default |\n|---|---|\n{}| `max_size` | 7 |"
+    assert found(acme, table.format("")) == [("wrong-default", "7")]
+    assert found(acme, table.format("| `host` | |\n| `page_size` | |\n")) == []
+
+
 @pytest.mark.parametrize(
     ("text", "wrong"),
     [
@@ -123,6 +130,7 @@ def test_a_common_name_belongs_to_the_scope_of_its_siblings(acme):
         ("One of `debug`, `info`, `trace` or `error`.", ["trace"]),
         ("Allowed values: debug, info.", ["debug, info"]),
         ('Valid values are "info" and "eror".', ["eror"]),
+        ("One of `debug` or `info`. Servers also take `error`.", []),
         ("Possible values include `debug` and `info`.", []),
         ("It must be one of:\n\n- `debug`: all\n- `info`: some\n- `fatal`: little", ["fatal"]),
     ],

@@ -74,6 +74,15 @@ def test_a_typo_of_a_string(acme):
     ]
 
 
+def test_a_typo_that_is_shown_as_one_is_not_reported(acme):
+    assert found(acme, "A misspelt header, such as `contnet-type`, is ignored.") == []
+
+
+def test_a_word_is_not_a_typo_of_a_file_name(acme):
+    acme.write("jobs/tls.go", 'package jobs\n\nconst keyFile = "server.key"\n')
+    assert found(acme, "Store it as `server-key`.") == []
+
+
 def test_a_typo_in_an_example_but_not_in_its_comments(acme):
     assert len(found(acme, "```sh\ncurl -H contnet-type\n```")) == 1
     assert found(acme, "```sh\ncurl  # contnet-type\n```") == []

@@ -131,5 +131,9 @@ def test_a_removed_name_may_live_on_in_a_project_that_the_page_links_to(check, r
     )
 
 
+def test_a_removed_name_may_have_moved_to_a_page_that_is_named_after_it(check, removed):
+    assert check("Call `prepare_batch()` first.\n\nSee [this](https://jobs.example/prepare_batch).\n") == []
+
+
 def test_a_line_written_after_the_removal_means_something_else(check, removed):
     assert check("Install the batches package for `prepare_batch()`.\n") == []

@@ -20,6 +20,8 @@ DECLARED = ["retry_policy", "model_dump_json", "json_to_yaml", "serializer", "ge
         ("model_json_dump", ["model_dump_json"]),
         ("yaml_to_json", []),
         ("set_timeout", []),
+        ("serialize_d", []),
+        ("CErializer", []),
         ("retry_policy", []),
     ],
 )

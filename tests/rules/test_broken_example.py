@@ -99,6 +99,7 @@ def test_a_mistake_is_found_at_its_line(language, code, line, problem):
         ("json", 'HTTP/1.1 200 OK\n{"a": 1 "b"}'),
         ("yaml", "{!examples/lamp.yaml!}"),
         ("yaml", "name: {{ lamp.name }}-{{ id }}\nsize: <your size>"),
+        ("yaml", "name: lamp\nowner: [USER_NAME]@example.com"),
         ("yaml", "data:\n  {{- if .Values.lit }}\n  a: 1"),
         ("yaml", "password: ****"),
         ("yaml", "$ cat lamp.yaml\nlamp: 1"),

@@ -127,6 +127,9 @@ class SettingResults:
         near = near_names(name, key.allowed.by_name.keys() - {ANY_KEY})
         if near and not key.is_case_sensitive and name.lower() in map(str.lower, near):
             return None  # Many libraries accept a key in any case.
+        is_anchored = key.parent or key.is_among_declared or key.is_in_own_file
+        if near and not is_anchored and self._trees.is_quoted_in_code(name):
+            return None  # The sample may be of another type, which has this very key.
         if near:
             evidence = self._project.code_evidence(key.allowed.by_name[near[0]][0].location)
             return suggesting(Finding("unknown-setting", key.span, _problem(key), evidence=(evidence,)), near)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 from mkdocs_factcheck.codebase.model import ANY_KEY, Declaration, DeclarationKind, UnknownNames
 from mkdocs_factcheck.codebase.source_words import SourceWords
@@ -77,6 +78,14 @@ class SettingTrees:
             rf"(?i:get\w*|pop|key\w*|setdefault)\(\s*{string}|\w\[{string}\]|{string}(?:: | in )"
         )
         return any(as_key.search(file.text) for file in self.words.files_by_string.get(name, ()))
+
+    def is_quoted_in_code(self, name: str) -> bool:
+        """Whether any source file, even a generated one, has the name as a string or in a struct tag."""
+        for tree in self._project.code.trees:
+            for text, suffix in product((f'"{name}"', f'"{name},'), _SEARCHED_SUFFIXES):
+                if tree.paths_containing(text, suffix):
+                    return True
+        return False
 
     def is_word_in_code(self, name: str) -> bool:
         """Whether a source file or a manifest has the name. It may then be a key that is not indexed."""

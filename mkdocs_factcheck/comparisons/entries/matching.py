@@ -23,11 +23,15 @@ _UPPER_CASE = re.compile(r"[A-Z][A-Z0-9_]+")
 
 @dataclass(frozen=True, slots=True)
 class EntryMatch:
-    """An entry, the name by which it is known, and its declarations. An unknown entry has none."""
+    """An entry, the name by which it is known, and its declarations. An unknown entry has none.
+
+    `may_be_namesake` says that its siblings are declared together, and it alone is declared elsewhere.
+    """
 
     entry: ReferenceEntry
     name: StatedText
     declarations: tuple[Declaration, ...]
+    may_be_namesake: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +118,8 @@ class _Matcher:
             )
             if not (is_distinctive(name.text) or is_beside_siblings or is_in_reference_source):
                 nearest = ()
-            matches.append(EntryMatch(entry, name, nearest))
+            is_apart = scope is not None and not is_beside_siblings and not is_in_reference_source
+            matches.append(EntryMatch(entry, name, nearest, is_apart and kind is DeclarationKind.SETTING))
         return MatchedGroup(self._page, group.form, kind, scope, tuple(matches), self._is_reference)
 
     def match_parameters(self, group: EntryGroup, entries: Sequence[ReferenceEntry]) -> MatchedGroup:

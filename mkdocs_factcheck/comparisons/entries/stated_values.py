@@ -70,6 +70,8 @@ def _why_not_refuted(match: EntryMatch, stated: StatedDefault, actual_defaults: 
     text = stated.value.text
     if not stated.is_certain or _CONSTANT_NAME.fullmatch(text):
         return "the page describes it, or gives it with a condition"
+    if match.may_be_namesake:
+        return "the code does not declare it beside the other entries"
     if not actual_defaults or _has_scope_without_default(match.declarations):
         return "the code computes it"
     for actual in actual_defaults:
@@ -154,11 +156,18 @@ def compare_choices(project: Project, match: EntryMatch) -> Iterator[Finding | C
         yield finding
     if not_allowed:
         return
-    if missing and stated.is_complete:
+    if missing and stated.is_complete and not _are_named_in_block(missing, stated):
         problem = f"{name} also takes {join_some(missing, most=_MOST_CHOICES_SHOWN)}"
         yield Finding("wrong-choices", stated.span, problem, "complete the list", allowed, (evidence,))
     else:
         yield Confirmation("choices", stated.span, evidence)
+
+
+def _are_named_in_block(values: list[str], stated: StatedChoices) -> bool:
+    """Whether the list's paragraph or cell goes on to name these values, as in "it also takes `x`"."""
+    page = stated.values[0].page
+    block = page.block_at(stated.span.start)
+    return block is not None and all(f"`{value}`" in page.source[block.start : block.end] for value in values)
 
 
 def _count_differences(stated: StatedChoices, declaration: Declaration) -> tuple[int, int]:

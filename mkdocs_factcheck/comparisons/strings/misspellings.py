@@ -113,5 +113,6 @@ class Misspellings:
         """The strings of the code, by their first letter and their length."""
         strings = defaultdict(list)
         for string in self._words.files_by_string.keys() | self._declared.keys():
-            strings[string[:1], len(string)].append(string)
+            if "." not in string and "/" not in string:  # `tls-key` is not a typo of the file name `tls.key`.
+                strings[string[:1], len(string)].append(string)
         return strings

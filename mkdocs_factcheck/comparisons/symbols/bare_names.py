@@ -62,8 +62,12 @@ def names_defined_by_examples(page: Page) -> set[str]:
 
 
 def _is_beside_foreign_link(mention: SymbolMention, outcomes: Outcomes) -> bool:
-    """Whether the mention's paragraph links to another site, where a removed name may have moved."""
-    links = mention.page.links_between(mention.block.prose_start, mention.block.prose_end)
+    """Whether a link to another site is in the mention's paragraph or has its name, which may have moved."""
+    page = mention.page
+    links = [
+        *page.links_between(mention.block.prose_start, mention.block.prose_end),
+        *(link for link in page.layout.links if mention.name in link.url),
+    ]
     addresses = [link.url for link in links if link.url.startswith(("http://", "https://"))]
     repo_url = outcomes.subjects.repo_url
     return any(not repo_url or not address.startswith(repo_url) for address in addresses)

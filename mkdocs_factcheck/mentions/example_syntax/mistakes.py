@@ -9,6 +9,7 @@ _PLACEHOLDER = re.compile(
     rf"""
       {_ELISION}
     | <[^\s<>=][^<>\n]{{0,200}}>          # <your name>
+    | \[ [A-Z]+ _ [A-Z_]+ \]              # [PROJECT_ID]
     | \$\{{ | \$\(? [A-Z] | %\(           # A variable that some tool expands.
     | \*{{3}} | \b[xX]{{3,}}\b | \betc\b  # A hidden secret, or more of the same.
     """,
