@@ -147,6 +147,12 @@ def test_an_entry_is_unknown_only_among_declared_siblings(acme):
     assert found(acme, "| Key | Notes |\n|---|---|\n| `host` | |\n| `use-gzip` | |\n| `ssl_mode` | |") == []
 
 
+@pytest.mark.parametrize(("item", "count"), [("- `{}`\n", 1), ("- {}\n", 0), ("- [{}](other.md)\n", 0)])
+def test_only_names_that_are_marked_up_are_unknown_in_a_list(acme, item, count):
+    names = ("host", "timeout", "page_size", "use_gzip", "max_rows")
+    assert len(found(acme, "".join(map(item.format, names)))) == count
+
+
 def test_an_entry_that_the_page_calls_deprecated_is_not_unknown(acme):
     sections = "".join(f"## {name}\n\nText.\n\n" for name in ("host", "page_size", "use_gzip", "ssl_mode"))
     assert found(acme, sections) == [("unknown-setting", "ssl_mode")]

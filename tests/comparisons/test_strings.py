@@ -68,6 +68,10 @@ def test_a_list_that_is_given_as_the_whole_must_be(acme):
     assert found(acme, f"The phase is one of {FIVE}. It may also be `Paused`.") == []
 
 
+def test_a_member_of_a_listed_word_is_not_unknown(acme):
+    assert found(acme, f"A job has {FIVE} and `Failed.reason`.") == []
+
+
 def test_a_typo_of_a_string(acme):
     assert found(acme, "Wait for `build.Suceeded`, since `Succeeded` is final.") == [
         "the code has no `Suceeded`; did you mean `Succeeded`?"

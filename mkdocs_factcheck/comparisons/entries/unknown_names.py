@@ -78,12 +78,19 @@ def _undeclared_names(subjects: Subjects, group: MatchedGroup) -> Iterator[State
         # An ordinary word among headings or list items is seldom an entry.
         if match.declarations or not (is_in_table or is_distinctive(name)):
             continue
+        if group.form == "list" and not group.is_reference and not _is_marked_up(match.name):
+            continue  # A list of plain words or of links may name anything, such as services or pages.
         if name[0].isupper() not in initial_cases:  # A title, such as "ConfigMaps" among lower-case keys.
             continue
         if match.entry.is_retired or is_placeholder_name(name) or _FILE_NAME.search(name):
             continue
         if not why_off_topic(subjects, group.page, match.name.span.start):
             yield match.name
+
+
+def _is_marked_up(name: StatedText) -> bool:
+    """Whether the name is a flag, or is set as code, in bold or in italics."""
+    return name.text.startswith("-") or name.page.source[name.span.start - 1] in "`*_>"
 
 
 def _documents_project(group: MatchedGroup) -> bool:

@@ -36,6 +36,8 @@ def compare_list(project: Project, word_list: WordList) -> Iterator[Finding]:
         return
     unquoted = [word for word in word_list.words if word.text not in source_words.files_by_string]
     for word in unquoted:
+        if word.text.rpartition(".")[0] in listed:  # The code may add the last part, as in `date.RFC3339`.
+            continue
         is_absent = not source_words.has_in_any_spelling(word.text)
         if series and (is_same or is_absent):
             yield _not_in_series(project, word, series, listed)
