@@ -10,6 +10,7 @@ import click
 from mkdocs_factcheck import engine
 from mkdocs_factcheck.cli.baseline import assess_facts, open_project, show_new_baseline, write_baseline
 from mkdocs_factcheck.cli.common import config_option, has_terminal, say, target_option, yes_option
+from mkdocs_factcheck.engine.cited import without_cited_values
 from mkdocs_factcheck.engine.registry import RULES
 from mkdocs_factcheck.errors import FactcheckError
 from mkdocs_factcheck.facts.assessment import Assessment
@@ -72,7 +73,7 @@ def apply(
     decisions = _EditDecisions(asks, may_write=asks or (yes and not dry_run))
     with open_project(config_file, targets, offline=offline) as project:
         assessments = assess_facts(project)
-        stale = _stale_citations(assessments, project) + _fixable_findings(project)
+        stale = _stale_citations(assessments, project) + _fixable_findings(assessments, project)
         for finding in stale:
             _show_edit(finding, project)
             decisions.decide(finding)
@@ -110,7 +111,7 @@ def _stale_citations(assessments: Sequence[Assessment], project: Project) -> lis
     return stale
 
 
-def _fixable_findings(project: Project) -> list[Finding]:
+def _fixable_findings(assessments: Sequence[Assessment], project: Project) -> list[Finding]:
     """Run the other fixable rules, and return the findings that come with a fix."""
     if project.targets:
         return []
@@ -120,7 +121,8 @@ def _fixable_findings(project: Project) -> list[Finding]:
     with replace(project, site=site) as others:
         others.page_cache = project.page_cache  # The edits must refer to the text that this run saves.
         report = engine.run(others, engine.select_files(site))
-    return [finding for finding in report.findings if finding.fix]
+    citations = [citation.span for assessment in assessments for citation in assessment.citations]
+    return [finding for finding in without_cited_values(report.findings, citations) if finding.fix]
 
 
 def _show_edit(finding: Finding, project: Project) -> None:
@@ -138,7 +140,7 @@ def _show_edit(finding: Finding, project: Project) -> None:
     say(f"    - {text.source[start:end].strip()}")
     say(f"    + {with_edits(text.source, finding.fix.edits, start, end).strip()}")
     if not finding.fix.safe:
-        say("    the source may mean a different value or unit, so a person has to confirm it")
+        say("    this may not be the edit that the page needs, so a person has to confirm it")
 
 
 def _save(decisions: _EditDecisions, assessments: Sequence[Assessment], project: Project) -> list[Finding]:

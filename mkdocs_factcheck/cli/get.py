@@ -58,7 +58,8 @@ def _read_arguments(arguments: Sequence[str]) -> Mapping[str, str]:
 def _configured_fact(project: Project, name: str) -> Fact:
     facts = configured_facts(project)
     if name not in facts:
-        raise FactcheckError(f"the config has no fact `{name}`{did_you_mean(name, facts)}")
+        hint = did_you_mean(name, facts) or "; a source is written as keys, such as `file=PATH key=NAME`"
+        raise FactcheckError(f"the config has no fact `{name}`{hint}")
     return facts[name]
 
 

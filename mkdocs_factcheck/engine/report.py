@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from mkdocs_factcheck.engine import accepted
+from mkdocs_factcheck.engine.cited import without_cited_values
 from mkdocs_factcheck.engine.coverage import with_coverage
 from mkdocs_factcheck.engine.levels import assign_levels
 from mkdocs_factcheck.engine.loading import load_pages
@@ -30,7 +31,9 @@ def run(project: Project, files: Sequence[Path], *, drafts: bool = False, covera
     loaded = load_pages(project, files, drafts=drafts)
     pages = loaded.pages
     outcomes = [*loaded.problems, *run_rules(project, pages)]
-    findings = assign_levels(project, pages, _of_type(Finding, outcomes))
+    facts = _of_type(FactResult, outcomes)
+    citations = [span for fact in facts for span in fact.citations]
+    findings = assign_levels(project, pages, without_cited_values(_of_type(Finding, outcomes), citations))
     new_findings, accepted_findings = accepted.split(project, pages, findings)
     contents = [
         Contents(page.file, includes.files, includes.unread) for page, includes in loaded.includes.items()
@@ -38,7 +41,7 @@ def run(project: Project, files: Sequence[Path], *, drafts: bool = False, covera
     report = Report(
         pages=len(pages),
         findings=new_findings,
-        facts=_of_type(FactResult, outcomes),
+        facts=facts,
         supports=_of_type(Support, outcomes),
         plans=_of_type(PlanProgress, outcomes),
         accepted=accepted_findings,

@@ -152,7 +152,9 @@ def _choices_of(found: Sequence[Declaration], name: str) -> DeclaredValue:
 
 
 def _ambiguous(name: str, what: str, listing: str) -> SourceError:
-    advice = "name its command too, or its `file`" if name.startswith("-") else "name its `file`"
+    advice = "name its `file`"
+    if name.startswith("-"):
+        advice += f', or its command: option="COMMAND {name}"'
     return SourceError(f"`{name}` has different {what} ({listing}); {advice}")
 
 

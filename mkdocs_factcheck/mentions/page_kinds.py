@@ -24,7 +24,8 @@ _RECORD_PATH = re.compile(
       \b (?: blogs? | announc\w+ | upgrad(?:e|es|ing) | migrat(?:e|ing|ion)
            | breaking\ changes | deprecations ) \b
     | (?:^|/) \ ?                                          # The whole name of a file or a folder
-      (?: posts | archived? | adrs? | decisions | proposals | rfcs? | plans(?=/) | specs(?=/) | legacy
+      (?: posts | archived? | adrs? | decisions | proposals | rfcs? | legacy
+        | (?: plans | specs | enhancements ) (?=/)
         | migrations | post\ ?mortems? | retros? | retrospectives? | v\d[\d.x]* )
       (?:/|$)
     """,

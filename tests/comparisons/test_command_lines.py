@@ -60,6 +60,8 @@ def fenced(code, language="sh"):
         ("kubectl exec pod --stdin -- acme sync --force", "--force"),
         ("acme sync <naïve folder> [NAME] {{ x }} --force", "--force"),
         ("acme sync [--force] [-n]", "--force"),
+        ("pnpm exec acme sync --force", "--force"),
+        ("$ acme sync --fast\nError: unknown flag: --fast\n$ acme sync --force", "--force"),
         ("acme sync -z", "-z"),
         ("acme sync -dry-run", "-dry-run"),
         ("acme sync --licence", "--licence"),
@@ -255,3 +257,8 @@ def test_a_command_is_checked_though_its_lead_in_names_what_it_replaces(acme):
         "RUN --mount=type=cache acme sync --force", "dockerfile"
     )
     assert wrong_words(acme, page) == ["--force"]
+
+
+@pytest.mark.parametrize(("image", "wrong"), [("org/acme:1.2", ["--force"]), ("org/rclone", [])])
+def test_the_args_of_a_container_belong_to_its_image(acme, image, wrong):
+    assert wrong_words(acme, fenced(f"image: {image}\nargs: [sync, --force]", "yaml")) == wrong

@@ -13,7 +13,8 @@ _RUNNERS = re.compile(
     r"""
     (?: (?: sudo (?:[ ]-u[ ]\S+ | [ ]-[A-Z]+)* | env | time | exec | nohup | watch | xargs | \w+=\S*
           | RUN (?:[ ]--\S+)*
-          | npx | bunx | uvx | (?:uv|pipx|poetry|pdm|hatch|pipenv|go)[ ]run
+          | npx | bunx | uvx | (?:npm|pnpm|yarn)[ ](?:exec|dlx) | pnpm | yarn
+          | (?:uv|pipx|poetry|pdm|hatch|pipenv|go)[ ]run
           | (?:\S*/)? (?: python[\d.]* (?:[ ]-m)? | manage\.py | django-admin )
         ) [ ]
     )*

@@ -10,6 +10,7 @@ from mkdocs_factcheck.mentions.command_lines.model import ShellWord
 from mkdocs_factcheck.mentions.command_lines.shell import plain_word
 
 _KEYS = ("entrypoint", "command", "args")
+_DOCKER_RUN = (ShellWord("docker", 0, is_literal=False), ShellWord("run", 0, is_literal=False))
 
 
 def container_commands(text: str) -> Iterator[tuple[ShellWord, ...]]:
@@ -44,6 +45,14 @@ def _words_of(container: yaml.MappingNode) -> tuple[ShellWord, ...]:
             continue
         for item in items.value:
             if isinstance(item, yaml.ScalarNode):
-                quotes = 1 if item.style else 0
-                words.append(plain_word(item.value, item.start_mark.index + quotes))
+                words.append(_word_of(item))
+    image = values.get("image")
+    if words and isinstance(image, yaml.ScalarNode) and values.keys().isdisjoint(("entrypoint", "command")):
+        # The arguments go to the image's own entry point, as they do in `docker run IMAGE ARGS`.
+        return (*_DOCKER_RUN, _word_of(image), *words)
     return tuple(words)
+
+
+def _word_of(scalar: yaml.ScalarNode) -> ShellWord:
+    quotes = 1 if scalar.style else 0
+    return plain_word(scalar.value, scalar.start_mark.index + quotes)

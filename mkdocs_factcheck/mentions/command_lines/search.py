@@ -1,7 +1,7 @@
 """Find command lines in code blocks and in code spans."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mkdocs_factcheck.mentions.command_lines import shell
 from mkdocs_factcheck.mentions.command_lines.containers import container_commands
@@ -17,6 +17,12 @@ _SHELL_LANGUAGE = re.compile(
 _YAML_LANGUAGES = ("yaml", "yml")
 # What comes before a command in a line of YAML, such as a step of a CI job.
 _YAML_PREFIX = re.compile(r"""\s*(?:- +)?(?P<key>(?:run|script|command|cmd|entrypoint|entry): +)?""")
+_USAGE_ERROR = re.compile(
+    r"\b(?:no such|unknown|unrecognized|unexpected|invalid) "
+    r"(?:option|flag|argument|(?:sub)?command|value|choice)",
+    re.IGNORECASE,
+)
+_LINES_OF_ERROR = 5
 _BARE_FLAG = re.compile(r"(?<![^\s(\"'])--[a-z][a-z\d]+(?:[-_][a-z\d]+)*(?![\w*-])")
 
 
@@ -64,11 +70,25 @@ def _commands_in_yaml_lines(text: str, programs: re.Pattern[str]) -> Iterator[tu
             yield from shell.split_commands(line[prefix.end() :], offset + prefix.end())
 
 
+def _is_followed_by_usage_error(lines: Sequence[tuple[int, str]], index: int) -> bool:
+    for _, line in lines[index + 1 : index + 1 + _LINES_OF_ERROR]:
+        if shell.prompt_width(line):
+            break
+        if _USAGE_ERROR.search(line):
+            return True
+    return False
+
+
 def _commands_in_session(text: str, programs: re.Pattern[str]) -> Iterator[tuple[ShellWord, ...]]:
-    """Yield the commands of a script, or those after the prompts of a terminal session."""
+    """Yield the commands of a script, or those after the prompts of a terminal session.
+
+    A command that is shown with its usage error is wrong on purpose.
+    """
     lines = list(shell.logical_lines(text))
     has_prompts = any(shell.prompt_width(line) for _, line in lines)
-    for offset, line in lines:
+    for index, (offset, line) in enumerate(lines):
         width = shell.prompt_width(line)
+        if width and _is_followed_by_usage_error(lines, index):
+            continue
         if (width or not has_prompts) and programs.search(line):
             yield from shell.split_commands(line[width:], offset + width)
