@@ -82,7 +82,7 @@ _MEASURABLE = re.compile(
 _MEASURABLE_BEFORE = 40
 _MEASURABLE_AFTER = 45
 
-# A number that is no version and no year.
+# A number that is neither a version nor a year.
 _FIGURE = r"(?<![\w.#-])(?!\d+\.\d+\.\d|(?:19|20)\d\d\b)\d[\d,.]*+"
 _FIGURE_ASIDE = rf"[(:—–] ?(?:about |around |roughly |over |up to |~)?{_FIGURE}"
 _DURATION = rf"{_FIGURE}[ -]?(?:m?s|h|(?:sec|min|hour|day|week|month|year)\w*)\b"

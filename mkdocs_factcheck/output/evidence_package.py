@@ -74,7 +74,7 @@ def replaceable_files(folder: Path) -> dict[str, Path]:
     other_paths = sorted(present.keys() - package_paths)
     if other_paths:
         raise FactcheckError(
-            f"{relative(folder / other_paths[0])} is no part of a package; use a folder of its own"
+            f"{relative(folder / other_paths[0])} is not part of a package; use a folder of its own"
         )
     return present
 

@@ -117,7 +117,7 @@ def _compare_versions(said: WholeValue, source: WholeValue, leeway: Leeway) -> C
         return DIFFERS
     if not ours.matches(theirs):
         return agrees_if(leeway.allows_order(source_is_above=_release_order(theirs) > _release_order(ours)))
-    # A page may leave out the build, which is no part of the release.
+    # A page may leave out the build, which is not part of the release.
     if isinstance(said, VersionValue) and said.build:
         return agrees_if(isinstance(source, VersionValue) and source.build == said.build)
     return AGREES

@@ -9,7 +9,7 @@ BELOW_HUNDRED = rf"(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(ONES[1:10])})\b)?|{'|
 
 # In "ten thousand one-time codes", the "one" belongs to what is counted.
 _CONTINUATION = rf" (?:and |(?!(?>(?:{BELOW_HUNDRED})\b)-(?!hundred)[a-z]))"
-# In "one hundred and two hundred", the second number is no part of the first.
+# In "one hundred and two hundred", the second number is not part of the first.
 _GROUP = re.compile(
     rf"(?P<lead>{BELOW_HUNDRED}|a)\b"
     rf"(?P<hundred>[ -]hundred\b(?:{_CONTINUATION}(?P<rest>(?>(?:{BELOW_HUNDRED})\b))(?![ -]hundred))?)?"

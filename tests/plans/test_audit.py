@@ -333,9 +333,9 @@ def branch(site):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        (["--base", "nowhere"], "the base `nowhere` is no commit here"),
-        (["--base", "HEAD:a.py"], "is no commit here"),
-        (["--base", ""], "is no commit here"),
+        (["--base", "nowhere"], "the base `nowhere` is not a commit here"),
+        (["--base", "HEAD:a.py"], "is not a commit here"),
+        (["--base", ""], "is not a commit here"),
         (["--base", "HEAD"], "the diff HEAD...HEAD is empty"),
         (["--judge", "nobody"], "--judge"),
         (["--frobnicate"], "No such option"),
@@ -435,7 +435,7 @@ def test_nothing_that_the_plan_or_the_branch_names_is_run(site, claude):
     assert statuses(audit(site, "--judge", "claude", plan="./-plan.md")) == ["UNVERIFIABLE", "DONE", "DONE"]
     assert claude.calls
     for base in (f"--output={ran}", f"main; touch {ran}", "-h"):
-        assert "is no commit here" in refusal(audit(site, f"--base={base}"))
+        assert "is not a commit here" in refusal(audit(site, f"--base={base}"))
     assert not list(site.root.parent.rglob("ran"))
 
 

@@ -216,7 +216,7 @@ def test_a_symbol_is_followed_and_never_run(get, package, module, symbol, value)
     [
         ("WAITS", "did you mean `WAIT`"),
         ("Pool.__init__.size", "no `size` with a value"),
-        ("Pool", "is no value"),
+        ("Pool", "is not a value"),
         ("SHELL", "different values (cmd, sh)"),
         ("TOTAL", "computed"),
         ("DOUBLE", "without running it"),

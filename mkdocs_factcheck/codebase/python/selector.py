@@ -30,7 +30,7 @@ class PythonSymbols:
             values = self._resolve(file, symbol, resolver)
             return [_describe(value, file, symbol, resolver) for value in values]
         except RecursionError:
-            raise SourceError(f"`{symbol}` is defined in a circle, or nested too deeply to follow") from None
+            raise SourceError(f"`{symbol}` has a circular definition, or nested too deeply to follow") from None
 
     def _resolve(self, file: Path, symbol: str, resolver: ValueResolver) -> list[ScopedNode]:
         module = ScopedNode.of_module(self._modules.load(file))
@@ -54,7 +54,7 @@ def _describe(value: ScopedNode, file: Path, symbol: str, resolver: ValueResolve
     node = value.node
     if not isinstance(node, ast.expr):
         suggestions = ", ".join(_member_names(value)[:_MAX_SUGGESTIONS])
-        raise SourceError(f"`{symbol}` is no value; add one of: {suggestions}")
+        raise SourceError(f"`{symbol}` is not a value; add one of: {suggestions}")
     source = " ".join(value.module.lines[node.lineno - 1 : node.end_lineno])
     quote = " ".join(source.split())[:_MAX_QUOTE]
     # A match has no path, so its line is left out if the value is in another file.

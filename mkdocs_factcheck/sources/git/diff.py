@@ -206,7 +206,7 @@ def merge_base(repository: Repository, base: str) -> str:
     head = head_of(repository)
     commit = commit_of(repository, base)
     if commit is None:
-        raise _base_error(repository, f"the base `{base}` is no commit here", "fix the name, or fetch it")
+        raise _base_error(repository, f"the base `{base}` is not a commit here", "fix the name, or fetch it")
     start = repository.run("merge-base", commit, head, ok=(0, 1)).strip()
     # Where a shallow clone cuts either side short, the two may have diverged later than it seems.
     # If HEAD contains the base, as in the merge commit of a pull request, there is no later place.
