@@ -68,9 +68,9 @@ _OTHER_TOOL = re.compile(
     re.VERBOSE,
 )
 _COMPARISON_HEADING = re.compile(
-    r"\b(?:compar(?:ison|ed) (?:with|to)|(?:coming|switching|differences?) from|third[ -]party)\b",
-    re.IGNORECASE,
+    r"\b(?:compar(?:ison|ed) (?:with|to)|(?:coming|switching|differences?) from)\b", re.IGNORECASE
 )
+_THIRD_PARTY = re.compile(r"\bthird[ -]party\b", re.IGNORECASE)
 _READERS_OWN = re.compile(
     rf"""
       \b your [ ] (?: own \b | (?:{_KIND_OF_NAME}[ ])? {_CODE} )
@@ -108,9 +108,17 @@ def why_off_topic(subjects: Subjects, page: Page, offset: int) -> OffTopic | Non
         return OffTopic.READERS_OWN
     if _OTHER_TOOL.search(subjects.without_names(text)) or _is_in_foreign_link(subjects, page, block, offset):
         return OffTopic.OTHER_TOOL
-    if any(_COMPARISON_HEADING.search(heading) for heading in page.headings_above(block)):
+    is_about_third_party = any(_THIRD_PARTY.search(heading) for heading in page.headings_above(block))
+    if is_about_third_party or is_in_comparison(page, offset):
         return OffTopic.OTHER_TOOL
     return None
+
+
+def is_in_comparison(page: Page, offset: int) -> bool:
+    """Return whether an offset is in a section that compares the project with another tool."""
+    block = page.block_at(offset)
+    headings = page.headings_above(block) if block else ()
+    return any(_COMPARISON_HEADING.search(heading) for heading in headings)
 
 
 def is_placeholder_name(name: str) -> bool:

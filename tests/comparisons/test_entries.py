@@ -277,3 +277,11 @@ def test_an_unknown_option_is_worded_the_same_in_prose_and_in_a_list(acme, page)
     acme.page(page)
     [finding] = acme.findings()
     assert finding.message == "the code has no option `--cache-dri`; did you mean `--cache-dir`?"
+
+
+@pytest.mark.parametrize(
+    "entry", ["| Option | Default |\n|---|---|\n| `--workers` | 1 |", "- `--workers`: defaults to 1."]
+)
+def test_a_comparison_with_another_tool_may_give_that_tools_defaults(acme, entry):
+    assert found(acme, f"## Coming from Rivet\n\n{entry}") == []
+    assert found(acme, f"## Options\n\n{entry}") == [("wrong-default", "1")]
