@@ -102,7 +102,7 @@ def test_a_missing_copy_is_refused_or_declared(site):
 
 def test_nothing_but_a_package_is_written_over(site):
     site.write("out/notes.txt", "Mine")
-    assert "no part of a package" in export(site, "--yes").stderr
+    assert "not part of a package" in export(site, "--yes").stderr
     assert "docs folder" in site.cli("export", "docs/index.md", "--out", "docs/out").stderr
     site.write("docs/new.md", "Acme has 9 lives.")
     assert "mkdocs-factcheck verify" in site.cli("export", "docs/new.md", "--out", "new").stderr

@@ -168,8 +168,8 @@ def test_a_pull_requests_merge_checkout_needs_a_depth_of_two(acme, monkeypatch):
     [
         (["--depth=1"], "HEAD^", "fetch-depth: 0"),
         (["--filter=blob:none"], "HEAD^", "partial"),
-        ([], "mian", "`mian` is no commit"),
-        ([], "--output=x", "is no commit"),
+        ([], "mian", "`mian` is not a commit"),
+        ([], "--output=x", "is not a commit"),
     ],
 )
 def test_a_base_that_cannot_be_read_fails_the_check_and_says_why(acme, monkeypatch, options, since, says):

@@ -61,7 +61,7 @@ class ValueResolver:
     def _count_step(self, name: str) -> None:
         self._steps += 1
         if self._steps > _MAX_STEPS:
-            raise SourceError(f"`{name}` has a circular definition, or through too many other names")
+            raise SourceError(f"`{name}` is circular, or defined through too many other names")
 
     def _member_as_written(self, owner: ScopedNode, name: str) -> list[ScopedNode]:
         node = owner.node

@@ -30,7 +30,7 @@ class PythonSymbols:
             values = self._resolve(file, symbol, resolver)
             return [_describe(value, file, symbol, resolver) for value in values]
         except RecursionError:
-            raise SourceError(f"`{symbol}` has a circular definition, or nested too deeply to follow") from None
+            raise SourceError(f"`{symbol}` is circular, or nested too deeply to follow") from None
 
     def _resolve(self, file: Path, symbol: str, resolver: ValueResolver) -> list[ScopedNode]:
         module = ScopedNode.of_module(self._modules.load(file))
