@@ -73,7 +73,7 @@ def _usable_history(subject: Subject, subjects: Subjects) -> History:
     """Return the subject's history. Raises SourceError if it is empty, or not the subject's alone."""
     history = subjects.history(subject)
     if not history.commits:
-        raise history.error("there is not a commit yet")
+        raise history.error("there is no commit yet")
     if subject == OWN and (subjects.shares_repository or subjects.is_docs_only):
         raise SourceError("its log is not the project's alone; cite a `git` fact with `paths` or `repo`")
     return history

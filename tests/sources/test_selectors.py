@@ -220,7 +220,7 @@ def test_a_symbol_is_followed_and_never_run(get, package, module, symbol, value)
         ("SHELL", "different values (cmd, sh)"),
         ("TOTAL", "computed"),
         ("DOUBLE", "without running it"),
-        ("A", "circle"),
+        ("A", "circular"),
     ],
 )
 def test_a_symbol_without_one_value_says_why(get, package, symbol, says):

@@ -104,7 +104,7 @@ class Repository:
 
     @cached_property
     def _depth_and_head(self) -> list[str]:
-        """Whether the clone is shallow, then the id of HEAD unless there is not a commit yet."""
+        """Whether the clone is shallow, then the id of HEAD unless there is no commit yet."""
         return self.run("rev-parse", "--is-shallow-repository", "--revs-only", "HEAD").split()
 
     @property
