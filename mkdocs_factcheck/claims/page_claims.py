@@ -247,7 +247,7 @@ class PageClaims:
     def _exempt_headings(self) -> set[str]:
         headings = [block for block in self.page.text_blocks if block.kind == "heading"]
         exempt = [block for block in headings if self.is_exempt(block.start)]
-        return {self.page.layout.prose[block.prose_start : block.prose_end] for block in exempt}
+        return {self.page.text_of(block) for block in exempt}
 
     @cached_property
     def _prose_before(self) -> dict[Statement, Statement | None]:

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from mkdocs_factcheck.codebase.model import CodeLocation
 from mkdocs_factcheck.codebase.source_tree import SourceFile, SourceTree
+from mkdocs_factcheck.text.near_names import normalize_name
 
 _PROGRAM = re.compile(r"\.(?:py|go|rs|[jt]sx?|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|lua|sh)$")
 _DATA = re.compile(r"\.(?:ya?ml|toml|json|cfg|ini|html|tmpl|tpl|j2|jinja2?|t?css|proto|sql)$")
@@ -56,7 +57,7 @@ class SourceWords:
 
     def has_in_any_spelling(self, name: str) -> bool:
         """Whether any path, code, template or data contains the name, ignoring case, `-` and `_`."""
-        return _normalized(name) in self._normalized_text
+        return normalize_name(name) in self._normalized_text
 
     def location(self, word: str, file: SourceFile | None = None) -> CodeLocation:
         """Return where a word first appears in quotes, in the given file or else in any."""
@@ -78,7 +79,7 @@ class SourceWords:
     def _normalized_text(self) -> str:
         files = [*self._files(_PROGRAM), *self._files(_DATA)]
         paths = [path for tree in self._trees for path in tree.paths]
-        return "\n".join(map(_normalized, [*paths, *(file.text for file in files)]))
+        return "\n".join(map(normalize_name, [*paths, *(file.text for file in files)]))
 
     def _files(self, paths: re.Pattern[str]) -> Iterable[SourceFile]:
         for tree in self._trees:
@@ -86,10 +87,6 @@ class SourceWords:
                 file = tree.file(path)
                 if file:
                     yield file
-
-
-def _normalized(text: str) -> str:
-    return text.replace("-", "").replace("_", "").lower()
 
 
 def _locate(file: SourceFile, offset: int) -> CodeLocation:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from mkdocs_factcheck.text.near_names import near_names
+from mkdocs_factcheck.text.near_names import near_names, normalize_name
 from mkdocs_factcheck.text.words import split_camel_case
 
 _MIN_LENGTH = 6
@@ -54,7 +54,7 @@ class _NameIndex:
 
     def few_edits_from(self, name: str) -> list[str]:
         """Return the names of a similar length within `_MAX_EDITS` edits, ignoring case and separators."""
-        query = _normalize(name)
+        query = normalize_name(name)
         found = []
         for length in range(len(name) - _MAX_LENGTH_DIFFERENCE, len(name) + _MAX_LENGTH_DIFFERENCE + 1):
             matches = process.extract(
@@ -69,7 +69,7 @@ class _NameIndex:
         return sorted(other for other in anagrams if other != name)
 
     def _normalize_names(self, length: int) -> list[str]:
-        return [_normalize(name) for name in self._by_length[length]]
+        return [normalize_name(name) for name in self._by_length[length]]
 
     def _group_anagrams(self, length: int) -> dict[str, list[str]]:
         groups = defaultdict(list)
@@ -82,10 +82,6 @@ class _NameIndex:
 def _index_of(names: frozenset[str]) -> _NameIndex:
     """Return an index of the names. Callers look up many names in the same few collections."""
     return _NameIndex(names)
-
-
-def _normalize(name: str) -> str:
-    return name.replace("-", "").replace("_", "").lower()
 
 
 def _sorted_characters(name: str) -> str:

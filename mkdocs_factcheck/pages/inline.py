@@ -23,7 +23,7 @@ def write_block(out: ProseBuilder, text: str, start: int, kind: TextKind, depth:
 
 
 class _InlineScanner:
-    """One pass over one block, which copies the text between its pieces of markup.
+    """Scans one block, and copies the text between its pieces of markup.
 
     Each `on_…` handler gets the position of possible markup in `text`. It returns the position at which
     to go on, or None if there is no markup after all.

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from mkdocs_factcheck.findings import Edit, Finding, Fix, Level
+from mkdocs_factcheck.comparisons.suggestions import suggesting
+from mkdocs_factcheck.findings import Finding, Level
 from mkdocs_factcheck.mentions.example_syntax.blocks import find_mistakes, language_of
 from mkdocs_factcheck.mentions.example_syntax.mistakes import ExampleMistake, indentation
 from mkdocs_factcheck.mentions.examples import find_examples
@@ -32,9 +33,7 @@ def _finding(code: CodeBlock, mistake: ExampleMistake) -> Finding:
     word = mistake.word and re.search(rf"""(?<![\w.'"]){mistake.word}\b(?!=[^=])""", line)
     if word:
         span = code.span(line_start + word.start(), line_start + word.end())
-        advice = f"did you mean `{mistake.replacement}`?"
-        finding = Finding("broken-example", span, mistake.problem, advice, expected=mistake.replacement)
-        return finding.with_fix(Fix((Edit(span, mistake.replacement),), safe=False))
+        return suggesting(Finding("broken-example", span, mistake.problem), [mistake.replacement])
     span = code.span(line_start + indentation(line), line_start + len(line))
     problem = f"this {language_of(code) or 'Python'} example is broken: {mistake.problem}"
     return Finding("broken-example", span, problem, _ADVICE)

@@ -1,6 +1,5 @@
 """Find the known name that a misspelt one was meant to be."""
 
-import re
 from collections.abc import Collection
 
 from rapidfuzz import process
@@ -13,14 +12,19 @@ _MIN_LENGTH_FOR_TWO_EDITS = 12
 
 def near_names(name: str, known: Collection[str]) -> list[str]:
     """Return the known names that are closest to this one: they differ in case, separators or a typo."""
-    letters = _normalized(name)
+    letters = normalize_name(name)
     allowed_edits = 0
     if len(letters) >= _MIN_LENGTH_FOR_TWO_EDITS:
         allowed_edits = 2
     elif len(letters) >= _MIN_LENGTH_FOR_ONE_EDIT:
         allowed_edits = 1
     matches = process.extract(
-        name, list(known), scorer=OSA.distance, processor=_normalized, score_cutoff=allowed_edits, limit=None
+        name,
+        list(known),
+        scorer=OSA.distance,
+        processor=normalize_name,
+        score_cutoff=allowed_edits,
+        limit=None,
     )
     edits_by_name = {}
     for other, edits, _ in matches:
@@ -31,5 +35,6 @@ def near_names(name: str, known: Collection[str]) -> list[str]:
     return sorted(other for other, edits in edits_by_name.items() if edits == fewest)
 
 
-def _normalized(name: str) -> str:
-    return re.sub(r"[-_]", "", name).lower()
+def normalize_name(name: str) -> str:
+    """Return the same for `dry-run`, `dry_run` and `DryRun`."""
+    return name.replace("-", "").replace("_", "").lower()

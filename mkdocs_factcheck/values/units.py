@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import zip_longest
 
-from mkdocs_factcheck.values.spelling import CURRENCIES, UNITS
+from mkdocs_factcheck.values.spelling import UNITS
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,6 @@ def _all_sizes() -> dict[str, dict[str, Fraction]]:
 
 
 MEASURES = {name: Measure(name, sizes) for name, sizes in _all_sizes().items()}
-CURRENCY_NAMES = frozenset(CURRENCIES)
 
 
 def _all_spellings() -> dict[str, str]:

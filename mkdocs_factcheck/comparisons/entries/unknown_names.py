@@ -28,7 +28,7 @@ _RULE_BY_KIND = {
 _MIN_DECLARED_SIBLINGS = 3
 _MIN_DECLARED_SHARE = 0.7
 _MIN_DECLARED_SHARE_ON_REFERENCE = 0.5
-_MAX_NAMES_WITH_HINTS = 200  # Each hint takes a pass over all declared names.
+_MAX_NAMES_WITH_HINTS = 200  # Each hint searches all declared names.
 _FILE_NAME = re.compile(r"\.(?:ya?ml|json|toml|py|go|rs|[jt]s|md|txt|cfg|ini|conf|lock|sh)$")
 
 

@@ -32,7 +32,7 @@ def check_bare_names(page: Page, mentions: Sequence[SymbolMention], outcomes: Ou
     if not unknown:
         return
     on_page = {mention.name for mention in mentions} & vocabulary.words
-    candidates = frozenset(vocabulary.declared).union(on_page, dir(builtins))
+    candidates = vocabulary.declared.union(on_page, dir(builtins))
     # Two entries of a page are two things, however alike their names are.
     other_than_entries = candidates - {mention.name for mention in mentions if mention.starts_block}
     examples = "\n".join(code.text for code in page.code_blocks)

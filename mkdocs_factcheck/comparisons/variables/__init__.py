@@ -30,7 +30,7 @@ _NAMES_A_SECRET = re.compile(
     rf"|\bsecrets? (?:named |called )?{MASK}|{MASK} secrets?\b",
     re.IGNORECASE,
 )
-_MAX_NAMES_WITH_HINTS = 200  # Each hint takes a pass over all declared names.
+_MAX_NAMES_WITH_HINTS = 200  # Each hint searches all declared names.
 _MAX_HINTS = 3
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mkdocs_factcheck.engine.since.change import Change, ChangedLine
 from mkdocs_factcheck.errors import SourceError
 from mkdocs_factcheck.findings import Evidence, Finding
+from mkdocs_factcheck.text.near_names import normalize_name
 
 # Each lookup runs git. Past this many lines, findings name no commit.
 _MAX_COMMIT_LOOKUPS = 50
@@ -67,7 +68,7 @@ class CauseFinder:
         if finding.text in self._change.files:  # It is a path.
             return next(iter(self._change.files[finding.text].changed_lines), None)
         names = _NAME.findall(finding.text)
-        return lines_by_name.get(_compact(names[-1])) if names else None
+        return lines_by_name.get(normalize_name(names[-1])) if names else None
 
     @cached_property
     def _removed_code(self) -> tuple[dict[str, ChangedLine], dict[str, ChangedLine]]:
@@ -80,7 +81,7 @@ class CauseFinder:
                     continue
                 lines_by_text.setdefault(line.text, line)
                 for name in _NAME.findall(line.text):
-                    lines_by_name.setdefault(_compact(name), line)
+                    lines_by_name.setdefault(normalize_name(name), line)
         return lines_by_text, lines_by_name
 
     def _commit_of(self, line: ChangedLine) -> _Commit | None:
@@ -106,8 +107,3 @@ def _names_commit(finding: Finding, commit: _Commit) -> bool:
     """Whether the finding's message or evidence already has the commit's id."""
     texts = [finding.message, *(evidence.source for evidence in finding.evidence)]
     return any(commit.short_id in text for text in texts)
-
-
-def _compact(name: str) -> str:
-    """Return the same for `dry-run`, `dry_run` and `DryRun`."""
-    return name.lower().replace("-", "").replace("_", "")

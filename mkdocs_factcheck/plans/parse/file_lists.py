@@ -38,7 +38,7 @@ def listed_files(line: PlanStep) -> list[FileChange]:
     label = ACTION_LABEL.match(text)
     sentences = line.sentences_from(line.start + (label.end() if label else 0))
     paths = _leading_paths(sentences[0], has_label=bool(label)) if sentences else []
-    cells = [line.prose_of(cell) for cell in line.body if cell.kind == "cell"]
+    cells = [line.page.text_of(cell) for cell in line.body if cell.kind == "cell"]
     named = label or _TRAILING_ACTION.search("\n".join([text, *cells])) or re.match(f"(?i){_ACTION} ", text)
     action = _ACTIONS.get(named[1].lower(), "modify") if named else "modify"
     if action != "move":

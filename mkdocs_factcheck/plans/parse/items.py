@@ -191,7 +191,7 @@ def _is_only_commands(step: PlanStep, *, has_commands: bool) -> bool:
     """Whether the step consists of its commands, rather than using them to check other work."""
     if not step.body:
         return False
-    opening = step.prose_of(step.body[0])
+    opening = step.page.text_of(step.body[0])
     if re.match(r"Run: (?:mkdir|chmod|cd) ", opening):
         return len(step.body) == 1
     return has_commands and not opening.startswith(("Run", "Verify", "Check", "Test"))
@@ -241,7 +241,7 @@ def _given_texts(step: PlanStep) -> tuple[str, ...]:
             if is_phrase_or_version and not quoted["old"]:
                 texts.append(text.strip('"“”'))
     for block in step.body:
-        prose = step.prose_of(block)
+        prose = page.text_of(block)
         if block.kind == "code":
             snippet = PlanSnippet.read(page, block)
             if purpose_after(introduction) == "new" and not snippet.is_commands:

@@ -48,9 +48,6 @@ class PlanStep:
     is_excluded: bool = False
     has_substeps: bool = False
 
-    def prose_of(self, block: Block) -> str:
-        return self.page.layout.prose[block.prose_start : block.prose_end]
-
     def sentences_from(self, start: int) -> list[Sentence]:
         return [
             replace(sentence, prose_start=max(sentence.prose_start, start))

@@ -30,10 +30,10 @@ class Vocabulary:
         return self._find_all(_WORD)
 
     @cached_property
-    def declared(self) -> set[str]:
+    def declared(self) -> frozenset[str]:
         """The names that are defined, assigned, imported or taken as parameters anywhere."""
         listed = _WORD.findall(" ".join(self._find_all(_IMPORTED) | self._find_all(_PARAMETERS)))
-        return {*self._classes, *self._functions, *self._find_all(_ASSIGNED), *listed}
+        return frozenset([*self._classes, *self._functions, *self._find_all(_ASSIGNED), *listed])
 
     @cached_property
     def assigned_attributes(self) -> set[str]:
